@@ -20,13 +20,13 @@ runs:
       shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/install-libraries"'
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: ${{ (startsWith(inputs.blender, '4.') || startsWith(inputs.blender, '5.0')) && '3.11' || '3.13' }}
         update-environment: false
     - name: Restore the bpy wheel
       id: cache
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/witness-cache/blenders
         key: witness-${{ runner.os }}-${{ runner.arch }}-${{ steps.python.outputs.python-version }}-${{ inputs.blender }}
@@ -41,7 +41,7 @@ runs:
       run: '"$PYTHON" "$GITHUB_ACTION_PATH/scripts/run_action.py"'
     - name: Save the bpy wheel, after a failed check too
       if: ${{ !cancelled() && steps.cache.outputs.cache-hit != 'true' }}
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/witness-cache/blenders
         key: ${{ steps.cache.outputs.cache-primary-key }}

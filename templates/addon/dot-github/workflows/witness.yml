@@ -16,8 +16,8 @@ jobs:
     steps:
       - if: vars.WITNESS_REPOSITORY == ''
         run: echo "::error::Set the repository variable WITNESS_REPOSITORY" && exit 1
-      - uses: actions/checkout@v4
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
+      - uses: actions/checkout@v6
         with:
           repository: ${{ vars.WITNESS_REPOSITORY }}
           path: .witness
