@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..core.errors import UsageError
+from ..core.ledger import Ledger
 from ..core.paths import require_writable, write_whole
 from . import fixes
 from .findings import LintReport
@@ -15,17 +16,30 @@ from .options import Options, load, manifest_target
 from .project import Project, root_of
 from .sources import Source, UnreadableError, python_files, read
 
+_EXCLUDED_SHOWN = 5
 
-def lint_paths(paths: Iterable[Path], target: int = 0, options: Options | None = None, fix: bool = False) -> LintReport:
+
+def lint_paths(
+    paths: Iterable[Path],
+    target: int = 0,
+    options: Options | None = None,
+    fix: bool = False,
+    ledger: Ledger | None = None,
+) -> LintReport:
     """`target` is a mask from lint/masks.py; 0 takes the settings', else each file's manifest's, else every release.
 
-    Without `options`, the settings nearest to the first path apply. Bad input raises UsageError.
+    Without `options`, the settings nearest to the first path apply. Bad input raises UsageError, and so does a
+    folder that cannot be read or holds no Python, unless there is a `ledger` to note it in.
     """
     paths = list(paths)
     options = options or options_for(paths)
     projects: dict[Path | None, list[Path]] = {}
     roots: dict[Path, Path | None] = {}
-    for path in files_in(paths, options):
+    walked = ledger or Ledger()
+    found = files_in(paths, options, walked)
+    if ledger is None:
+        walked.require_no_gaps()
+    for path in found:
         if path.parent not in roots:
             roots[path.parent] = root_of(path)
         projects.setdefault(roots[path.parent], []).append(path)
@@ -46,9 +60,16 @@ def options_for(paths: list[Path]) -> Options:
     return load(first if os.path.isdir(first) else first.parent)
 
 
-def files_in(paths: list[Path], options: Options) -> list[Path]:
+def files_in(paths: list[Path], options: Options, ledger: Ledger) -> list[Path]:
     """Each once. What `exclude` names is left out even if it is given, as a pre-commit hook gives it."""
     files: dict[str, Path] = {}
+    excluded: list[Path] = []
+
+    def is_excluded(path: Path) -> bool:
+        if is_named := options.excludes(path):
+            excluded.append(path)
+        return is_named
+
     for path in paths:
         if not os.path.exists(path):
             raise UsageError(f"no such file or folder: {path}")
@@ -56,9 +77,19 @@ def files_in(paths: list[Path], options: Options) -> list[Path]:
             raise UsageError(f"{path} is not Python source; give the script, or the folder that the zip unpacks to")
         if not os.access(path, os.R_OK):
             raise UsageError(f"cannot read {path}: permission denied")
-        if not options.excludes(path):
-            for each in python_files(path, options.excludes) if path.is_dir() else [path]:
-                files.setdefault(os.path.realpath(each), each)
+        if is_excluded(path):
+            continue
+        explained = len(excluded) + len(ledger.gaps)
+        inside = python_files(path, is_excluded, ledger) if path.is_dir() else [path]
+        if not inside and explained == len(excluded) + len(ledger.gaps):
+            ledger.gaps.append(f"no Python file is in {path}")
+        for each in inside:
+            files.setdefault(os.path.realpath(each), each)
+    if excluded:
+        more = f" and {len(excluded) - _EXCLUDED_SHOWN:,} more" * (len(excluded) > _EXCLUDED_SHOWN)
+        ledger.left_out.append(f"{', '.join(map(str, excluded[:_EXCLUDED_SHOWN]))}{more}, which `exclude` names")
+    # A commit that touches only excluded files must get through the hook.
+    ledger.may_be_empty = bool(paths) and not any(path.is_dir() for path in paths)
     return list(files.values())
 
 

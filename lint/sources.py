@@ -3,15 +3,15 @@
 import ast
 import codecs
 import io
-import os
 import sys
 import tokenize
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-_FOREIGN_FOLDERS = ("__pycache__", "node_modules", "site-packages")
+from ..core.folders import files_under, is_environment
+from ..core.ledger import Ledger
 
 
 class UnreadableError(Exception):
@@ -73,10 +73,8 @@ def parse(text: str, python: tuple[int, int] | None = None) -> ast.Module:
         raise UnreadableError(f"the file does not parse: {error}") from None
 
 
-def python_files(folder: Path, is_excluded: Callable[[Path], bool] = lambda path: False) -> Iterator[Path]:
+def python_files(
+    folder: Path, is_excluded: Callable[[Path], bool] = lambda path: False, ledger: Ledger | None = None
+) -> list[Path]:
     """In order, leaving out hidden folders and environments."""
-    for place, folders, names in os.walk(folder):
-        inner = [Path(place, name) for name in sorted(folders) if name[0] != "." and name not in _FOREIGN_FOLDERS]
-        folders[:] = [each.name for each in inner if not is_excluded(each) and not os.path.exists(each / "pyvenv.cfg")]
-        files = [Path(place, name) for name in sorted(names) if name.lower().endswith(".py") and name[0] != "."]
-        yield from (each for each in files if not is_excluded(each) and (each.is_file() or not each.exists()))
+    return files_under(folder, (".py",), ledger, lambda path: is_environment(path) or is_excluded(path))

@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ...core.errors import UsageError
+from ...core.ledger import Ledger
 from ...lint import baseline, formats
 from ...lint.findings import LintReport
 from ...lint.linter import unreadable
@@ -18,6 +19,7 @@ from ...lint.rules import all_rules
 from ...lint.sources import UnreadableError, decode
 from ...reports import github
 from .. import outputs
+from ..conclusion import conclude
 from ..invocation import Invocation, Parser
 
 STANDARD_INPUT = "-"
@@ -63,18 +65,22 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     is_piping = arguments.fix and STANDARD_INPUT in names
     if is_piping and (outputs.STANDARD_OUTPUT in targets.values() or arguments.format == "github"):
         raise UsageError("with --fix, standard input is written to standard output, so the report needs a file")
-    report = lint_paths(paths, target, options, arguments.fix)
+    ledger = Ledger()
+    report = lint_paths(paths, target, options, arguments.fix, ledger)
     if STANDARD_INPUT in names:
         report.add(_lint_input(arguments.stdin_name, target, options, arguments.fix))
-    elif not report.files and not options.exclude:
-        raise UsageError(f"no Python file is in {', '.join(names)}")
+    ledger.checked = report.files
+    if ledger.is_empty:
+        raise UsageError("; ".join(ledger.gaps or [f"no Python file is left in {', '.join(names)}", *ledger.left_out]))
 
     if options.baseline is not None:
         if arguments.write_baseline:
+            ledger.require_no_gaps()  # Or what the baseline lists for an unread folder would be lost.
             outputs.write(str(options.baseline), baseline.render(report, options.baseline, paths))
         baseline.apply(report, options.baseline)
+    ledger.failure = int(bool(report.findings if arguments.strict or options.strict else report.count("error")))
     _write(report, targets, arguments.format, is_piping)
-    return int(bool(report.findings if arguments.strict or options.strict else report.count("error")))
+    return conclude(ledger)
 
 
 def _inputs_and_outputs(arguments: argparse.Namespace) -> tuple[list[str], dict[str, str]]:

@@ -1,0 +1,58 @@
+"""No command is green on files that it did not read."""
+
+import os
+
+import pytest
+from support import WITNESS, call, witness, write_files
+
+FINE, BROKEN = "import bpy\n", "import bpy\nbpy.context.scene.no_such_thing\n"
+EXCLUDING = {"witness.toml": '[lint]\nexclude = ["vendor"]', "vendor/old.py": BROKEN, "src/a.py": FINE, "docs/a.md": ""}
+needs_modes = pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bits, and links need a privilege")
+
+
+def with_locked(folder, mode, *arguments, cwd):
+    """Run the command while a folder is closed to it, which for root takes giving up a capability."""
+    plain = ["setpriv", "--bounding-set", "-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    folder.chmod(mode)
+    try:
+        return call([*plain, *WITNESS, *arguments], cwd=cwd)
+    finally:
+        folder.chmod(0o755)
+
+
+@pytest.mark.parametrize(
+    ("paths", "code", "said"),
+    [
+        ("docs", 2, "no Python file is in docs"),
+        ("src docs", 2, "Not checked: no Python file is in docs"),
+        ("vendor", 2, "vendor, which `exclude` names"),
+        (".", 0, "Left out: vendor, which `exclude` names"),
+        ("src vendor", 0, "Left out: vendor, which `exclude` names"),
+        ("vendor/old.py", 0, "old.py, which `exclude` names"),  # As the pre-commit hook gives it.
+    ],
+)
+def test_lint_says_what_it_passed_over(tmp_path, paths, code, said):
+    done = witness("lint", *paths.split(), cwd=write_files(tmp_path, EXCLUDING))
+    assert (done.returncode, said in done.stderr) == (code, True), done.stderr
+
+
+@needs_modes
+@pytest.mark.parametrize("mode", [0o000, 0o444])
+def test_lint_reads_the_rest_and_exits_2_for_a_closed_folder(tmp_path, mode):
+    write_files(tmp_path, {"p/a.py": FINE, "p/locked/b.py": BROKEN})
+    done = with_locked(tmp_path / "p/locked", mode, "lint", "p", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (2, "Not checked: cannot read p/locked: Permission denied\n")
+    assert "in 1 file" in done.stdout
+    done = with_locked(tmp_path / "p/locked", mode, "lint", "p", "--baseline=b.json", "--write-baseline", cwd=tmp_path)
+    assert (done.returncode, (tmp_path / "b.json").exists()) == (2, False)
+
+
+@needs_modes
+def test_lint_names_the_links_that_it_does_not_follow(tmp_path):
+    write_files(tmp_path, {"p/sub/a.py": FINE, "elsewhere/b.py": BROKEN})
+    for name, target in {"out": "../elsewhere", "inside": "sub", "gone": "nowhere"}.items():
+        (tmp_path / "p" / name).symlink_to(target)
+    done = witness("lint", "p", cwd=tmp_path)
+    assert (done.returncode, [line.split()[2] for line in done.stderr.splitlines()]) == (0, ["p/out", "p/gone"])
+    (tmp_path / "p/gone.py").symlink_to("nowhere.py")
+    assert witness("lint", "p", cwd=tmp_path).returncode == 1
