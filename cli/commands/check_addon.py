@@ -4,11 +4,11 @@ import argparse
 from pathlib import Path
 
 from ...core.results import Report, Result, Status
+from ...lint.addon_lint import AddonLint
 from ...runner import settings
 from ...runner.addon_source import AddonSource
 from ...runner.protocol import Job
 from .. import options, outputs, stepped
-from ..addon_lint import AddonLint
 from ..context import Context
 from ..invocation import Invocation, Parser
 

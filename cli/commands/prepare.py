@@ -19,6 +19,7 @@ from ...pipeline.prepare import delivery
 from ...pipeline.prepare import options as choices
 from ...pipeline.prepare.options import Options
 from ...pipeline.prepare.report import Report
+from ...reports import prepare_console
 from ...runner import blenders
 from ...runner.protocol import Job, Reply
 from .. import options, outputs
@@ -129,35 +130,22 @@ class _Batch:
         report = Report.from_json(reply.data)
         status = "pass" if report.ok and not (self._arguments.strict and report.findings) else "fail"
         self._results[path] = {"path": str(path), "folder": str(self.folders[path]), **reply.data, "status": status}
-        for line in self._lines(path, report, status):
-            print("".join(each if each.isprintable() else ascii(each)[1:-1] for each in line), file=self._console)
-        self._console.flush()
+        detail = {"verbose": self._arguments.verbose, "strict": self._arguments.strict}
+        text = prepare_console.asset_text(report, status, path, self.folders[path], **detail)
+        print(text, file=self._console, flush=True)
 
     def finish(self) -> int:
         results = [self._results[path] for path in self._paths if path in self._results]
         statuses = [result["status"] for result in results]
         if self._arguments.json is not None:
             outputs.write(self._arguments.json, json.dumps({"schema": 1, "assets": results}, indent=1) + "\n")
-        words = {"pass": "passed", "fail": "failed", "error": "not prepared"}
         if len(self._paths) > 1:
-            print(", ".join(f"{statuses.count(key)} {word}" for key, word in words.items()), file=self._console)
+            print(prepare_console.summary(statuses), file=self._console)
         return 2 if "error" in statuses else int("fail" in statuses)
 
     def _refuse(self, path: Path, error: UsageError) -> None:
         self._results[path] = {"path": str(path), "status": "error", "message": str(error)}
         print(f"witness: {error}", file=sys.stderr, flush=True)
-
-    def _lines(self, path: Path, report: Report, status: str) -> list[str]:
-        verbose = self._arguments.verbose
-        size = " x ".join(f"{round(side, 4):.3g}" for side in report.size)
-        lines = [f"{status.upper()} {path} -> {self.folders[path]}  ({report.source_triangles:,} triangles; {size} m)"]
-        lines += [f"  LOD{lod.level}  {lod.triangles:,} triangles, error {lod.max_error:.2f}%" for lod in report.lods]
-        lines += [f"  {'ok  ' if g.ok else 'FAIL'}  {g}" for g in report.gates if verbose or g.detail or not g.ok]
-        lines += [f"  note  {note}" for note in report.notes]
-        # A name that the engine takes for an order changes what arrives, so it is always shown.
-        shown = [f for f in report.findings if verbose or self._arguments.strict or f["check"] == "engine-names"]
-        lines += [f"  {f['severity']}  {f['file']}: {f['object']}: {f['message']}" for f in shown]
-        return lines
 
 
 def _source(path: Path) -> str:

@@ -4,8 +4,8 @@ import shutil
 
 from support import results_by_name, witness_json, write_files
 
-from witness.cli.addon_lint import AddonLint
 from witness.core.results import Status
+from witness.lint.addon_lint import AddonLint
 from witness.runner.addon_source import AddonSource
 
 CODE = """\

@@ -9,12 +9,12 @@ from pathlib import Path
 from ..core.errors import UsageError
 from ..core.results import Result, Status
 from ..core.versions import RELEASES, parse_version
-from ..lint import baseline, formats
-from ..lint.findings import Finding, LintReport
-from ..lint.masks import EVERY, mask_for
-from ..lint.options import Options
-from ..lint.paths import lint_paths, options_for
 from ..runner.addon_source import AddonSource
+from . import baseline, formats
+from .findings import Finding, LintReport
+from .masks import EVERY, mask_for
+from .options import Options
+from .paths import lint_paths, options_for
 
 
 class AddonLint:

@@ -1,0 +1,1 @@
+from ..lint.addon_lint import *
