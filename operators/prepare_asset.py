@@ -14,7 +14,7 @@ from ..core.results import Status
 from ..pipeline.prepare import delivery
 from ..pipeline.prepare import options as choices
 from ..pipeline.prepare.options import Options
-from ..pipeline.prepare.report import Report
+from ..pipeline.prepare.report import PrepareReport
 from ..runner.protocol import Job
 from . import session
 
@@ -88,7 +88,7 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
             self.report({"WARNING"}, f"{folder}: {failure}")
         return {"FINISHED"}
 
-    def _prepare(self, context: Any) -> tuple[Report, Path]:
+    def _prepare(self, context: Any) -> tuple[PrepareReport, Path]:
         # They bring in numpy, which would slow every start of Blender.
         from ..pipeline.prepare import preview, workbench
 
@@ -108,7 +108,7 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
             session.wait([ticket])
             if ticket.reply is None or ticket.reply.status is not Status.PASS:
                 raise UsageError(ticket.reply.message if ticket.reply else "It was cancelled")
-            report = Report.from_json(ticket.reply.data)
+            report = PrepareReport.from_json(ticket.reply.data)
             textures = [Path(bpy.path.abspath(each.filepath)) for each in bpy.data.images if not each.packed_file]
             delivery.deliver(made, folder, textures)
             if self.show_result:

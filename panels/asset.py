@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ..pipeline.audit.checks import CHECKS
-from ..pipeline.audit.findings import ERROR, Finding, tally
+from ..pipeline.audit.findings import ERROR, AuditFinding, tally
 from ..props.asset_audit import shown
 from ..reports.audit_console import facts
 from . import icons
@@ -36,7 +36,7 @@ class WITNESS_PT_asset(InSidebar, bpy.types.Panel):
             status = "fail" if audit.errors else "warning" if audit.findings else "pass"
             paragraph(layout, context, tally(audit.findings).capitalize(), icons.badge(status))
         paragraph(layout, context, facts(audit), INDENT, quiet=True)
-        by_object: dict[str, list[Finding]] = {}
+        by_object: dict[str, list[AuditFinding]] = {}
         for finding in audit.findings[:_MOST_ROWS]:
             by_object.setdefault(finding.object, []).append(finding)
         for name, findings in by_object.items():
@@ -48,7 +48,7 @@ class WITNESS_PT_asset(InSidebar, bpy.types.Panel):
             paragraph(layout, context, f"And {rest:,} more. Select fewer objects to see them.", quiet=True)
 
 
-def _draw_finding(box: Any, context: Any, finding: Finding) -> None:
+def _draw_finding(box: Any, context: Any, finding: AuditFinding) -> None:
     row = box.row(align=True)
     badge = icons.badge("fail" if finding.severity == ERROR else "warning")
     look = {"text": CHECKS[finding.check].counted(finding.count), "icon_value": badge, "translate": False}

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..pipeline.audit.checks import CHECKS, mark_colours
-from ..pipeline.audit.findings import ERROR, Audit, AuditReport, Finding, tally
+from ..pipeline.audit.findings import ERROR, Audit, AuditFinding, AuditReport, tally
 from .audit_console import facts, summary
 from .matrix import escape
 
@@ -49,7 +49,7 @@ def _section(index: int, asset: Audit, strict: bool) -> str:
     if asset.problem:
         return f"{heading}<p>{escape(asset.problem)}</p></section>"
     colours = mark_colours(finding.check for finding in asset.findings if finding.domain)
-    by_check: dict[str, list[Finding]] = {}
+    by_check: dict[str, list[AuditFinding]] = {}
     for finding in asset.findings:
         by_check.setdefault(finding.check, []).append(finding)
     items = "".join(_item(findings, colours.get(check)) for check, findings in by_check.items())
@@ -65,7 +65,7 @@ def _section(index: int, asset: Audit, strict: bool) -> str:
     )
 
 
-def _item(findings: list[Finding], colour: str | None) -> str:
+def _item(findings: list[AuditFinding], colour: str | None) -> str:
     first = findings[0]
     swatch = f'<span class="swatch" style="background:#{colour}"></span>' if colour else ""
     lines = [f"<div>{escape(finding)}</div>" for finding in findings]

@@ -2,7 +2,7 @@
 
 from xml.etree import ElementTree
 
-from ..pipeline.audit.findings import AuditReport, Finding, tally
+from ..pipeline.audit.findings import AuditFinding, AuditReport, tally
 from .audit_console import one_line
 from .junit import document
 
@@ -25,5 +25,5 @@ def render(report: AuditReport) -> str:
     return document(root)
 
 
-def _lines(findings: list[Finding]) -> str:
+def _lines(findings: list[AuditFinding]) -> str:
     return "\n".join(f"{finding.severity} {finding.check} {one_line(finding)}" for finding in findings)

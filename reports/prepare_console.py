@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..pipeline.prepare.report import Report
+from ..pipeline.prepare.report import PrepareReport
 
 _COUNTED = {"pass": "passed", "fail": "failed", "error": "not prepared"}
 
 
-def asset_text(report: Report, status: str, source: Path, folder: Path, *, verbose: bool, strict: bool) -> str:
+def asset_text(report: PrepareReport, status: str, source: Path, folder: Path, *, verbose: bool, strict: bool) -> str:
     size = " x ".join(f"{round(side, 4):.3g}" for side in report.size)
     lines = [f"{status.upper()} {source} -> {folder}  ({report.source_triangles:,} triangles; {size} m)"]
     lines += [f"  LOD{lod.level}  {lod.triangles:,} triangles, error {lod.max_error:.2f}%" for lod in report.lods]

@@ -18,7 +18,7 @@ from ...pipeline import model_files
 from ...pipeline.prepare import delivery
 from ...pipeline.prepare import options as choices
 from ...pipeline.prepare.options import Options
-from ...pipeline.prepare.report import Report
+from ...pipeline.prepare.report import PrepareReport
 from ...reports import prepare_console
 from ...runner import blenders
 from ...runner.protocol import Job, Reply
@@ -127,7 +127,7 @@ class _Batch:
             return
         finally:
             shutil.rmtree(made, ignore_errors=True)
-        report = Report.from_json(reply.data)
+        report = PrepareReport.from_json(reply.data)
         status = "pass" if report.ok and not (self._arguments.strict and report.findings) else "fail"
         self._results[path] = {"path": str(path), "folder": str(self.folders[path]), **reply.data, "status": status}
         detail = {"verbose": self._arguments.verbose, "strict": self._arguments.strict}

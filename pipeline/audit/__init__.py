@@ -1,4 +1,4 @@
-"""The audit: one finder for each check, behind the reports, the selection and the repairs.
+"""The audit: each check in `checks` has one finder, behind the reports, the selection and the repairs.
 
 `auditing.audit_objects(objects, profiles.load_profile("godot"))` is the way in. `checks`, `findings`, `profiles` and
 `roles` need only the standard library.

@@ -7,7 +7,7 @@ from typing import Any
 from .asset import Asset, Source
 from .checks import CHECKS
 from .finders import find
-from .findings import ERROR, OFF, Audit, Finding
+from .findings import ERROR, OFF, Audit, AuditFinding
 from .profiles import Profile, load_profile
 from .repairs import can_repair
 from .subject import Hit, Subject
@@ -17,7 +17,7 @@ from .subject import Hit, Subject
 class Located:
     """A finding with the elements behind it."""
 
-    finding: Finding
+    finding: AuditFinding
     subject: Subject | None
     hit: Hit
 
@@ -41,7 +41,7 @@ def locate(asset: Asset, with_repairs: bool = True) -> list[Located]:
                 asset.profile.severity(check, hit.mild),
                 with_repairs and can_repair(asset, check, obj, hit),
             )
-            finding = Finding(check, obj.name if obj else "", hit.count, severity, hit.detail, hit.domain, fixable)
+            finding = AuditFinding(check, obj.name if obj else "", hit.count, severity, hit.detail, hit.domain, fixable)
             found.append(Located(finding, subject, hit))
     return sorted(found, key=lambda each: each.finding.severity != ERROR)
 

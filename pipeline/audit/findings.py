@@ -12,7 +12,7 @@ SCHEMA = 1
 
 
 @dataclass(frozen=True)
-class Finding:
+class AuditFinding:
     """`object` is empty where the finding is about the whole asset. `domain` is what Edit Mode would select."""
 
     check: str
@@ -43,16 +43,16 @@ class Audit:
     materials: int = 0
     colliders: int = 0
     size: list[float] = field(default_factory=list)
-    findings: list[Finding] = field(default_factory=list)
+    findings: list[AuditFinding] = field(default_factory=list)
     problem: str = ""
     seconds: float = 0.0
     picture: str = ""
 
     @property
-    def errors(self) -> list[Finding]:
+    def errors(self) -> list[AuditFinding]:
         return [finding for finding in self.findings if finding.severity == ERROR]
 
-    def failures(self, strict: bool = False) -> list[Finding]:
+    def failures(self, strict: bool = False) -> list[AuditFinding]:
         return self.findings if strict else self.errors
 
     def status(self, strict: bool = False) -> str:
@@ -61,7 +61,7 @@ class Audit:
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Audit":
         """From what `dataclasses.asdict` gave."""
-        nested: dict[str, Any] = {"findings": [Finding(**finding) for finding in data["findings"]]}
+        nested: dict[str, Any] = {"findings": [AuditFinding(**finding) for finding in data["findings"]]}
         return cls(**data | nested)
 
 
@@ -91,12 +91,15 @@ class AuditReport:
         return {"schema": SCHEMA, **vars(self), "assets": assets}
 
 
-def tally(findings: Iterable[Finding]) -> str:
+def tally(findings: Iterable[AuditFinding]) -> str:
     counts = Counter(finding.severity for finding in findings)
     parts = [f"{counts[word]} {word}{'s' * (counts[word] != 1)}" for word in (ERROR, WARNING) if counts[word]]
     return ", ".join(parts) or "clean"
 
 
-def _finding_json(finding: Finding) -> dict[str, Any]:
+def _finding_json(finding: AuditFinding) -> dict[str, Any]:
     fields = asdict(finding)
     return {key: fields[key] for key in ("check", "object", "count", "severity")} | {"message": finding.message}
+
+
+Finding = AuditFinding  # Its name in 0.1.0.

@@ -55,6 +55,10 @@ def mergeable(subject: Subject, hit: Hit) -> dict[int, int]:
     return targets
 
 
+def can_merge(subject: Subject, hit: Hit) -> bool:
+    return bool(mergeable(subject, hit))
+
+
 def merge_doubles(mesh: Any, subject: Subject, hit: Hit) -> None:
     targets = {mesh.verts[gone]: mesh.verts[kept] for gone, kept in mergeable(subject, hit).items()}
     on_faces = [vertex for vertex in targets.values() if not any(edge.is_wire for edge in vertex.link_edges)]
@@ -102,6 +106,10 @@ def unify_winding(mesh: Any, subject: Subject, hit: Hit) -> None:
     mixed = np.bincount(patches, flipped, count) > 0
     flipped ^= (mixed & (np.bincount(patches, votes, count) < 0))[patches]
     bmesh.ops.reverse_faces(mesh, faces=_picked(mesh.faces, subject.raw_faces[flipped]))
+
+
+def has_weights(subject: Subject, hit: Hit) -> bool:
+    return bool((subject.weights.sums()[hit.elements] > 0).any())
 
 
 def settle_weights(mesh: Any, subject: Subject, hit: Hit) -> None:

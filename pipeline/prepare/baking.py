@@ -20,7 +20,7 @@ from ...measure.uv import corner_uvs
 from . import attributes
 from .feeds import Feed, disconnect, feeds_of, output_of, shader_of, source_of
 from .parts import Part, diagonal_of, triangles_of
-from .report import Bake, Report
+from .report import Bake, PrepareReport
 from .workbench import scratch_scene
 
 Pixels = NDArray[np.float32]
@@ -28,7 +28,7 @@ _UV = "baked uv"
 _FLAT = (0.5, 0.5, 1.0, 1.0)
 
 
-def bake_parts(parts: Sequence[Part], size: int, atlas: bool, normals: bool, report: Report) -> Bake:
+def bake_parts(parts: Sequence[Part], size: int, atlas: bool, normals: bool, report: PrepareReport) -> Bake:
     """With `atlas`, the parts' first levels have new UVs that share one texture. Else each material has its own."""
     materials = list(dict.fromkeys(material for part in parts for material in part.source.materials))
     feeds = {material: feeds_of(material) for material in materials}
@@ -163,7 +163,9 @@ def _images(baked: dict[str, Pixels], colours: Sequence[str], name: str) -> dict
     return images | ({"Alpha": (images["Base Color"][0], "Alpha")} if shared else {})
 
 
-def _rewire(material: bpy.types.Material, feeds: dict[str, Feed], images: dict[str, Any], report: Report) -> None:
+def _rewire(
+    material: bpy.types.Material, feeds: dict[str, Feed], images: dict[str, Any], report: PrepareReport
+) -> None:
     tree, nodes = material.node_tree, {}
     for name, feed in feeds.items():
         if feed.entry and name in images:

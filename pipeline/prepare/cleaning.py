@@ -16,13 +16,13 @@ from ...measure.mesh_arrays import Floats, Indices, MeshArrays
 from ...measure.skinning import SkinWeights
 from . import attributes
 from .parts import diagonal_of
-from .report import Report
+from .report import PrepareReport
 
 WELD_WITHIN = 1e-6  # Of the part's diagonal.
 MAX_INFLUENCES = 4
 
 
-def clean(obj: bpy.types.Object, report: Report) -> None:
+def clean(obj: bpy.types.Object, report: PrepareReport) -> None:
     mesh = obj.data
     arrays = MeshArrays.of(mesh)
     finite = np.asarray(np.isfinite(arrays.positions).all(axis=1))

@@ -16,7 +16,7 @@ from .inventory import Inventory, boundary_length, without_number
 from .options import Options
 from .parts import diagonal_of
 from .reading_back import ReadBack
-from .report import Collider, Lod, Report, Verdict, listed
+from .report import Collider, Lod, PrepareGate, PrepareReport, listed
 
 TRIANGLE_TOLERANCE = 0.05
 LONGER_BOUNDARY = 1.05  # A rim may lengthen a little as it is simplified. A torn seam multiplies it.
@@ -42,7 +42,7 @@ class Intent:
     has_collider: bool
 
 
-def judge(intent: Intent, found: ReadBack, options: Options, report: Report) -> None:
+def judge(intent: Intent, found: ReadBack, options: Options, report: PrepareReport) -> None:
     """Fill in the report's numbers and gates."""
     assert found.inventory is not None and found.picture is not None
     finest = np.concatenate(found.levels[0])
@@ -64,7 +64,7 @@ def judge(intent: Intent, found: ReadBack, options: Options, report: Report) -> 
     report.gates.append(_none("audit", [f"{file}: {each}" for file, each in found.findings if each.severity == ERROR]))
 
 
-def _levels(intent: Intent, found: ReadBack, options: Options, report: Report) -> Iterator[Verdict]:
+def _levels(intent: Intent, found: ReadBack, options: Options, report: PrepareReport) -> Iterator[PrepareGate]:
     source = Surface(np.concatenate(intent.meshes))
     samples = int(np.clip(len(source.triangles) // 4, 1500, 20_000))
     within = _NEAR if options.draco else WELD_WITHIN
@@ -79,13 +79,13 @@ def _levels(intent: Intent, found: ReadBack, options: Options, report: Report) -
         yield _at_most(f"lod{level}_cracks", length, LONGER_BOUNDARY * rim + 10 * _NEAR * source.diagonal)
 
 
-def _triangles(lod: Lod, intent: Intent) -> Verdict:
+def _triangles(lod: Lod, intent: Intent) -> PrepareGate:
     """A miss with a known cause passes, and says the cause. But the budget itself is a promise."""
     name, expected, made = f"lod{lod.level}_triangles", f"{lod.target} +- 5%", intent.made[lod.level]
     if abs(lod.triangles - lod.target) <= TRIANGLE_TOLERANCE * lod.target:
-        return Verdict(name, lod.triangles, expected, True)
+        return PrepareGate(name, lod.triangles, expected, True)
     if abs(lod.triangles - made) > TRIANGLE_TOLERANCE * made:
-        return Verdict(name, lod.triangles, expected, False, f"{made:,} were made, and the file does not hold them")
+        return PrepareGate(name, lod.triangles, expected, False, f"{made:,} were made, and the file does not hold them")
     if intent.clean_triangles < lod.target:
         why = f"the model has only {intent.clean_triangles:,}, and none are added"
     elif lod.level in intent.held:
@@ -94,10 +94,10 @@ def _triangles(lod: Lod, intent: Intent) -> Verdict:
         why = "triangles go two at a time, and those left with no area were removed"
     else:
         why = "no further edge can collapse: every separate piece keeps a few, and edges of three faces stay"
-    return Verdict(name, lod.triangles, expected, made < lod.target or lod.level > 0, why)
+    return PrepareGate(name, lod.triangles, expected, made < lod.target or lod.level > 0, why)
 
 
-def _kept(intent: Intent, after: Inventory, missing: Sequence[str], options: Options) -> Iterator[Verdict]:
+def _kept(intent: Intent, after: Inventory, missing: Sequence[str], options: Options) -> Iterator[PrepareGate]:
     before = intent.inventory
     names = {name: new for name in before.ancestors if (new := intent.renamed.get(name, name))}
 
@@ -141,7 +141,7 @@ def _kept(intent: Intent, after: Inventory, missing: Sequence[str], options: Opt
     yield _none("morph_targets", lost)
 
 
-def _animations(before: Inventory, after: Inventory, diagonal: float, finest: Lod) -> Verdict:
+def _animations(before: Inventory, after: Inventory, diagonal: float, finest: Lod) -> PrepareGate:
     """A clip is kept if it is there by name, and moves the asset to the same places."""
     allowed = (0.02 + 2 * finest.max_error / 100) * diagonal
     lost = [name for name in before.poses if name not in after.poses]
@@ -153,7 +153,7 @@ def _animations(before: Inventory, after: Inventory, diagonal: float, finest: Lo
     return _none("animations", [*lost, *(f"{name} moves differently" for name in astray)])
 
 
-def _colliders(pieces: Sequence[MeshArrays], triangles: Floats, report: Report) -> Iterator[Verdict]:
+def _colliders(pieces: Sequence[MeshArrays], triangles: Floats, report: PrepareReport) -> Iterator[PrepareGate]:
     near = _NEAR * diagonal_of(triangles)
     pieces = [topology.welded(piece) for piece in pieces]
     points = np.concatenate([np.unique(triangles.reshape(-1, 3), axis=0), triangles.mean(axis=1)])
@@ -167,12 +167,12 @@ def _colliders(pieces: Sequence[MeshArrays], triangles: Floats, report: Report) 
     yield _at_most("collider_contains", outside, 10 * near)
 
 
-def _at_most(name: str, value: float, bound: float) -> Verdict:
-    return Verdict(name, _rounded(value), f"<= {bound:.4g}", bool(value <= bound))
+def _at_most(name: str, value: float, bound: float) -> PrepareGate:
+    return PrepareGate(name, _rounded(value), f"<= {bound:.4g}", bool(value <= bound))
 
 
-def _none(name: str, faults: Collection[str]) -> Verdict:
-    return Verdict(name, len(faults), "== 0", not faults, listed(faults))
+def _none(name: str, faults: Collection[str]) -> PrepareGate:
+    return PrepareGate(name, len(faults), "== 0", not faults, listed(faults))
 
 
 def _rounded(value: float) -> float:

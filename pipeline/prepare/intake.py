@@ -12,7 +12,7 @@ from ..loading import images_of, materials_of
 from . import clips, shaders, textures
 from .options import Options
 from .realising import realise
-from .report import Report, listed
+from .report import PrepareReport, listed
 
 # Names have at most 63 bytes before 5.0, and must leave room for SOCKET_, _LOD0 and a number.
 _NAME_BYTES = 47
@@ -21,7 +21,10 @@ _FURTHEST = 1e9
 
 
 def take_in(
-    objects: Sequence[bpy.types.Object], spare_actions: Sequence[bpy.types.Action], options: Options, report: Report
+    objects: Sequence[bpy.types.Object],
+    spare_actions: Sequence[bpy.types.Action],
+    options: Options,
+    report: PrepareReport,
 ) -> list[bpy.types.Object]:
     objects = _without_lods_and_colliders(objects, report)
     _note_what_no_file_holds(objects, report)
@@ -55,7 +58,7 @@ def _require_within_reach(obj: bpy.types.Object) -> None:
         raise UsageError(f"{obj.name} has a vertex {furthest:.3g} units from its origin; the limit is {_FURTHEST:g}")
 
 
-def _without_lods_and_colliders(objects: Sequence[bpy.types.Object], report: Report) -> list[bpy.types.Object]:
+def _without_lods_and_colliders(objects: Sequence[bpy.types.Object], report: PrepareReport) -> list[bpy.types.Object]:
     """A model that has been to an engine before has its own, which are not part of what is seen."""
     roles = {obj: role_of(obj.name) for obj in objects if obj.type == "MESH"}
     finest: dict[str, int] = {}
@@ -76,7 +79,7 @@ def _without_lods_and_colliders(objects: Sequence[bpy.types.Object], report: Rep
     return [obj for obj in objects if obj not in old]
 
 
-def _note_what_no_file_holds(objects: Sequence[bpy.types.Object], report: Report) -> None:
+def _note_what_no_file_holds(objects: Sequence[bpy.types.Object], report: PrepareReport) -> None:
     if driven := [
         each.name for each in clips.owners_of(objects) if each.animation_data and each.animation_data.drivers
     ]:
@@ -88,7 +91,7 @@ def _note_what_no_file_holds(objects: Sequence[bpy.types.Object], report: Report
             getattr(obj.data, "gltf2_variant_mesh_data", []).clear()
 
 
-def _shorten(obj: bpy.types.Object, report: Report) -> None:
+def _shorten(obj: bpy.types.Object, report: PrepareReport) -> None:
     if len((name := obj.name).encode()) > _NAME_BYTES:
         obj.name = name.encode()[: _NAME_BYTES - 4].decode(errors="ignore")
         report.note(f"{name} is now {obj.name}, to leave room for the engine's marks.")

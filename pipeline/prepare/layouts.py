@@ -15,7 +15,7 @@ from .delivery import unique_name
 from .options import Options
 from .parts import Part, triangles_of
 from .realising import ancestors, with_data
-from .report import Report, listed
+from .report import PrepareReport, listed
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Arranger:
     """
 
     def __init__(
-        self, objects: list[bpy.types.Object], parts: Sequence[Part], options: Options, report: Report
+        self, objects: list[bpy.types.Object], parts: Sequence[Part], options: Options, report: PrepareReport
     ) -> None:
         self.objects, self.parts, self.options, self.report = objects, parts, options, report
         self.renamed: dict[str, str | None] = {}

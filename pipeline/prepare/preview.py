@@ -7,11 +7,11 @@ import bpy
 from ...idioms.objects import create_object
 from ..audit.roles import COLLIDER, role_of
 from ..loading import images_of, import_into_scene
-from .report import Report
+from .report import PrepareReport
 from .workbench import scratch_scene
 
 
-def save_preview(report: Report, folder: Path, target: Path) -> None:
+def save_preview(report: PrepareReport, folder: Path, target: Path) -> None:
     """In a worker: a .blend of one collection, with everything under one Empty."""
     places = {each["file"]: each["location"] for each in report.placements}
     suffix = f".{report.options['format']}"

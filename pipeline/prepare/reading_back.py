@@ -11,7 +11,7 @@ from ...measure.fbx import Fbx
 from ...measure.mesh_arrays import Floats, MeshArrays
 from ..audit.asset import Source
 from ..audit.auditing import audit_objects
-from ..audit.findings import Finding
+from ..audit.findings import AuditFinding
 from ..loading import images_of, import_into_scene, materials_of
 from ..presets import PRESETS
 from . import clips, inventory, likeness, textures
@@ -28,7 +28,7 @@ class ReadBack:
 
     levels: list[list[Floats]]
     colliders: list[MeshArrays] = field(default_factory=list)
-    findings: list[tuple[str, Finding]] = field(default_factory=list)
+    findings: list[tuple[str, AuditFinding]] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     largest_texture: int = 0
     inventory: Inventory | None = None

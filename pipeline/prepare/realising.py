@@ -13,12 +13,12 @@ from ...measure.mesh_arrays import MeshArrays
 from ...measure.uv import corner_uvs
 from ..loading import SURFACE_TYPES
 from . import attributes, clips
-from .report import Report, listed
+from .report import PrepareReport, listed
 
 _EXPORTED = ("MESH", "EMPTY", "ARMATURE", "CAMERA", "LIGHT")
 
 
-def realise(objects: Sequence[bpy.types.Object], report: Report) -> list[bpy.types.Object]:
+def realise(objects: Sequence[bpy.types.Object], report: PrepareReport) -> list[bpy.types.Object]:
     """Returns the asset's objects, some of them new, parents first. Nothing else is left in the scene."""
     scene = bpy.context.scene
     for obj in objects:
@@ -129,7 +129,7 @@ def _instances_made_real(objects: Sequence[bpy.types.Object]) -> list[bpy.types.
     return made
 
 
-def _own_mesh(obj: bpy.types.Object, report: Report) -> bpy.types.Mesh:
+def _own_mesh(obj: bpy.types.Object, report: PrepareReport) -> bpy.types.Mesh:
     keys = obj.data.shape_keys if obj.type == "MESH" else None
     if obj.type == "MESH" and not any(modifier.show_viewport for modifier in obj.modifiers):
         mesh = obj.data.copy()
@@ -189,7 +189,7 @@ def _put_rendered_uvs_first(mesh: bpy.types.Mesh) -> None:
         mesh.uv_layers.active_index, mesh.uv_layers[0].active_render = 0, True
 
 
-def _fill_material_slots(obj: bpy.types.Object, report: Report) -> None:
+def _fill_material_slots(obj: bpy.types.Object, report: PrepareReport) -> None:
     """Leave one slot for each material that a face has, and give faces that have none a plain one."""
     mesh = obj.data
     slots = list(mesh.materials) or [None]

@@ -5,7 +5,7 @@ from typing import Any
 
 
 @dataclass(frozen=True)
-class Verdict:
+class PrepareGate:
     name: str
     value: float
     expected: str
@@ -48,7 +48,7 @@ class Bake:
 
 
 @dataclass
-class Report:
+class PrepareReport:
     """`size` is in metres with Z up. `notes` say what was changed or could not be kept; `findings` are the audit's."""
 
     name: str
@@ -64,19 +64,19 @@ class Report:
     bake: Bake | None = None
     materials: list[str] = field(default_factory=list)
     placements: list[dict[str, Any]] = field(default_factory=list)
-    gates: list[Verdict] = field(default_factory=list)
+    gates: list[PrepareGate] = field(default_factory=list)
     findings: list[dict[str, Any]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
     @property
-    def failures(self) -> list[Verdict]:
+    def failures(self) -> list[PrepareGate]:
         return [gate for gate in self.gates if not gate.ok]
 
     @property
     def ok(self) -> bool:
         return bool(self.gates) and not self.failures
 
-    def gate(self, name: str) -> Verdict:
+    def gate(self, name: str) -> PrepareGate:
         return {gate.name: gate for gate in self.gates}[name]
 
     def note(self, text: str) -> None:
@@ -84,10 +84,10 @@ class Report:
             self.notes.append(text)
 
     @classmethod
-    def from_json(cls, data: dict[str, Any]) -> "Report":
+    def from_json(cls, data: dict[str, Any]) -> "PrepareReport":
         nested: dict[str, Any] = {
             "lods": [Lod(**each) for each in data["lods"]],
-            "gates": [Verdict(**each) for each in data["gates"]],
+            "gates": [PrepareGate(**each) for each in data["gates"]],
             "collider": data["collider"] and Collider(**data["collider"]),
             "bake": data["bake"] and Bake(**data["bake"]),
         }
@@ -101,3 +101,6 @@ def listed(names: Any, most: int = 5) -> str:
     """Names for a note or a verdict, cut short if there are many."""
     ordered = sorted(map(str, names))
     return ", ".join(ordered[:most]) + (f" and {len(ordered) - most} more" if len(ordered) > most else "")
+
+
+Report, Verdict = PrepareReport, PrepareGate  # Their names in 0.1.0.

@@ -23,12 +23,12 @@ from .layouts import Arranger
 from .options import Options
 from .parts import Part
 from .reading_back import read_back
-from .report import Report
+from .report import PrepareReport
 from .surfacing import make_levels
 from .writing import write
 
 
-def prepare(objects: Iterable[bpy.types.Object], name: str, out: Path, options: Options) -> Report:
+def prepare(objects: Iterable[bpy.types.Object], name: str, out: Path, options: Options) -> PrepareReport:
     """Prepare copies of these objects as one asset, in the folder `out/name`, and leave the scene as it was.
 
     The report's `ok` says whether the files passed every gate. For a script or a worker, in Object Mode.
@@ -47,10 +47,10 @@ def prepare(objects: Iterable[bpy.types.Object], name: str, out: Path, options: 
     return report
 
 
-def new_report(name: str, source: str, options: Options) -> Report:
+def new_report(name: str, source: str, options: Options) -> PrepareReport:
     chosen = asdict(options) | {"format": options.file_format}
     convention = PRESETS[options.engine].convention(options.file_format)
-    return Report(name, source, chosen, format_version(bpy.app.version), convention)
+    return PrepareReport(name, source, chosen, format_version(bpy.app.version), convention)
 
 
 def make_asset(
@@ -58,9 +58,9 @@ def make_asset(
     spare_actions: Sequence[bpy.types.Action],
     folder: Path,
     options: Options,
-    report: Report,
+    report: PrepareReport,
     file_up: str = "Z",
-) -> Report:
+) -> PrepareReport:
     """Write the files and the report into an empty folder. It wrecks the current scene and these objects.
 
     A UsageError's words follow the asset's name.
@@ -112,7 +112,7 @@ def make_asset(
     return report
 
 
-def _checked_points(meshes: Sequence[bpy.types.Object], report: Report) -> Floats:
+def _checked_points(meshes: Sequence[bpy.types.Object], report: PrepareReport) -> Floats:
     if missing := [image for image in images_of(meshes) if is_missing(image)]:
         raise UsageError(f"its texture {missing[0].filepath or missing[0].name} is missing")
     report.source_triangles = sum(len(obj.data.loops) - 2 * len(obj.data.polygons) for obj in meshes)
@@ -124,7 +124,7 @@ def _checked_points(meshes: Sequence[bpy.types.Object], report: Report) -> Float
     return points.reshape(-1, 3)
 
 
-def _allow_for_lost_paint(parts: Sequence[Part], before: Inventory, report: Report) -> None:
+def _allow_for_lost_paint(parts: Sequence[Part], before: Inventory, report: PrepareReport) -> None:
     """Small faces take their colours with them as they collapse. That moves the mean, and is no lost attribute."""
     for part in parts:
         wanted, (whole, finest) = before.colours[part.name], map(inventory.mean_colours, (part.source, part.levels[0]))
@@ -137,7 +137,7 @@ def _allow_for_lost_paint(parts: Sequence[Part], before: Inventory, report: Repo
                 )
 
 
-def _finish(parts: Sequence[Part], report: Report) -> None:
+def _finish(parts: Sequence[Part], report: PrepareReport) -> None:
     for part in parts:
         part.source.name = "~"
         for mesh in reversed(part.levels):

@@ -11,7 +11,7 @@ from ...measure.mesh_arrays import MeshArrays
 from ..loading import materials_of, nodes_of
 from . import attributes
 from .feeds import MAIN, disconnect, feeds_of, output_of, shader_of, source_of
-from .report import Report, listed
+from .report import PrepareReport, listed
 
 _BLANK = {"Base Color": (0, 0, 0, 1), "Emission Color": (0, 0, 0, 1), "Emission Strength": 0.0, "Alpha": 1.0}
 _BLANK |= {"Metallic": 0.0, "Roughness": 1.0, "Specular IOR Level": 0.0, "Transmission Weight": 0.0}
@@ -56,7 +56,7 @@ def is_unlit(material: bpy.types.Material) -> bool:
     return {"LIGHT_PATH", "EMISSION"} <= kinds and "BSDF_PRINCIPLED" not in kinds
 
 
-def make_principled(material: bpy.types.Material, report: Report) -> None:
+def make_principled(material: bpy.types.Material, report: PrepareReport) -> None:
     """Replace any other surface by the Principled BSDF that comes nearest."""
     has_nodes = bpy.app.version >= (5, 0) or material.use_nodes
     if has_nodes and shader_of(material):
@@ -75,7 +75,7 @@ def make_principled(material: bpy.types.Material, report: Report) -> None:
     tree.links.new(shader.outputs[0], output.inputs["Surface"])
 
 
-def strip_for_fbx(material: bpy.types.Material, report: Report) -> None:
+def strip_for_fbx(material: bpy.types.Material, report: PrepareReport) -> None:
     """Take away what an FBX material cannot say, and report it."""
     shader = shader_of(material)
     assert shader is not None

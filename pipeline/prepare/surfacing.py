@@ -12,10 +12,10 @@ from .feeds import MAIN, feeds_of
 from .holding import hold_shape
 from .options import Options
 from .parts import Part
-from .report import Report, listed
+from .report import PrepareReport, listed
 
 
-def make_levels(parts: Sequence[Part], targets: Sequence[int], options: Options, report: Report) -> set[int]:
+def make_levels(parts: Sequence[Part], targets: Sequence[int], options: Options, report: PrepareReport) -> set[int]:
     """Returns the levels that were given more triangles than their target, to keep their shape."""
     sources = [part.source for part in parts]
     materials = list(dict.fromkeys(material for mesh in sources for material in mesh.materials))

@@ -13,7 +13,7 @@ from ...measure.srgb import to_linear
 from ..loading import images_in
 from .delivery import unique_name
 from .feeds import MAIN, Feed, disconnect, feeds_of, output_of, source_of
-from .report import Report
+from .report import PrepareReport
 
 _SUFFIXES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg"}
 
@@ -40,7 +40,7 @@ def keep_alpha_apart(images: Iterable[bpy.types.Image]) -> None:
             image.alpha_mode = "CHANNEL_PACKED"
 
 
-def shrink(images: Iterable[bpy.types.Image], most: int, report: Report) -> None:
+def shrink(images: Iterable[bpy.types.Image], most: int, report: PrepareReport) -> None:
     for image in images:
         width, height = image.size
         if max(width, height) > most:

@@ -20,7 +20,7 @@ from .delivery import unique_name
 from .feeds import feeds_of
 from .layouts import Layout
 from .options import Options
-from .report import Report
+from .report import PrepareReport
 from .tangents import mend_tangents
 
 
@@ -35,7 +35,7 @@ class Written:
     clip_files: dict[str, Path]
 
 
-def write(layout: Layout, folder: Path, options: Options, converted: bool, report: Report) -> Written:
+def write(layout: Layout, folder: Path, options: Options, converted: bool, report: PrepareReport) -> Written:
     """With `converted`, the objects are already in the axes and units of the FBX preset."""
     path = folder / f"{layout.stem}.{options.file_format}"
     clip_files = {}

@@ -15,12 +15,12 @@ from witness.modeling.shapes import box, sphere
 from witness.pipeline.prepare import attributes
 from witness.pipeline.prepare.cleaning import clean
 from witness.pipeline.prepare.decimating import decimated
-from witness.pipeline.prepare.report import Report
+from witness.pipeline.prepare.report import PrepareReport
 
 
 def levels_of(obj, targets):
     attributes.carry(obj)
-    clean(obj, Report("", "", {}, "", {}))
+    clean(obj, PrepareReport("", "", {}, "", {}))
     return decimated([obj.data], targets)[0]
 
 
