@@ -19,10 +19,22 @@ runs:
       if: runner.os == 'Linux'
       shell: bash
       run: '"$GITHUB_ACTION_PATH/scripts/install-libraries"'
+    - id: any-python
+      uses: actions/setup-python@v6
+      with:
+        python-version: ">=3.11"
+        update-environment: false
+    - name: Ask which Python this Blender runs on
+      id: wanted
+      shell: bash
+      env:
+        PYTHON: ${{ steps.any-python.outputs.python-path }}
+        BLENDER: ${{ inputs.blender }}
+      run: '"$PYTHON" "$GITHUB_ACTION_PATH/scripts/run_action.py" --python >> "$GITHUB_OUTPUT"'
     - id: python
       uses: actions/setup-python@v6
       with:
-        python-version: ${{ (startsWith(inputs.blender, '4.') || startsWith(inputs.blender, '5.0')) && '3.11' || '3.13' }}
+        python-version: ${{ steps.wanted.outputs.python }}
         update-environment: false
     - name: Restore the bpy wheel
       id: cache

@@ -1,4 +1,4 @@
-"""What the runner and the 73 checks cost: catalogue.py [VERSION].
+"""What the runner and the checks cost: catalogue.py [VERSION].
 
 It fails unless a warm worker adds at most 50 ms to a check, light-link-studio takes at most 0.5 s warm, no check
 takes over 3 s, and the whole run takes at most 25 s and is 6 times faster than `--isolate --jobs 1`.
@@ -45,7 +45,10 @@ def whole_run(version: str, *options: str) -> tuple[float, list[dict[str, Any]]]
     return time.perf_counter() - started, json.loads(done.stdout)["runs"][0]["results"]
 
 
-def main(version: str = "5.2") -> int:
+def main(version: str = "") -> int:
+    from witness.core.versions import DEFAULT_RELEASE, format_version
+
+    version = version or format_version(DEFAULT_RELEASE)
     _, added = warm(version, "wave-displace")
     light_link, _ = warm(version, "light-link-studio")
     whole_run(version)  # Fills the cache of descriptions, and the disk's.

@@ -11,14 +11,17 @@ import tempfile
 import time
 from pathlib import Path
 
+from witness.core.versions import DEFAULT_RELEASE, format_version
+
 ROOT = Path(__file__).resolve().parent.parent
 MOST_MINUTES, MOST_MEGABYTES = 40, 8
+TUNED_ON = format_version(DEFAULT_RELEASE)
 
 
 def gallery(site: str, *options: str) -> tuple[float, str]:
     """The seconds by the clock, and what was printed. The committed reports spare it the matrix's checks."""
     reports = [ROOT / "docs" / "matrix" / f"{command}.json" for command in ("run", "falsify")]
-    command = [sys.executable, ROOT / "__main__.py", "gallery", *options, "--out", site, "--blender", "5.2"]
+    command = [sys.executable, ROOT / "__main__.py", "gallery", *options, "--out", site, "--blender", TUNED_ON]
     started = time.perf_counter()
     done = subprocess.run([*map(str, command), "--reports", *reports], capture_output=True, text=True, check=False)
     if done.returncode:

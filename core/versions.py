@@ -10,7 +10,7 @@ from .errors import DeclarationError
 T = TypeVar("T")
 Release = tuple[int, int]
 
-# Every release that Witness knows, with the Python that it runs on.
+# Every release that Witness knows, with the Python that it runs on. The tests, the matrix and the action follow this.
 PYTHON_OF: dict[Release, str] = {
     (4, 2): "3.11",
     (4, 3): "3.11",
@@ -22,6 +22,7 @@ PYTHON_OF: dict[Release, str] = {
     (5, 3): "3.13",
 }
 RELEASES = tuple(PYTHON_OF)
+LTS_RELEASES: tuple[Release, ...] = ((4, 2), (4, 5), (5, 2))
 DEFAULT_RELEASE: Release = (5, 2)
 
 _COMPARISONS: dict[str, Callable[[Release, Release], bool]] = {
@@ -39,6 +40,11 @@ def parse_version(text: str) -> tuple[int, ...]:
 
 def format_version(version: Sequence[int]) -> str:
     return ".".join(map(str, version))
+
+
+def python_of(version: Sequence[int]) -> str:
+    """A Blender that Witness does not know is taken to keep the newest Python."""
+    return PYTHON_OF.get((version[0], version[1]), PYTHON_OF[RELEASES[-1]])
 
 
 class VersionRange:

@@ -16,7 +16,7 @@ from PIL import Image
 from witness.core.description import WitnessInfo
 from witness.core.paths import PACKAGE_ROOT, write_whole
 from witness.core.results import Report, Run
-from witness.core.versions import DEFAULT_RELEASE, format_version, parse_version
+from witness.core.versions import DEFAULT_RELEASE, RELEASES, format_version, parse_version
 from witness.reports import json_report
 from witness.reports.gallery import markdown
 from witness.reports.gallery.entries import FEATURED, entries_of
@@ -27,7 +27,6 @@ from witness.reports.gallery.stills import COMMITTED, DIGESTS, digests_file, sti
 WITNESS = [sys.executable, str(PACKAGE_ROOT / "__main__.py")]
 TUNED_ON = f"--blender={format_version(DEFAULT_RELEASE)}"
 STEPS = ("run", "falsify", "stills")
-SIX_VERSIONS = ["4.2", "4.5", "5.0", "5.1", "5.2", "5.3"]
 STRIP_COLUMNS, STRIP_ROWS, TILE, GAP = 4, 2, (480, 300), 8
 
 
@@ -53,7 +52,7 @@ def main() -> int:
         names = [info.name for info in infos]
         for command in (step for step in ("run", "falsify") if step in steps):
             fresh = scratch / f"{command}.json"
-            columns = flags("blender", arguments.blender or SIX_VERSIONS)
+            columns = flags("blender", arguments.blender or [format_version(each) for each in RELEASES])
             codes.append(witness(command, *selection, *columns, "--json", fresh))
             if not fresh.exists():
                 return codes[-1]

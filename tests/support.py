@@ -9,17 +9,24 @@ import textwrap
 import time
 from pathlib import Path
 
+from witness.core.versions import DEFAULT_RELEASE, LTS_RELEASES, RELEASES, format_version
 from witness.runner import blenders
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
-SIX_VERSIONS = ["4.2", "4.5", "5.0", "5.1", "5.2", "5.3"]
 WITNESS = [sys.executable, str(ROOT / "__main__.py")]
+
+# The groups of Blenders that the tests run on. `scripts/versions` prints them for the shell.
+ALL_VERSIONS = [format_version(each) for each in RELEASES]
+DEFAULT_VERSION = format_version(DEFAULT_RELEASE)
+RECENT_LTS_VERSIONS = [format_version(each) for each in LTS_RELEASES[-2:]]
+# The current series, and the LTS releases before it.
+MAIN_VERSIONS = [format_version(each) for each in RELEASES if each in LTS_RELEASES or each[0] == RELEASES[-1][0]]
 
 
 def environment(**extra):
     """This process's, less what would change how the command under test behaves."""
-    unwanted = ("WITNESS_BLENDER", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY")
+    unwanted = ("WITNESS_BLENDER", "GITHUB_ACTIONS", "GITHUB_STEP_SUMMARY", "GITHUB_WORKSPACE")
     kept = {name: value for name, value in os.environ.items() if name not in unwanted and "PYTEST" not in name}
     return kept | {name: str(value) for name, value in extra.items()}
 
@@ -63,6 +70,11 @@ def executable():
     """A real Blender with a window, which `scripts/test` names in WITNESS_BLENDER."""
     assert os.environ.get("WITNESS_BLENDER"), "set WITNESS_BLENDER to a Blender executable, or use scripts/test"
     return Path(os.environ["WITNESS_BLENDER"])
+
+
+def catalogue_files(topic="*"):
+    """The catalogue by the folder listing, for the counts that discovery is held to."""
+    return sorted(ROOT.glob(f"witnesses/{topic}/[!_]*.py"))
 
 
 def gltf_errors(folder):

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from lint_cases import complaint, read_cases
 from lint_support import lint, run_on
-from support import ROOT, SIX_VERSIONS
+from support import MAIN_VERSIONS, ROOT
 
 from witness.lint import record, replacements
 from witness.lint.masks import EVERY, LABELS
@@ -25,8 +25,8 @@ WRONG |= {f"bad {name}": rule.bad for name, rule in RULES.items() if rule.severi
 RIGHT = {f"new {name}": SETUP + entry.new for name, entry in ENTRIES.items()}
 RIGHT |= {f"good {name}": rule.good for name, rule in RULES.items()}
 CASES = read_cases()
-# Every commit runs the six; 4.3 and 4.4 are two more wheels to fetch.
-VERSIONS = [each if each in SIX_VERSIONS else pytest.param(each, marks=pytest.mark.thorough) for each in LABELS]
+VERSIONS = [each if each in MAIN_VERSIONS else pytest.param(each, marks=pytest.mark.thorough) for each in LABELS]
+FIELD_VERSIONS = ["4.2", "4.5", "5.0", "5.1", "5.2", "5.3"]  # Those that the field cases were recorded on.
 
 
 @cache
@@ -42,7 +42,7 @@ def test_old_forms_fail_exactly_where_the_linter_says_and_new_forms_run(version)
     assert {name: outcomes[name] for name in differing} == {}
 
 
-@pytest.mark.parametrize("version", SIX_VERSIONS)
+@pytest.mark.parametrize("version", MAIN_VERSIONS)
 def test_each_case_is_flagged_at_the_line_where_it_really_fails(version):
     outcomes = run_on(version, {code: code for case in CASES.values() for code in case})
     assert {name: outcomes[case.fixed] for name, case in CASES.items() if outcomes[case.fixed]} == {}
@@ -62,7 +62,7 @@ def test_the_field_cases():
         causes = map(int, re.findall(r"line (\d+)", expected["summary"]))
         (finding,) = lint((folder / "broken.py").read_text("utf-8")).findings
         assert finding.line in (expected["line"], *causes), folder.name
-        assert [each for each in finding.versions if each in SIX_VERSIONS] == expected["fails_on"], folder.name
+        assert [each for each in finding.versions if each in FIELD_VERSIONS] == expected["fails_on"], folder.name
         assert finding.severity == "error" or expected["error"] == "AssertionError", folder.name
         assert lint((folder / "fixed.py").read_text("utf-8")).findings == [], folder.name
 

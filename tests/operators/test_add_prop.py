@@ -2,6 +2,7 @@
 
 import pytest
 import window
+from support import catalogue_files
 
 KINDS = ("objects", "meshes", "materials", "images", "node_groups")
 DATA = f"{{kind: sorted(getattr(bpy.data, kind).keys()) for kind in {KINDS}}}"
@@ -78,4 +79,4 @@ def test_disabling_takes_the_menu_and_the_operators_away(blender):
     blender.run(f"bpy.ops.preferences.addon_disable(module='{window.PACKAGE}')")
     assert blender.ask(state) == [0, False, 0]
     blender.run(f"bpy.ops.preferences.addon_enable(module='{window.PACKAGE}')")
-    assert blender.ask(state) == [28, True, 1]
+    assert blender.ask(state) == [len(catalogue_files("showcase")), True, 1]

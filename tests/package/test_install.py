@@ -6,7 +6,7 @@ import zipfile
 import pytest
 import uv
 import window
-from support import FIXTURES, ROOT, SIX_VERSIONS, call, executable, processes_mentioning, wheel_python, witness_json
+from support import FIXTURES, MAIN_VERSIONS, ROOT, call, executable, processes_mentioning, wheel_python, witness_json
 
 
 def test_blender_accepts_the_repository_and_the_zip_is_lean(extension_zip):
@@ -17,7 +17,7 @@ def test_blender_accepts_the_repository_and_the_zip_is_lean(extension_zip):
     assert [name for name in names if name.endswith((".png", ".webp", ".jpg", ".pyc", "fetch.py"))] == []
 
 
-@pytest.mark.parametrize("version", SIX_VERSIONS)
+@pytest.mark.parametrize("version", MAIN_VERSIONS)
 def test_it_installs_enables_runs_and_leaves_nothing(version, extension_zip, tmp_path):
     profile, temporary = tmp_path / "pr\u00f6file with spaces", tmp_path / "tmp"
     profile.mkdir()

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 from gltf_models import FACES, ODD_NAME, glb, gltf
-from support import ROOT, SIX_VERSIONS, executable, witness, witness_json
+from support import MAIN_VERSIONS, ROOT, executable, witness, witness_json
 
 from witness.core.errors import UsageError
 from witness.pipeline import model_files
@@ -155,7 +155,7 @@ def test_the_manual_names_every_check_limit_and_profile():
     "blender",
     [
         version if version == "4.5" else pytest.param(version, marks=pytest.mark.thorough)
-        for version in (*SIX_VERSIONS, "executable")
+        for version in (*MAIN_VERSIONS, "executable")
     ],
 )
 def test_the_real_assets_give_the_independently_measured_figures(blender):

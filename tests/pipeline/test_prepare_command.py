@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from gltf_models import ODD_NAME, egg, glb, gltf
-from support import ROOT, SIX_VERSIONS, call, executable, gltf_errors, witness, witness_json, write_files
+from support import MAIN_VERSIONS, ROOT, call, executable, gltf_errors, witness, witness_json, write_files
 
 from witness.cli.commands import prepare
 from witness.cli.invocation import Parser
@@ -154,7 +154,7 @@ def test_the_manual_names_every_option():
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("blender", [*SIX_VERSIONS, "executable"])
+@pytest.mark.parametrize("blender", [*MAIN_VERSIONS, "executable"])
 def test_every_blender_prepares_for_every_engine(blender, tmp_path):
     write_files(tmp_path, {"egg.glb": egg()})
     everything = ["--height", 1, "--budget", 160, "--lods", "1,0.5", "--collider", "compound", "--lightmap-uv"]
@@ -172,7 +172,7 @@ def test_every_blender_prepares_for_every_engine(blender, tmp_path):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("version", [SIX_VERSIONS[0], SIX_VERSIONS[-1]])
+@pytest.mark.parametrize("version", [MAIN_VERSIONS[0], MAIN_VERSIONS[-1]])
 def test_the_generated_models_on_the_oldest_and_the_newest_blender(version):
     """Actions and bakes work differently in each."""
     tests = sorted(ROOT.glob("tests/in_blender/test_prepare*.py"))

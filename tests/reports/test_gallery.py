@@ -9,7 +9,7 @@ import zipfile
 import pytest
 import yaml
 from PIL import Image
-from support import ROOT, SIX_VERSIONS, call, wheel_python, witness, witness_json, write_files
+from support import MAIN_VERSIONS, ROOT, call, catalogue_files, wheel_python, witness, witness_json, write_files
 
 from witness.core.results import GateResult, Report, Result, Run, Status
 from witness.reports import json_report
@@ -111,7 +111,7 @@ print(sys.version_info[1], *map(still_digest, sorted(PACKAGE_ROOT.glob("witnesse
     old, new = (call([wheel_python(each), "-P", "-c", code], cwd=ROOT).stdout.split() for each in ("4.5", "5.2"))
     assert (old[0], new[0]) == ("11", "13")
     assert old[1:] == new[1:]
-    assert len(set(old[1:])) >= 101
+    assert len(set(old[1:])) == len(catalogue_files())
 
 
 def test_it_replaces_and_removes_only_what_it_wrote(tmp_path):
@@ -164,7 +164,7 @@ def test_the_committed_gallery_is_whole_small_and_out_of_the_zip(extension_zip):
     assert [name for name in zipfile.ZipFile(extension_zip).namelist() if name.endswith(".webp")] == []
     for path in COMMITTED_REPORTS:
         report = json_report.read(path)
-        assert ([release(run) for run in report.runs], report.exit_code()) == (SIX_VERSIONS, 0)
+        assert ([release(run) for run in report.runs], report.exit_code()) == (MAIN_VERSIONS, 0)
         assert re.findall(r"(?<![\w.+])/\w+/\w+", path.read_text()) == []
     assert {each.witness for each in json_report.read(COMMITTED_REPORTS[0]).results()} == {e["name"] for e in listed}
 

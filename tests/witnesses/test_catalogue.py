@@ -5,7 +5,17 @@ import functools
 from pathlib import Path
 
 import pytest
-from support import ROOT, SIX_VERSIONS, executable, results_by_name, witness, witness_json
+from support import (
+    ALL_VERSIONS,
+    DEFAULT_VERSION,
+    RECENT_LTS_VERSIONS,
+    ROOT,
+    catalogue_files,
+    executable,
+    results_by_name,
+    witness,
+    witness_json,
+)
 
 from witness.core.description import WitnessInfo
 from witness.core.versions import VersionRange, parse_version
@@ -28,10 +38,9 @@ def statuses(*arguments):
     return found
 
 
-def test_there_are_73_witnesses_and_28_props_each_in_a_file_of_its_name():
-    props = [info for info in catalogue() if "showcase" in info.tags]
-    assert (len(catalogue()) - len(props), len(props)) == (73, 28)
-    assert [info.name for info in catalogue() if Path(info.path).stem != info.name.replace("-", "_")] == []
+def test_each_file_of_the_catalogue_holds_the_one_witness_of_its_name():
+    listed = [(Path(info.path), info.name.replace("-", "_"), "showcase" in info.tags) for info in catalogue()]
+    assert sorted(listed) == [(path, path.stem, path.parent.name == "showcase") for path in catalogue_files()]
 
 
 def test_every_gate_but_a_sentinel_has_a_falsifier():
@@ -50,10 +59,12 @@ def test_every_witness_has_a_falsifier_and_a_parameter_with_both_its_ends():
     assert [(info.name, param.name) for info, param in numbers if None in (param.min, param.max)] == []
 
 
-@pytest.mark.parametrize("version", SIX_VERSIONS)
+@pytest.mark.parametrize("version", ALL_VERSIONS)
 def test_only_these_are_declared_to_skip(version):
     expected = {
         "4.2": {"gn-bundle-roundtrip", "exit-pre-sidecar", "grease-pencil-rosette"},
+        "4.3": {"gn-bundle-roundtrip", "exit-pre-sidecar"},
+        "4.4": {"gn-bundle-roundtrip", "exit-pre-sidecar"},
         "4.5": {"gn-bundle-roundtrip", "exit-pre-sidecar"},
         "5.0": {"exit-pre-sidecar"},
     }
@@ -67,7 +78,7 @@ def test_only_usd_skips_by_a_decision_of_its_own():
     ]
 
 
-def test_a_falsifier_for_neither_4_5_nor_5_2_is_caught_where_it_applies():
+def test_a_falsifier_for_no_recent_lts_release_is_caught_where_it_applies():
     def applying(info, version):
         release = parse_version(version)
         return (
@@ -76,8 +87,9 @@ def test_a_falsifier_for_neither_4_5_nor_5_2_is_caught_where_it_applies():
 
     wanted = {}
     for info in catalogue():
-        for name in {each.name for each in info.falsifiers} - applying(info, "4.5") - applying(info, "5.2"):
-            wanted.setdefault(next(each for each in SIX_VERSIONS if name in applying(info, each)), set()).add(info.name)
+        covered = set().union(*(applying(info, version) for version in RECENT_LTS_VERSIONS))
+        for name in {each.name for each in info.falsifiers} - covered:
+            wanted.setdefault(next(each for each in ALL_VERSIONS if name in applying(info, each)), set()).add(info.name)
     for version, names in wanted.items():
         done = witness("falsify", *names, "--blender", version)
         assert done.returncode == 0, done.stdout
@@ -96,7 +108,7 @@ def test_every_idiom_is_called_by_a_witness_and_stands_alone():
         assert not any(isinstance(node, ast.ImportFrom) and node.level for node in ast.walk(tree)), stem
 
 
-@pytest.mark.parametrize("version", ["5.2", pytest.param("4.5", marks=thorough)])
+@pytest.mark.parametrize("version", [DEFAULT_VERSION, pytest.param(RECENT_LTS_VERSIONS[0], marks=thorough)])
 def test_each_parameter_passes_at_both_ends(version):
     # EEVEE has a test of its own, since without a GPU it is slow.
     names = [info.name for info in catalogue() if "showcase" not in info.tags and info.name != "light-link-studio"]
@@ -110,7 +122,7 @@ def test_a_shuffled_run_on_one_worker_passes():
 
 
 @thorough
-@pytest.mark.parametrize("version", ["4.5", "5.2"])
+@pytest.mark.parametrize("version", RECENT_LTS_VERSIONS)
 def test_order_workers_and_isolation_change_no_status(version):
     ways = [["--shuffle", str(seed), "--jobs", jobs] for seed, jobs in ((1, "1"), (2, "2"), (3, "1"))] + [["--isolate"]]
     first, *others = (statuses("--blender", version, *way) for way in ways)

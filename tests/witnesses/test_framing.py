@@ -3,7 +3,7 @@
 import functools
 
 import pytest
-from support import witness, witness_json, write_files
+from support import ALL_VERSIONS, DEFAULT_VERSION, witness, witness_json, write_files
 
 from witness.core.description import WitnessInfo
 from witness.core.results import Result, Status
@@ -81,7 +81,9 @@ def assert_well_framed(results):
     } == {}
 
 
-@pytest.mark.parametrize("version", ["5.2", pytest.param("4.2", marks=thorough), pytest.param("5.3", marks=thorough)])
+@pytest.mark.parametrize(
+    "version", [DEFAULT_VERSION, *(pytest.param(ALL_VERSIONS[end], marks=thorough) for end in (0, -1))]
+)
 def test_every_still_fills_its_frame_and_keeps_its_margins(version):
     # A prop is dressed as it was staged, so its trip through the pipeline can be left out.
     jobs = [
@@ -89,7 +91,7 @@ def test_every_still_fills_its_frame_and_keeps_its_margins(version):
         for info in pictured()
         if parse_version(version) in VersionRange(info.versions)
     ]
-    assert len(pictured()) == 58 + 28
+    assert {job["measured"] for job in jobs} == {True, False}, "both witnesses and props have stills"
     assert_well_framed(framing(version, jobs))
 
 
