@@ -19,7 +19,10 @@ class Edit(NamedTuple):
 
 @dataclass
 class Finding:
-    """`mask` is the releases that break, `code` the line's text, and `subject` what is wrong on it, on any target."""
+    """`mask` is the releases that break, `code` the line's text, and `subject` what is wrong on it, on any target.
+
+    `calls` holds the path and line of each call that led there, the nearest first.
+    """
 
     path: str
     line: int
@@ -35,6 +38,7 @@ class Finding:
     witness: str = ""
     idiom: str = ""
     edit: Edit | None = None
+    calls: tuple[tuple[str, int], ...] = ()
 
     @property
     def versions(self) -> list[str]:

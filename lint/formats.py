@@ -50,7 +50,9 @@ def text(report: LintReport) -> str:
 def as_json(report: LintReport) -> str:
     names = ("path", "line", "column", "rule", "severity", "versions", "message", "replacement", "subject", "code")
     findings = [
-        {name: getattr(each, name) for name in names} | {"witness": each.witness or None, "idiom": each.idiom or None}
+        {name: getattr(each, name) for name in names}
+        | {"witness": each.witness or None, "idiom": each.idiom or None}
+        | {"calls": [{"path": path, "line": line} for path, line in each.calls]}
         for each in report.findings
     ]
     numbers = {"errors": report.count("error"), "warnings": report.count("warning")}
