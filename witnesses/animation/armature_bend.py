@@ -14,8 +14,8 @@ from ...idioms.objects import create_object
 from ...measure.skinning import SkinWeights, linear_blend
 from ...modeling import rigging
 from ...modeling.captions import Caption
-from ...modeling.ribbed_hose import paint_weights, ribbed_hose
 from ...modeling.studio import Shot
+from ...modeling.subjects.ribbed_hose import paint_weights, ribbed_hose
 
 LENGTH = 3.0
 

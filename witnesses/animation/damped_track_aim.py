@@ -8,8 +8,8 @@ from mathutils import Vector
 
 from ...core import Falsifier, Gate, Param, Readings, Witness
 from ...modeling.captions import right, wrong
-from ...modeling.needle_dome import needle_dome
 from ...modeling.studio import Shot
+from ...modeling.subjects.needle_dome import needle_dome
 from ...modeling.wrong_twin import wrong_twin
 
 UP = Vector((0, 0, 1))

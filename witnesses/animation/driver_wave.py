@@ -9,8 +9,8 @@ from ...core import Falsifier, Gate, Param, Readings, Witness
 from ...idioms.driver_function import drive, register_driver_function
 from ...idioms.objects import create_object, delete_object
 from ...modeling.captions import right, wrong
-from ...modeling.colonnade import colonnade, lay_flat_in_red, tint_by_height
 from ...modeling.studio import Shot
+from ...modeling.subjects.colonnade import colonnade, lay_flat_in_red, tint_by_height
 from ...modeling.wrong_twin import wrong_twin
 
 MEAN_HEIGHT = 2.5

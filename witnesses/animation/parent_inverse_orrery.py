@@ -10,8 +10,8 @@ from ...core import Falsifier, Gate, Param, Readings, Witness
 from ...idioms.objects import create_object
 from ...idioms.parenting import parent_in_place
 from ...modeling.captions import Caption
-from ...modeling.orrery import HEIGHT, Orbit, orrery, trace
 from ...modeling.studio import Shot
+from ...modeling.subjects.orrery import HEIGHT, Orbit, orrery, trace
 
 MOON_RADIUS = 0.45
 MOON_RATE = 3.0  # Turns of the moon's arm in a year

@@ -11,7 +11,7 @@ from ...core import Falsifier, Gate, Param, Readings, Witness
 from ...idioms.channelbag import ensure_fcurves, share_action
 from ...modeling.captions import right, wrong
 from ...modeling.studio import Shot
-from ...modeling.turntable import mark_angles, turntable
+from ...modeling.subjects.turntable import mark_angles, turntable
 
 
 class Turntable(Witness):

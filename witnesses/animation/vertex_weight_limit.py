@@ -12,8 +12,8 @@ from ...measure.skinning import SkinWeights, bone_matrices, linear_blend
 from ...modeling import rigging
 from ...modeling.attribute_paint import paint_vertices
 from ...modeling.captions import right, wrong
-from ...modeling.robot_arm import BONES, robot_arm
 from ...modeling.studio import Shot
+from ...modeling.subjects.robot_arm import BONES, robot_arm
 
 MASK_WEIGHT = 0.5
 

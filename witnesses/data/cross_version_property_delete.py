@@ -12,8 +12,8 @@ from ...idioms.extension_layout import register_modules, unregister_modules
 from ...idioms.pointer_property import bind_pointer, unbind_pointer
 from ...idioms.register_classes import register_classes, unregister_classes
 from ...modeling.captions import Caption
-from ...modeling.luggage_tag import luggage_tag, write_on
 from ...modeling.studio import Shot
+from ...modeling.subjects.luggage_tag import luggage_tag, write_on
 
 ENTRIES = {"to": "OSLO", "flight": 815, "kilos": 18.5, "seat": "14C"}
 

@@ -11,8 +11,8 @@ from ...idioms.temp_override import acting_on, join_objects
 from ...measure.geometry import face_centres
 from ...measure.mesh_arrays import MeshArrays
 from ...modeling.captions import Caption
-from ...modeling.hand_lantern import exploded_lantern, hand_lantern
 from ...modeling.studio import Shot
+from ...modeling.subjects.hand_lantern import exploded_lantern, hand_lantern
 
 
 class TempOverrideJoin(Witness):

@@ -10,11 +10,12 @@ from ...core import Falsifier, Gate, Param, Readings, Witness
 from ...idioms.convex_collider import convex_collider
 from ...measure import geometry, topology
 from ...measure.mesh_arrays import MeshArrays
-from ...modeling import hydrant, shapes
+from ...modeling import shapes
 from ...modeling.captions import Caption
 from ...modeling.markers import wire_over
 from ...modeling.round_parts import add_revolved
 from ...modeling.studio import Shot
+from ...modeling.subjects import hydrant
 
 ROUNDING = 1e-5
 

@@ -14,8 +14,8 @@ from ...measure.fbx import Fbx
 from ...measure.glb import Glb
 from ...measure.mesh_arrays import Floats, MeshArrays
 from ...modeling.captions import right, wrong
-from ...modeling.lattice_mast import lattice_mast
 from ...modeling.studio import Shot
+from ...modeling.subjects.lattice_mast import lattice_mast
 from ...pipeline import presets
 
 # Where Blender's X, Y and Z go, one a row.

@@ -14,7 +14,7 @@ from ...measure.triangles import Triangles
 from ...modeling.captions import right, wrong
 from ...modeling.markers import wire_over
 from ...modeling.studio import Shot
-from ...modeling.supply_crate import fit_out, supply_crate
+from ...modeling.subjects.supply_crate import fit_out, supply_crate
 from ...modeling.wrong_twin import wrong_twin
 
 

@@ -13,8 +13,8 @@ from ...measure.glb_skin import GlbSkin
 from ...measure.skinning import SkinWeights
 from ...modeling import rigging
 from ...modeling.captions import Caption
-from ...modeling.lizard import key_curl, lizard
 from ...modeling.studio import Shot
+from ...modeling.subjects.lizard import key_curl, lizard
 
 POSED_FRAME = 2
 FROM_Y_UP = np.array([(1, 0, 0), (0, 0, 1), (0, -1, 0)])

@@ -15,8 +15,8 @@ from ...measure import topology
 from ...measure.mesh_arrays import MeshArrays
 from ...modeling.captions import Caption
 from ...modeling.markers import wire_over
-from ...modeling.rocket import rocket
 from ...modeling.studio import Shot
+from ...modeling.subjects.rocket import rocket
 
 LEVELS = 3
 

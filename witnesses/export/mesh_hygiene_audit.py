@@ -13,7 +13,7 @@ from ...modeling import shapes
 from ...modeling.captions import right, wrong
 from ...modeling.round_parts import rods_on
 from ...modeling.studio import Shot
-from ...modeling.valve import DEFECTS, valve
+from ...modeling.subjects.valve import DEFECTS, valve
 
 
 class MeshHygieneAudit(Witness):

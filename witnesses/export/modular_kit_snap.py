@@ -14,9 +14,9 @@ from ...idioms.principled_material import principled_material
 from ...measure import topology
 from ...measure.mesh_arrays import Floats, Indices, MeshArrays
 from ...modeling.captions import Caption
-from ...modeling.corridor_tile import corridor_fittings, corridor_shell
 from ...modeling.round_parts import rods_on
 from ...modeling.studio import Shot
+from ...modeling.subjects.corridor_tile import corridor_fittings, corridor_shell
 
 WIDTH, HEIGHT = 2.5, 3.0
 # An open edge this near a tile plane is meant to be on it.

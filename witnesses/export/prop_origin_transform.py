@@ -16,8 +16,8 @@ from ...measure.mesh_arrays import MeshArrays
 from ...modeling.captions import Caption
 from ...modeling.markers import axes_on
 from ...modeling.round_parts import rods_on
-from ...modeling.street_pedestal import FOOT, HEIGHT, pedestal, urn
 from ...modeling.studio import Shot
+from ...modeling.subjects.street_pedestal import FOOT, HEIGHT, pedestal, urn
 
 STEP = Vector((2.4, 0.0, 0.3))
 

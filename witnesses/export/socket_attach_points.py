@@ -11,9 +11,9 @@ from ...idioms.objects import create_object
 from ...idioms.parenting import parent_in_place
 from ...idioms.temp_override import acting_on
 from ...modeling.captions import Caption
-from ...modeling.drone import PAD_SLOT, drone_frame, drone_module, pads
 from ...modeling.markers import axes_on
 from ...modeling.studio import Shot
+from ...modeling.subjects.drone import PAD_SLOT, drone_frame, drone_module, pads
 
 
 class SocketAttachPoints(Witness):

@@ -9,8 +9,8 @@ from ...idioms.foreach import read_positions
 from ...idioms.geometry_nodes_input import get_input, input_identifier, set_input
 from ...idioms.objects import create_object
 from ...modeling.captions import Caption
-from ...modeling.staircase_tree import staircase_tree
 from ...modeling.studio import Shot
+from ...modeling.subjects.staircase_tree import staircase_tree
 
 
 class GnModifierInputs(Witness):

@@ -13,9 +13,9 @@ from ...idioms.principled_material import principled_material
 from ...measure import topology
 from ...measure.mesh_arrays import MeshArrays
 from ...modeling.captions import Caption
-from ...modeling.cutaway import cutaway
 from ...modeling.node_graph import GeometryGraph
 from ...modeling.studio import Shot
+from ...modeling.subjects.cutaway import cutaway
 
 # The height of each ball's centre, and its radius.
 BALLS = ((0.6, 0.6), (1.35, 0.45), (1.9, 0.32))

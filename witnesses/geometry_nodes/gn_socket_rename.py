@@ -10,9 +10,9 @@ from ...idioms.foreach import read_positions
 from ...idioms.socket_by_name import socket_by_name
 from ...measure.triangles import Triangles
 from ...modeling import scenery
-from ...modeling.gauge_tree import PITCH, battery_case, gauge
 from ...modeling.node_graph import GeometryGraph
 from ...modeling.studio import Shot
+from ...modeling.subjects.gauge_tree import PITCH, battery_case, gauge
 
 PLATES = 10
 WIDTHS = (1.1, 1.6)

@@ -12,9 +12,9 @@ from ...idioms.objects import create_object, delete_object
 from ...idioms.principled_material import principled_material
 from ...modeling import scenery
 from ...modeling.captions import Caption
-from ...modeling.lighthouse import lighthouse
 from ...modeling.stroke_tubes import stroke_tubes
 from ...modeling.studio import Shot
+from ...modeling.subjects.lighthouse import lighthouse
 
 EDGE_TYPES = ("use_contour", "use_crease", "use_material", "use_intersection")
 

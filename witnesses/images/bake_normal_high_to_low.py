@@ -13,9 +13,9 @@ from ...idioms.image_pixels import read_pixels
 from ...idioms.principled_material import principled_material
 from ...modeling import shapes
 from ...modeling.captions import Caption, right, wrong
-from ...modeling.hatch import hang_as_hatch, ribbed_sheet
 from ...modeling.node_graph import NodeGraph
 from ...modeling.studio import Shot
+from ...modeling.subjects.hatch import hang_as_hatch, ribbed_sheet
 from ...render_probe import pictures
 
 SIZE = 64

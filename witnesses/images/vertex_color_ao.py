@@ -11,8 +11,8 @@ from ...idioms.objects import create_object
 from ...measure.srgb import to_srgb
 from ...modeling import scenery, shapes
 from ...modeling.captions import Caption
-from ...modeling.stone_well import stone_well, wells_compared
 from ...modeling.studio import Shot
+from ...modeling.subjects.stone_well import stone_well, wells_compared
 
 DISTANCES = np.array([0.25, 0.5, 1.0, 1.5, 2.5])  # From the wall, of each pair of the floor's vertices.
 LENGTH = 2000.0  # Of the wall: as good as endless.

@@ -11,8 +11,8 @@ from ...idioms.objects import delete_object
 from ...measure import geometry
 from ...measure.mesh_arrays import MeshArrays
 from ...modeling.captions import Caption, right, wrong
-from ...modeling.jerry_can import jerry_can
 from ...modeling.studio import Shot
+from ...modeling.subjects.jerry_can import jerry_can
 
 REMOVED = ("use_auto_smooth", "auto_smooth_angle", "use_custom_normals", "calc_normals", "calc_normals_split")
 

@@ -14,8 +14,8 @@ from ...measure import geometry, topology
 from ...measure.mesh_arrays import MeshArrays
 from ...modeling import shapes
 from ...modeling.captions import right, wrong
-from ...modeling.stitched_ball import inflate
 from ...modeling.studio import Shot
+from ...modeling.subjects.stitched_ball import inflate
 from ...modeling.wrong_twin import wrong_twin
 
 PHI = (1 + math.sqrt(5)) / 2

@@ -12,11 +12,12 @@ from ...idioms.evaluated_mesh import evaluated_mesh
 from ...idioms.foreach import read_positions
 from ...idioms.objects import create_object
 from ...idioms.principled_material import principled_material
-from ...modeling import shapes, wheel_parts
+from ...modeling import shapes
 from ...modeling.captions import right, wrong
 from ...modeling.round_parts import add_rod
 from ...modeling.studio import Shot
-from ...modeling.wheel_parts import FLANGE_OFFSET, FLANGE_RADIUS
+from ...modeling.subjects import wheel_parts
+from ...modeling.subjects.wheel_parts import FLANGE_OFFSET, FLANGE_RADIUS
 from ...modeling.wrong_twin import wrong_twin
 
 

@@ -10,9 +10,9 @@ from ...idioms.evaluated_mesh import evaluated_mesh
 from ...idioms.objects import create_object
 from ...measure import topology
 from ...measure.mesh_arrays import MeshArrays
-from ...modeling import small_car
 from ...modeling.captions import Caption
 from ...modeling.studio import Shot
+from ...modeling.subjects import small_car
 
 
 class CarMirrorSymmetry(Witness):

@@ -12,9 +12,9 @@ from ...idioms.objects import create_object
 from ...idioms.principled_material import principled_material
 from ...measure import geometry
 from ...measure.mesh_arrays import MeshArrays
-from ...modeling import chess_pieces
 from ...modeling.round_parts import rods_on
 from ...modeling.studio import Shot
+from ...modeling.subjects import chess_pieces
 
 PROFILES = {"Rook": chess_pieces.ROOK, "Pawn": chess_pieces.PAWN}
 

@@ -6,8 +6,8 @@ import bpy
 from ...core import Falsifier, Gate, Param, Readings, Witness
 from ...idioms.objects import create_object
 from ...modeling.captions import Caption
-from ...modeling.game_controller import add_controls, controller_cage
 from ...modeling.studio import Shot
+from ...modeling.subjects.game_controller import add_controls, controller_cage
 
 
 class DepsgraphExport(Witness):

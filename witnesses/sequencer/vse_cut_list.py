@@ -8,8 +8,8 @@ from ... import render_probe
 from ...core import ByVersion, Falsifier, Gate, Param, Readings, Witness
 from ...idioms.sequencer_strips import new_effect, span_of, strips_of
 from ...measure.srgb import to_linear, to_srgb
-from ...modeling import edit_suite
 from ...modeling.studio import Shot
+from ...modeling.subjects import edit_suite
 
 SIZE = (96, 54)
 RED, BLUE, SKY = (0.8, 0.2, 0.2), (0.2, 0.4, 0.8), (0.8, 0.4, 0.2)

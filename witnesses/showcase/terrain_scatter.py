@@ -2,8 +2,8 @@ import bpy
 
 from ...core import Param
 from ...modeling.kit import EARTH, GRASS, STONE, Kit, rock, sheet, spaced, tuft
-from ...modeling.landscape import roll, scatter
 from ...modeling.studio import Shot
+from ...modeling.subjects.landscape import roll, scatter
 from ._base import Prop
 
 TUFT = GRASS.tinted("Long Grass", (0.3, 0.38, 0.05))

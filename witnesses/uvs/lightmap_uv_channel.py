@@ -6,8 +6,8 @@ import bpy
 
 from ...core import Falsifier, Gate, Param, Readings, Witness
 from ...measure import uv, uv_packing
-from ...modeling.hand_cart import hand_cart
 from ...modeling.studio import Shot
+from ...modeling.subjects.hand_cart import hand_cart
 from ...modeling.uv_board import paint_islands, uv_board
 
 

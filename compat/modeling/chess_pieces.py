@@ -1,0 +1,1 @@
+from .subjects.chess_pieces import *

@@ -1,0 +1,1 @@
+from .subjects.corridor_tile import *

@@ -1,0 +1,1 @@
+from .subjects.drone import *

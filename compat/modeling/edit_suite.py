@@ -1,0 +1,1 @@
+from .subjects.edit_suite import *

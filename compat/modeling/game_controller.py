@@ -1,0 +1,1 @@
+from .subjects.game_controller import *

@@ -1,0 +1,1 @@
+from .subjects.gauge_tree import *

@@ -1,0 +1,1 @@
+from .subjects.hand_lantern import *

@@ -1,0 +1,1 @@
+from .subjects.jerry_can import *

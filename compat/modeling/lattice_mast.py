@@ -1,0 +1,1 @@
+from .subjects.lattice_mast import *

@@ -1,0 +1,1 @@
+from .subjects.lighthouse import *

@@ -1,0 +1,1 @@
+from .subjects.luggage_tag import *

@@ -1,0 +1,1 @@
+from .subjects.needle_dome import *

@@ -1,0 +1,1 @@
+from .subjects.ribbed_hose import *

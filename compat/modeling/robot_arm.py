@@ -1,0 +1,1 @@
+from .subjects.robot_arm import *

@@ -1,0 +1,1 @@
+from .subjects.small_car import *

@@ -1,0 +1,1 @@
+from .subjects.staircase_tree import *

@@ -1,0 +1,1 @@
+from .subjects.stitched_ball import *

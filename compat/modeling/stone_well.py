@@ -1,0 +1,1 @@
+from .subjects.stone_well import *

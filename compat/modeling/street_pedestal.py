@@ -1,0 +1,1 @@
+from .subjects.street_pedestal import *

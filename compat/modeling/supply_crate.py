@@ -1,0 +1,1 @@
+from .subjects.supply_crate import *

@@ -1,0 +1,1 @@
+from .subjects.wheel_parts import *
