@@ -6,6 +6,7 @@ one fact, in fields parted by tabs. MASK is the releases where it holds, in hexa
     is    SORT  MASK                            type, open (takes any attribute), ui, module, or script
     base  TYPE  MASK
     p     NAME  MASK  TYPE  FLAGS               a property; r is read-only, d deprecated
+    d     NAME  MASK  VERSION  NOTE             a deprecated property: the release that is to remove it, and why
     f     NAME  MASK  TYPE  STYLE  PARAMETERS   a function; the style is rna, op, py, or doc (not to be relied on)
     k     KIND  MASK  TYPE                      the class that `new(..., KIND)` gives
     s     SIDE  MASK  NAME:TYPE|...             a new node's sockets, in order
@@ -21,6 +22,7 @@ from operator import or_
 from pathlib import Path
 from typing import NamedTuple
 
+from ..core.versions import parse_version
 from .masks import EVERY, LABELS
 
 RECORD_FILE = Path(__file__).with_name("api_record.txt")
@@ -50,6 +52,13 @@ class Member(NamedTuple):
         return f"{self.owner}.{self.name}"
 
 
+class Deprecation(NamedTuple):
+    """`version` is the release that is to remove a property. `note` is Blender's own, and may be empty."""
+
+    version: tuple[int, ...]
+    note: str
+
+
 class Namespace:
     def __init__(self, name: str, text: str) -> None:
         self.name = name
@@ -57,6 +66,7 @@ class Namespace:
         self.sort = ""
         self.bases: list[tuple[str, int]] = []
         self.members: dict[str, list[Member]] = {}
+        self.deprecations: dict[str, list[tuple[int, Deprecation]]] = {}
         self.kinds: dict[str, list[tuple[str, int]]] = {}
         self.sockets: dict[str, list[tuple[list[str], int]]] = {}
         self.enums: dict[str, list[str]] = {}
@@ -72,6 +82,8 @@ class Namespace:
             elif fact == "f":
                 signature = third.replace(OPTIONAL_FLAG, "=:bool")
                 self.members.setdefault(key, []).append(Member(name, key, mask, first, "", second, signature))
+            elif fact == "d":
+                self.deprecations.setdefault(key, []).append((mask, Deprecation(parse_version(first), second)))
             elif fact == "is":
                 self.mask |= mask
                 self.sort = self.sort or key
@@ -122,6 +134,14 @@ def members(owner: str, name: str) -> tuple[Member, ...]:
     for base, mask in space.bases:
         found += [each._replace(mask=left) for each in members(base, name) if (left := each.mask & mask & ~own)]
     return tuple(found)
+
+
+@cache
+def deprecation(owner: str, name: str) -> Deprecation | None:
+    """What the newest release that marks a property for removal says of it. `Member.flags` tells which mark it."""
+    homes = [namespace(each.owner) for each in members(owner, name) if "d" in each.flags]
+    marks = [mark for home in homes if home for mark in home.deprecations.get(name, ())]
+    return max(marks)[1] if marks else None
 
 
 def mask_of_members(found: "list[Member] | tuple[Member, ...]") -> int:

@@ -61,8 +61,13 @@ def _items(key: str, prop: Any) -> set[tuple[str, ...]]:
 
 
 def _property(prop: Any) -> set[tuple[str, ...]]:
-    flags = "r" * prop.is_readonly + "d" * getattr(prop, "is_deprecated", False)
-    return {("p", prop.identifier, type_of(prop), flags), *_items(prop.identifier, prop)}
+    is_deprecated = getattr(prop, "is_deprecated", False)
+    flags = "r" * prop.is_readonly + "d" * is_deprecated
+    facts = {("p", prop.identifier, type_of(prop), flags), *_items(prop.identifier, prop)}
+    if is_deprecated:
+        major, minor, _ = prop.deprecated_removal_version
+        facts.add(("d", prop.identifier, f"{major}.{minor}", " ".join(prop.deprecated_note.split())))
+    return facts
 
 
 def _function(function: Any) -> set[tuple[str, ...]]:

@@ -197,4 +197,4 @@ def test_api_lists_what_went_and_came():
 
 
 def test_the_record_is_compact():
-    assert RECORD_FILE.stat().st_size < 1_500_000
+    assert RECORD_FILE.stat().st_size < 2_500_000

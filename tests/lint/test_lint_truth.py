@@ -106,3 +106,8 @@ def test_the_witnesses_and_idioms_that_are_pointed_to_exist():
 def test_every_rule_is_in_the_manual():
     manual = (ROOT / "docs" / "lint.md").read_text("utf-8")
     assert [name for name in RULES if f"| `{name}` |" not in manual] == []
+
+
+def test_a_deprecation_has_blenders_own_note_and_is_inherited():
+    assert record.deprecation("ColorStrip", "frame_final_end") == ((6, 0), "Replaced by '.right_handle'.")
+    assert record.deprecation("ColorStrip", "channel") is None
