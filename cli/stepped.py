@@ -11,6 +11,7 @@ from ..reports.console import Console
 from ..runner.checks import empty_runs
 from ..runner.protocol import Job, Reply
 from ..runner.steps import read_steps
+from .conclusion import conclude
 from .context import Context
 from .outputs import Outputs
 
@@ -51,4 +52,4 @@ def run_on_each(
     finally:
         report.interrupted = not all(ticket.reply for ticket in tickets)
         files.conclude(report, console)
-    return report.exit_code()
+    return conclude(report.ledger())

@@ -7,6 +7,7 @@ from typing import Any
 
 from .bounds import show
 from .description import Value
+from .ledger import FAILED, Ledger
 
 SCHEMA = 1
 
@@ -136,13 +137,21 @@ class Report:
             return Status.PASS if result.caught else Status.FAIL
         return result.status
 
-    def exit_code(self, allow_empty: bool = False) -> int:
+    def ledger(self, allow_empty: bool = False) -> Ledger:
+        ledger = Ledger(may_be_empty=allow_empty)
         for result in self.results():
-            if self.outcome(result) not in (Status.PASS, Status.SKIP):
-                gate = result.failed_gate
-                return gate.code if gate and self.command == "run" and result.status is Status.FAIL else 1
-        checked = any(self.outcome(result) is Status.PASS for result in self.results())
-        return 0 if checked or allow_empty else 2
+            if (outcome := self.outcome(result)) is not Status.SKIP:
+                gate = result.failed_gate if self.command == "run" and result.status is Status.FAIL else None
+                ledger.count(outcome is Status.PASS, gate.code if gate else FAILED)
+        if self.command == "check-addon" and not ledger.failure:
+            # Its other steps pass on an add-on that never ran.
+            enabling = [result for result in self.results() if result.witness == "enable"]
+            if enabling and all(result.status is Status.SKIP for result in enabling):
+                ledger.gaps.append(f"no Blender enabled the add-on: {enabling[0].message}")
+        return ledger
+
+    def exit_code(self, allow_empty: bool = False) -> int:
+        return self.ledger(allow_empty).exit_code()
 
     def to_json(self) -> dict[str, Any]:
         return {"schema": SCHEMA, **asdict(self)}

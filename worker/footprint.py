@@ -1,8 +1,8 @@
 """What Python code has added to Blender: classes, properties, handlers, timers, menu entries, keys and previews."""
 
 import functools
+import re
 import sys
-import traceback
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -20,6 +20,7 @@ _register_class = bpy.utils.register_class
 _register_timer = bpy.app.timers.register
 _new_previews = bpy.utils.previews.new
 _DUE_SECONDS = 2.0
+_MOST_TIMER_CALLS = 200  # A timer may set a new one each time.
 
 
 @dataclass(frozen=True)
@@ -60,18 +61,35 @@ def start_tracking() -> None:
     bpy.app.timers.register = register_timer
 
 
-def fire_due_timers() -> None:
-    """Call once each timer that a window's event loop would soon have called: a one-shot is then gone."""
-    due, _due_timers[:] = list(_due_timers), []
-    for function in due:
-        if bpy.app.timers.is_registered(function):
-            try:
+def fire_due_timers() -> list[tuple[str, BaseException]]:
+    """Call once each timer that a window's event loop would soon have called, and those that it sets in turn.
+
+    A one-shot is then gone, as is one that raised. Returns the name and the exception of each that raised.
+    """
+    raised: list[tuple[str, BaseException]] = []
+    called: list[Callable[[], Any]] = []
+    while _due_timers and len(called) < _MOST_TIMER_CALLS:
+        function = _due_timers.pop(0)
+        if function in called or not bpy.app.timers.is_registered(function):
+            continue
+        called.append(function)
+        again = None
+        try:
+            with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):  # As the event loop does.
                 again = function()
-            except Exception:
-                traceback.print_exc()
-                continue  # It may only have missed a window, so it counts as still running.
-            if again is None and function not in _due_timers and bpy.app.timers.is_registered(function):
-                bpy.app.timers.unregister(function)
+        except (Exception, SystemExit) as error:
+            raised.append((callable_name(function), error))
+            if needs_window(error):
+                continue  # With one it might have gone on, so it counts as still running.
+        if again is None and function not in _due_timers and bpy.app.timers.is_registered(function):
+            bpy.app.timers.unregister(function)
+    _due_timers.clear()
+    return raised
+
+
+def needs_window(error: BaseException) -> bool:
+    """Whether Blender refused something, such as a call of `gpu`, only because it runs in the background."""
+    return isinstance(error, SystemError | RuntimeError) and bool(re.search("background mode|gpu module", str(error)))
 
 
 @contextmanager

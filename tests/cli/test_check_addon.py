@@ -138,6 +138,30 @@ def test_each_fault_fails_its_own_step(code, manifest, step, complaint, tmp_path
     assert complaint in " ".join([results[step]["message"], *results[step]["faults"]])
 
 
+@pytest.mark.parametrize("timer", ["late", "lambda: bpy.app.timers.register(late)"])
+def test_a_timer_that_raises_fails_once_at_its_line(timer, tmp_path):
+    code = f"import bpy\ndef late(): 1 / 0\ndef register(): bpy.app.timers.register({timer})\ndef unregister(): ..."
+    folder = addon(tmp_path, code)
+    exit_code, results = check(folder)
+    assert (exit_code, failed(results)) == (1, ["timers"])
+    place = folder / "__init__.py"
+    assert results["timers"]["faults"] == [
+        f"{place}:2: the timer sample.late raises: ZeroDivisionError: division by zero"
+    ]
+
+
+@pytest.mark.parametrize("version", ["4.2", "5.2"])
+def test_a_timer_that_only_lacks_a_window_is_a_warning(version, tmp_path):
+    code = """
+        import bpy, gpu
+        def late(): gpu.shader.from_builtin("UNIFORM_COLOR")
+        def register(): bpy.app.timers.register(late)
+        def unregister(): bpy.app.timers.unregister(late)
+    """
+    exit_code, results = check(addon(tmp_path, code), "--blender", version)
+    assert (exit_code, len(results["timers"]["warnings"])) == (0, 1)
+
+
 def test_a_poll_that_assumes_its_editor_is_a_warning(tmp_path):
     folder = addon(tmp_path, with_operators(nodes="context.space_data.edit_tree", safe="context.object is not None"))
     code, results = check(folder)
@@ -146,7 +170,11 @@ def test_a_poll_that_assumes_its_editor_is_a_warning(tmp_path):
 
 
 def test_a_blender_that_is_not_claimed_is_skipped(tmp_path):
-    _, results = check(addon(tmp_path, EMPTY, MANIFEST + 'blender_version_max = "5.0.0"'))
+    folder = addon(tmp_path, EMPTY, MANIFEST + 'blender_version_max = "5.0.0"')
+    done = witness("check-addon", folder)
+    assert (done.returncode, "Not checked: no Blender enabled the add-on" in done.stderr) == (2, True)
+    code, results = check(folder, "--blender", "5.2", "--blender", "4.5")
+    assert code == 0
     assert (results["enable"]["status"], results["enable"]["message"]) == (
         "skip",
         "the add-on is for Blenders before 5.0.0",

@@ -31,6 +31,7 @@ def run(path: str, steps_file: str) -> None:
         ("build", life.build, "manifest"),
         ("install", life.install, "build"),
         ("enable", life.enable, "install"),
+        ("timers", life.timers, "enable"),
         ("polls", life.polls, "enable"),
         ("disable", life.disable, "enable"),
         ("leaks", life.leaks, "disable"),
@@ -67,6 +68,7 @@ class _Life:
         self.module = ""
         self.files: dict[str, tuple[int, int]] = {}
         self.before: footprint.Footprint = {}
+        self.timer_faults: set[str] = set()  # Enabling again would report each twice.
 
     def manifest(self, result: Result) -> None:
         if self.source.is_extension:
@@ -89,11 +91,22 @@ class _Life:
 
     def enable(self, result: Result) -> None:
         self.before = footprint.take()
-        self.enable_again(result)
+        addons.enable(self.module)
 
     def enable_again(self, result: Result) -> None:
         addons.enable(self.module)
-        footprint.fire_due_timers()
+        self.timers(result)
+
+    def timers(self, result: Result) -> None:
+        faults: list[str] = []
+        for name, error in footprint.fire_due_timers():
+            file, line = addons.innermost_line(error, self.installed)
+            cause = traceback.format_exception_only(error)[0].strip()
+            text = f"{file}:{line}: the timer {name.removeprefix('bl_ext.user_default.')} raises: {cause}"
+            if text not in self.timer_faults:
+                self.timer_faults.add(text)
+                (result.warnings if footprint.needs_window(error) else faults).append(text)
+        _fail_for(result, faults, "a timer raises")
 
     def polls(self, result: Result) -> None:
         operators: list[Any] = [
@@ -117,7 +130,7 @@ class _Life:
 
     def disable(self, result: Result) -> None:
         addons.disable(self.module)
-        footprint.fire_due_timers()
+        self.timers(result)
 
     def leaks(self, result: Result) -> None:
         left = [trace for key, trace in footprint.take().items() if key not in self.before]
