@@ -1,12 +1,12 @@
 """Reading a TOML file that a person wrote."""
 
-import codecs
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from .errors import UsageError, suggestion
+from .text import plain
 
 
 def read_toml(path: Path) -> dict[str, Any]:
@@ -18,11 +18,11 @@ def read_toml(path: Path) -> dict[str, Any]:
 
 def parse_toml(data: bytes, where: str) -> dict[str, Any]:
     """Takes a byte-order mark, any line ending, and the UTF-16 that PowerShell writes."""
-    encoding = "utf-16" if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+    text = plain(data)
     try:
-        return tomllib.loads(data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n"))
+        return tomllib.loads(text.decode())
     except UnicodeDecodeError as error:
-        line = data[: error.start].count(b"\n") + 1
+        line = text[: error.start].count(b"\n") + 1
         raise UsageError(f"{where}:{line}: not UTF-8 text; save the file as UTF-8") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise UsageError(f"{where} is not valid TOML: {error}") from None

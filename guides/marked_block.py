@@ -1,6 +1,5 @@
 """Keeping one marked block up to date in a person's Markdown file, and every other byte as it is."""
 
-import codecs
 import os
 import re
 import stat
@@ -8,17 +7,9 @@ from pathlib import Path
 
 from ..core.errors import UsageError
 from ..core.paths import require_writable, write_whole
+from ..core.text import byte_order_mark
 
 BEGIN, END = "<!-- witness:begin -->", "<!-- witness:end -->"
-# UTF-32's mark starts with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "latin-1",
-    b"": "latin-1",  # It keeps any bytes, and the block is ASCII.
-}
 _LINE = re.compile(r"[^\r\n]+")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})(.*)")
 _LIKE_A_MARKER = re.compile(r"witness\s*:\s*(begin|end)\b", re.IGNORECASE)
@@ -45,7 +36,9 @@ def write_block(path: Path, content: str) -> str:
 
 
 def with_block(data: bytes, content: str) -> bytes:
-    mark, encoding = next(pair for pair in _MARKS.items() if data.startswith(pair[0]))
+    mark, encoding = byte_order_mark(data)
+    if encoding == "utf-8":
+        encoding = "latin-1"  # It keeps any bytes, and the block is ASCII.
     text = data[len(mark) :].decode(encoding, "surrogatepass")
     if "\0" in text:
         raise ValueError("it is not text, or is UTF-16 with no byte-order mark; save it as UTF-8")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..core.errors import UsageError
 from ..core.paths import require_writable, write_whole
+from ..core.text import plain
 
 _STAMP = "\n<!-- Written by `witness guides export`, which will not replace it once edited. {} -->\n"
 _STAMPED = re.compile(r"(.*)\n<!-- Written by `witness guides export`[^\n]* ([0-9a-f]{16}) -->\s*", re.DOTALL)
@@ -41,7 +42,7 @@ def _own_text(path: Path) -> str | None:
     if not path.is_file():
         return None
     # Git may have changed the line endings, which is no edit.
-    match = _STAMPED.fullmatch(path.read_text("utf-8-sig", "replace"))
+    match = _STAMPED.fullmatch(plain(path.read_bytes()).decode("utf-8", "replace"))
     return match[1] if match and _digest(match[1]) == match[2] else None
 
 

@@ -1,13 +1,14 @@
 """Reading a binary glTF file without Blender, so that its importer cannot hide its exporter's mistakes."""
 
 import json
-import struct
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from .glb_container import BINARY, JSON, ContainerError, read_chunk
 
 _COMPONENTS = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
@@ -20,15 +21,11 @@ class Glb:
 
     @classmethod
     def read(cls, path: Path) -> "Glb":
-        data = path.read_bytes()
-        if data[:4] != b"glTF":
-            raise ValueError(f"{path} is not a binary glTF file")
-        chunks, offset = {}, 12
-        while offset < len(data):
-            length, kind = struct.unpack_from("<I4s", data, offset)
-            chunks[kind] = data[offset + 8 : offset + 8 + length]
-            offset += 8 + length
-        return cls(json.loads(chunks[b"JSON"]), chunks.get(b"BIN\0", b""))
+        try:
+            with path.open("rb") as file:
+                return cls(json.loads(read_chunk(file, JSON)), read_chunk(file, BINARY))
+        except ContainerError as error:
+            raise ValueError(f"{path} {error}") from None
 
     def node(self, name: str) -> dict[str, Any]:
         nodes: dict[str, dict[str, Any]] = {node.get("name"): node for node in self.document["nodes"]}

@@ -11,10 +11,10 @@ from typing import Any
 import bpy
 
 from ..core.versions import format_version
-from .gltf_files import COMPRESSIONS
+from .formats.gltf import COMPRESSIONS
 from .limits import Unreadable, require_count
 from .model_files import ModelFile, examine, refusal
-from .text_models import write_copy
+from .plain_copy import write_copy
 
 SURFACE_TYPES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 

@@ -1,15 +1,15 @@
 """Finding model files, and refusing bad ones before Blender sees them. Needs only the standard library."""
 
 import os
-import re
-import struct
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.errors import UsageError
-from . import gltf_files, text_models
-from .limits import MAX_BYTES, MAX_ELEMENTS, Unreadable, require_count
+from ..core.text import byte_order_mark, plain
+from . import plain_copy
+from .formats import gltf, obj, ply, stl, text, usd
+from .limits import MAX_BYTES, Unreadable, require_count
 
 _USD = (b"#usda", b"PXR-USDC")
 # How each format starts. An .obj, an .stl and a text .fbx have no fixed start.
@@ -40,7 +40,6 @@ _OTHER_CONTENTS = {
 }
 _PICTURES = (".png", ".jpg", ".jpeg", ".tga", ".tif", ".tiff", ".bmp", ".webp")
 _FBX_END = bytes.fromhex("f85a8c6adef5d97eece90ce3758f290b")
-_PLY_SIZES = {b"char": 1, b"uchar": 1, b"int8": 1, b"uint8": 1, b"short": 2, b"ushort": 2, b"int16": 2, b"uint16": 2}
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ def refusal(path: Path, cause: object) -> UsageError:
 
 
 def examine(path: Path) -> ModelFile:
-    """Raise a UsageError for a file that is plainly unreadable. It reads headers, not geometry."""
+    """Raise a UsageError for a file that is plainly unreadable. It builds no geometry."""
     try:
         return _examine(path)
     except Unreadable as cause:
@@ -108,31 +107,26 @@ def _examine(path: Path) -> ModelFile:
         raise Unreadable("the file is empty")
     require_count(size, "bytes", MAX_BYTES)
     with path.open("rb") as file:
-        head = file.read(8192)
-        file.seek(max(size - 1024, 0) & ~1)  # At a whole character of UTF-16.
+        head = raw_head = file.read(8192)
+        file.seek(max(size - 1024, 0) & ~3)  # At a whole character, in any encoding.
         tail = file.read()
-    if needs_copy := text_models.needs_copy(head, suffix):
-        mark = head[:2] if head[:2] in (b"\xff\xfe", b"\xfe\xff") else b""
-        head, tail = text_models.plain(head), text_models.plain(mark + tail)
+    if needs_copy := plain_copy.needs_copy(head, suffix):
+        head, tail = plain(head), plain(byte_order_mark(head)[0] + tail)
     _require_label(head, suffix, size)
     if suffix in (".glb", ".gltf"):
-        return ModelFile(path, *gltf_files.examine(path), needs_copy=needs_copy)
-    if text_models.is_text(head, suffix):
-        text_models.require_points(head)
+        return ModelFile(path, *gltf.examine(path), needs_copy=needs_copy)
     if suffix == ".obj":
-        text_models.require_whole_obj(tail)
-        if size > len("f 1 2 3\n") * MAX_ELEMENTS:
-            require_count(text_models.obj_faces(path), "faces")
-        libraries = {name: path.parent / name for name in text_models.material_libraries(head)}
-        missing = tuple(name for name, library in libraries.items() if not os.path.isfile(library))
-        found = tuple(library for name, library in libraries.items() if name not in missing)
-        return ModelFile(path, found, missing_libraries=missing, needs_copy=needs_copy)
+        libraries, missing = obj.examine(path, raw_head, tail)
+        needs_copy = needs_copy or not all(text.is_plain(each.read_bytes()) for each in libraries)
+        return ModelFile(path, libraries, missing_libraries=missing, needs_copy=needs_copy)
+    if plain_copy.is_text(head, suffix):
+        text.require_points(head)
     if head.startswith(b"#usda"):
         return _with_usda_assets(path)
     if suffix == ".stl":
-        _require_whole_stl(head, tail, size)
+        stl.require_whole(head, tail, size)
     elif suffix == ".ply":
-        _require_whole_ply(path, head, size)
+        ply.require_whole(path, head, size)
     elif (
         (suffix == ".fbx" and _FBX_END not in tail)
         or (head.startswith(b"BLENDER") and b"ENDB" not in tail)
@@ -144,7 +138,7 @@ def _examine(path: Path) -> ModelFile:
 
 def _with_usda_assets(path: Path) -> ModelFile:
     """The importer leaves out what it cannot find, and reports success."""
-    names = text_models.usda_assets(path)
+    names = usd.assets(path)
     missing = [name for name in names if not os.path.isfile(path.parent / name)]
     if layers := [name for name in missing if name.lower().endswith(SUFFIXES)]:
         raise Unreadable(f"its layer {layers[0]} is missing")
@@ -153,54 +147,21 @@ def _with_usda_assets(path: Path) -> ModelFile:
 
 
 def _require_label(head: bytes, suffix: str, size: int) -> None:
-    start = head.removeprefix(b"\xef\xbb\xbf").lstrip()
-    if start.startswith(gltf_files.LFS_POINTER):
+    mark, encoding = byte_order_mark(head)
+    start = head.removeprefix(mark).lstrip()
+    if start.startswith(gltf.LFS_POINTER):
         raise Unreadable("is a Git LFS pointer, not the model; run `git lfs pull`")
-    # A binary STL starts with 80 free bytes, so only its size tells.
     if start.startswith(b"#usda") and not head.startswith(b"#usda"):
         raise Unreadable("has a byte-order mark or a blank before #usda; save it as plain UTF-8")
-    if start.startswith(_SIGNATURES[suffix]) or (suffix == ".stl" and _stl_size(head) == size):
+    if start.startswith(_SIGNATURES[suffix]) or (suffix == ".stl" and stl.binary_size(head) == size):
         return
     if suffix == ".fbx" and b"FBXHeaderExtension" in head:
         raise Unreadable("is a text FBX file, and only binary FBX can be read")
-    contents = {mark: f"a {other} file" for other, marks in reversed(_SIGNATURES.items()) for mark in marks}
-    for mark, content in (contents | _OTHER_CONTENTS).items():
-        if start.startswith(mark):
+    contents = {each: f"a {other} file" for other, starts in reversed(_SIGNATURES.items()) for each in starts}
+    for signature, content in (contents | _OTHER_CONTENTS).items():
+        if start.startswith(signature):
             raise Unreadable(f"is mislabelled: it is {content}, not {suffix}")
-    if head.startswith((b"\xff\xfe", b"\xfe\xff")):
-        raise Unreadable("is UTF-16 text; save it as UTF-8")
+    if encoding != "utf-8":
+        raise Unreadable(f"is {encoding[:6].upper()} text; save it as UTF-8")
     if _SIGNATURES[suffix] or (suffix == ".obj" and b"\0" in head):
         raise Unreadable(f"is mislabelled or damaged: it does not start as a {suffix} file does")
-
-
-def _stl_size(head: bytes) -> int:
-    return 84 + 50 * struct.unpack_from("<I", head, 80)[0] if len(head) >= 84 else 84
-
-
-def _require_whole_stl(head: bytes, tail: bytes, size: int) -> None:
-    if b"\0" not in head and _stl_size(head) != size:
-        if not head.lstrip().lower().startswith(b"solid"):
-            raise Unreadable("is mislabelled or damaged: it does not start as a .stl file does")
-        if b"endsolid" not in tail.lower():
-            raise Unreadable("is truncated: its end marker is missing")
-    elif size < _stl_size(head):
-        raise Unreadable(f"is truncated: it has {size:,} of {_stl_size(head):,} bytes")
-    else:
-        require_count((_stl_size(head) - 84) // 50, "triangles")
-
-
-def _require_whole_ply(path: Path, head: bytes, size: int) -> None:
-    header, ended, _ = head.partition(b"end_header")
-    if not ended and size <= len(head):
-        raise Unreadable("is truncated: its header does not end")
-    least = len(header)
-    elements = re.findall(rb"^element (\w+) (\d{1,30})(.*?)(?=^element|\Z)", header, re.M | re.S)
-    for name, count, body in elements:
-        require_count(int(count), f"{name.decode()} elements")
-        kinds = re.findall(rb"^property (\w+)", body, re.M)
-        each = 2 * len(kinds) if b"format ascii" in header else sum(_PLY_SIZES.get(kind, 4) for kind in kinds)
-        least += int(count) * each
-    if size < least:
-        raise Unreadable(f"is truncated: it has {size:,} of at least {least:,} bytes")
-    if b"format ascii" in header and (filled := [(name, int(count)) for name, count, _ in elements if int(count)]):
-        text_models.require_whole_ply(path, sum(count for _, count in filled), filled[-1][0] == b"face")

@@ -5,7 +5,6 @@ Most importers move a vertex that is not finite to a made-up place, and drop bad
 
 import base64
 import functools
-import re
 import struct
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,14 +14,10 @@ from urllib.parse import unquote
 import numpy as np
 
 from ...core.errors import UsageError
+from ...core.text import plain
 from ...measure.fbx import Fbx
 from ...measure.glb import Glb
-from .. import gltf_files
-from ..text_models import plain
-
-_NOT_FINITE = rb"[^\n#]*?(?:nan|inf|\d\.#)[^\n]*"
-_PLY_TYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4"}
-_PLY_TYPES |= {"float": "f4", "double": "f8"}
+from ..formats import gltf, obj, ply, stl
 
 
 @dataclass(frozen=True)
@@ -50,7 +45,7 @@ def _non_finite(points: Any) -> int:
 
 
 def _gltf(path: Path) -> Declared:
-    document = gltf_files.read_document(path)
+    document = gltf.read_document(path)
 
     @functools.cache
     def buffer(index: int) -> Glb:
@@ -88,39 +83,27 @@ def _fbx(path: Path) -> Declared:
 
 
 def _obj(path: Path) -> Declared:
-    text = b"\n" + plain(path.read_bytes())
-    faces, vertices = (sum(1 for _ in re.finditer(rb"\n[ \t]*%b[ \t]" % kind, text)) for kind in (b"f", b"v"))
-    non_finite = len(re.findall(rb"\n[ \t]*v[ \t]" + _NOT_FINITE, text.lower()))
-    # A curve's control points are vertices too, of no mesh.
-    return Declared(faces, non_finite, vertices=0 if b"\ncstype" in text else vertices)
+    faces, vertices, non_finite = obj.counts(path.read_bytes())
+    return Declared(faces, non_finite, vertices=vertices)
 
 
 def _stl(path: Path) -> Declared:
     data = path.read_bytes()
-    count = int.from_bytes(data[80:84], "little")
-    if len(data) >= 84 + 50 * count:
-        records = np.frombuffer(
-            data, np.dtype([("normal", "<f4", 3), ("corners", "<f4", 9), ("spare", "<u2")]), count, 84
-        )
-        return Declared(count, _non_finite(records["corners"].reshape(-1, 3)))
-    text = plain(data).lower()
-    return Declared(text.count(b"endfacet"), len(set(re.findall(rb"\n\s*vertex\s" + _NOT_FINITE, text))))
+    if len(data) < stl.binary_size(data):
+        return Declared(*stl.text_counts(data))
+    records = np.frombuffer(data, np.dtype(stl.RECORD), stl.binary_triangles(data), stl.HEADER_SIZE)
+    return Declared(len(records), _non_finite(records["corners"].reshape(-1, 3)))
 
 
 def _ply(path: Path) -> Declared:
-    head, body = re.split(rb"end_header[ \t]*\r?\n", path.read_bytes(), maxsplit=1)
-    header = head.decode("latin-1")
-    elements = re.findall(r"^element\s+(\w+)\s+(\d+)(.*?)(?=^element|\Z)", header, re.M | re.S)
-    faces = sum(int(count) for name, count, _ in elements if name == "face")
-    name, count, properties = elements[0]
-    if name != "vertex":
+    data = path.read_bytes()
+    data = plain(data) if ply.is_text(data[:8192]) else data
+    header = ply.Header.parse(data)
+    faces = sum(each.count for each in header.elements if each.name == "face")
+    vertices = header.elements[0]
+    if vertices.name != "vertex":
         return Declared(faces)
-    fields = re.findall(r"^property\s+(\w+)\s+(\w+)", properties, re.M)
-    if re.search(r"^format\s+ascii", header, re.M):
-        columns = [index for index, (_, field) in enumerate(fields) if field in ("x", "y", "z")]
-        rows = [line.split() for line in body.lower().split(b"\n", int(count))[:-1] if b"n" in line or b"#" in line]
-        places = {b" ".join(row[column] for column in columns) for row in rows}
-        return Declared(faces, sum(bool(re.match(_NOT_FINITE, place)) for place in places))
-    layout = np.dtype([(field, _PLY_TYPES.get(kind, kind)) for kind, field in fields])
-    table = np.frombuffer(body, layout.newbyteorder(">" if "binary_big_endian" in header else "<"), int(count))
+    if header.is_text:
+        return Declared(faces, ply.non_finite_in_text(vertices, data[header.size :]))
+    table = np.frombuffer(data, np.dtype(vertices.fields).newbyteorder(header.byte_order), vertices.count, header.size)
     return Declared(faces, _non_finite(np.column_stack([table[axis] for axis in "xyz"])))

@@ -96,6 +96,6 @@ def _exchange(new: list[Path], old: list[Path], folder: Path, aside: Path) -> No
 
 def _earlier(folder: Path) -> dict[str, Any]:
     try:
-        return dict(json.loads((folder / report_name(folder.name)).read_text("utf-8")))
+        return dict(json.loads((folder / report_name(folder.name)).read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}

@@ -155,6 +155,22 @@ def test_text_is_read_however_it_was_saved(save, tmp_path):
         assert (audit.triangles, audit.size, audit.findings) == (4, pytest.approx([1.5, 1, 1]), [])
 
 
+@pytest.mark.parametrize("named", [True, False])
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8-sig", "\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
+def test_a_material_library_is_read_however_it_was_saved(encoding, newline, named, tmp_path):
+    image, _ = textured(crate())
+    image.filepath_raw, image.file_format = str(tmp_path / "red paint.png"), "PNG"
+    image.save()
+    path = export(tmp_path / "crate.obj")
+    material = path.read_text().partition("usemtl ")[2].splitlines()[0]
+    text = f"newmtl {material}\nmap_Kd -s 2 2 1 -clamp on red paint.png\n"
+    path.with_suffix(".mtl").write_text(text, encoding, newline=newline)
+    path.write_text("# A long licence.\n" * 999 + path.read_text().replace("mtllib", "mtllib" if named else "#"))
+    assert in_file(path) == {}
+    (tmp_path / "red paint.png").unlink()
+    assert in_file(path) == {"missing-textures": 1}
+
+
 @pytest.mark.parametrize("suffix", [".gltf", ".obj", ".fbx", ".usda", ".usdc"])
 def test_a_missing_texture_is_named(suffix, tmp_path):
     image, _ = textured(crate())

@@ -29,6 +29,7 @@ REFUSED = {
     "cut.ply": (PLY[:-3], "truncated"),
     "short.ply": (PLY[:-8], "truncated"),
     "comma.obj": (b"v 0 0 0\nv 1,5 0 0\nv 0 1 0\nf 1 2 3\n", "decimal comma on line 2"),
+    "late-comma.obj": (b"# A long licence.\n" * 300_000 + b"v 1,5 0 0\n", "decimal comma on line 300001"),
     "comma.ply": (PLY.replace(b"1.0 0.0 0.0", b"1,5 0,0 0,0"), "decimal comma on line 11"),
     "really-glb.fbx": (glb(), "it is a .glb file"),
     "page.obj": (b"<!DOCTYPE html><html>", "web page"),

@@ -1,12 +1,13 @@
 """What a glTF file says of itself: its size, its extensions and the files that it needs."""
 
 import json
-import struct
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
-from .limits import MAX_BYTES, MAX_ELEMENTS, Unreadable, require_count
+from ...measure import glb_container
+from ..limits import MAX_BYTES, MAX_ELEMENTS, Unreadable, require_count
 
 LFS_POINTER = b"version https://git-lfs"
 COMPRESSIONS = {
@@ -35,24 +36,24 @@ def examine(path: Path) -> tuple[tuple[Path, ...], tuple[str, ...], tuple[str, .
 
 
 def read_document(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        head = file.read(20)
-        if head.startswith(b"glTF"):
-            size = path.stat().st_size
-            if len(head) < 20:
-                raise Unreadable("is truncated: its header is incomplete")
-            version, length, text_length = struct.unpack_from("<III", head, 4)
-            if version != 2:
-                raise Unreadable("is not glTF 2")
-            if size < length:
-                raise Unreadable(f"is truncated: it has {size:,} of {length:,} bytes")
-            text = file.read(min(text_length, size))
-        else:
-            text = head + file.read()
     try:
+        with path.open("rb") as file:
+            head = file.read(len(glb_container.MAGIC))
+            is_binary = head == glb_container.MAGIC
+            text = glb_container.read_chunk(file, glb_container.JSON) if is_binary else head + file.read()
         return dict(json.loads(text))
+    except glb_container.ContainerError as error:
+        raise Unreadable(str(error)) from None
     except ValueError as error:
         raise Unreadable(f"is truncated or damaged: its JSON does not parse ({error})") from None
+
+
+def relocated(path: Path, from_folder: Callable[[Path], str]) -> bytes:
+    """The plain text for a copy in another folder."""
+    document = read_document(path)
+    for entry in filter(_is_external, (*document.get("buffers", ()), *document.get("images", ()))):
+        entry["uri"] = quote(from_folder(path.parent / unquote(entry["uri"])))
+    return json.dumps(document).encode()
 
 
 def _require_modest(document: dict[str, Any]) -> None:

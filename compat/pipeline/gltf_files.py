@@ -1,0 +1,1 @@
+from .formats.gltf import *

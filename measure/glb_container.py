@@ -1,0 +1,34 @@
+"""The chunks of a binary glTF file. It needs no numpy, so that the command line can examine a file with it too."""
+
+import os
+import struct
+from typing import BinaryIO
+
+MAGIC, JSON, BINARY = b"glTF", b"JSON", b"BIN\0"
+_HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
+
+
+class ContainerError(ValueError):
+    """What is wrong with the file, worded to follow its name."""
+
+
+def read_chunk(file: BinaryIO, kind: bytes) -> bytes:
+    """The first chunk of this kind, or nothing. The others are not read."""
+    size = file.seek(0, os.SEEK_END)
+    file.seek(0)
+    head = file.read(_HEADER.size)
+    if not head.startswith(MAGIC):
+        raise ContainerError("is not a binary glTF file")
+    if size < _HEADER.size + _CHUNK.size:
+        raise ContainerError("is truncated: its header is incomplete")
+    _, version, length = _HEADER.unpack(head)
+    if version != 2:
+        raise ContainerError("is not glTF 2")
+    if size < length:
+        raise ContainerError(f"is truncated: it has {size:,} of {length:,} bytes")
+    while file.tell() + _CHUNK.size <= size:
+        chunk_length, chunk_kind = _CHUNK.unpack(file.read(_CHUNK.size))
+        if chunk_kind == kind:
+            return file.read(min(chunk_length, size))
+        file.seek(chunk_length, os.SEEK_CUR)
+    return b""
