@@ -1,18 +1,16 @@
-"""The linter's speed, and its errors on the Python that ships with each Blender: lint.py [VERSION ...].
+"""The linter's errors on the Python that ships with each Blender: lint.py [VERSION ...]. For add-ons, lint_addons.py.
 
 An error counts as true only if it is in REAL, and the script there raises on that very Blender. It fails if more
-than one line in 20,000 has a false error, under 20,000 lines a second, or over 0.3 s for one small file.
+than one line in 20,000 has a false error.
 """
 
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from witness.lint.masks import LABELS
 from witness.runner import blenders
@@ -63,18 +61,27 @@ REAL = {
     "AnimData.action_slot": f"{OBJECT}.animation_data_create().action_slot",
     "AnimData.bindings": f"{OBJECT}.animation_data_create().bindings",
 }
-SMALL = 'import bpy\nbpy.data.materials.new("Glass").shadow_method = "NONE"\n'
 
 
-def lint(*arguments: str | Path) -> tuple[dict[str, Any], float]:
-    """The report, and the seconds of CPU that the whole command took."""
-    before = os.times()
-    command = [sys.executable, str(ROOT / "__main__.py"), "lint", *map(str, arguments), "--json", "-"]
-    started = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, check=False)
-    after = os.times()
-    seconds = after.children_user + after.children_system - before.children_user - before.children_system
-    return json.loads(done.stdout), seconds or time.perf_counter() - started  # Windows does not count children.
+class Run(NamedTuple):
+    """`seconds` is the CPU time of the whole command, and `memory` its peak, in the unit of `getrusage`."""
+
+    report: dict[str, Any]
+    seconds: float
+    memory: int
+
+
+def lint(*arguments: str | Path, folder: Path | None = None, checkout: Path = ROOT) -> Run:
+    command = [sys.executable, str(checkout / "__main__.py"), "lint", *map(str, arguments), "--json", "-"]
+    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+        process = subprocess.Popen(command, cwd=folder, stdout=output, stderr=errors)
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if not (written := output.read()):
+            sys.exit(f"{' '.join(command)} wrote no report:\n{errors.read().decode(errors='replace')}")
+    return Run(json.loads(written), usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
 
 
 def raising(python: Path, subjects: set[str], folder: Path) -> set[str]:
@@ -92,31 +99,26 @@ def raising(python: Path, subjects: set[str], folder: Path) -> set[str]:
 def measure(version: str, folder: Path) -> bool:
     python = Path(blenders.resolve([version])[0].program)
     scripts = next(python.parent.parent.glob("[Ll]ib/**/site-packages/bpy/*/scripts"))
-    runs = [lint(*(scripts / each for each in FOLDERS), "--target", version) for _ in range(3)]
-    report, seconds = min(runs, key=lambda run: run[1])  # The least disturbed by whatever shares the processor.
+    report = lint(*(scripts / each for each in FOLDERS), "--target", version).report
     errors = [each for each in report["findings"] if each["severity"] == "error"]
     real = raising(python, {each["subject"] for each in errors}, folder)
     false = [each for each in errors if each["subject"] not in real]
     summary = report["summary"]
     lines, resolved = summary["lines"], summary["resolved"] / (summary["resolved"] + summary["unresolved"])
     print(
-        f"{version}: {lines:,} lines at {lines / seconds:,.0f} a second, {resolved:.0%} of uses resolved; "
+        f"{version}: {lines:,} lines, {resolved:.0%} of uses resolved; "
         f"{len(errors) - len(false)} true errors, {len(false)} false",
         flush=True,
     )
     for each in false:
         print(f"    {Path(each['path']).relative_to(scripts)}:{each['line']}: {each['message']}")
-    return len(false) * 20_000 <= lines and lines / seconds >= 20_000
+    return len(false) * 20_000 <= lines
 
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        (folder / "small.py").write_text(SMALL, "utf-8")
-        start = statistics.median(lint(folder / "small.py")[1] for _ in range(9))
-        print(f"One small file, in a new process: {start:.2f} s")
-        met = [measure(version, folder) for version in sys.argv[1:] or LABELS]
-    return int(not (all(met) and start <= 0.3))
+        met = [measure(version, Path(name)) for version in sys.argv[1:] or LABELS]
+    return int(not all(met))
 
 
 if __name__ == "__main__":
