@@ -1,10 +1,13 @@
 """A lint report as text, as JSON and as GitHub annotations."""
 
 import json
+from collections.abc import Iterator
 
 from ..reports.wording import printable
 from .findings import Finding, LintReport
-from .masks import labels_of, spans
+from .masks import labels_of, mask_of, spans
+
+_CODE_SHOWN = 80
 
 
 def counted(number: int, noun: str) -> str:
@@ -36,15 +39,42 @@ def headline(finding: Finding) -> str:
 
 
 def text(report: LintReport) -> str:
-    lines = []
-    for each in report.findings:
-        lines.append(f"{each.path}:{each.line}:{each.column}: {each.severity}: {headline(each)} [{each.rule}]")
-        lines.append(f"    {each.replacement}")
-        pointers = [f"witness show {each.witness}"] * bool(each.witness)
-        pointers += [f"witness guides snippet {each.idiom}"] * bool(each.idiom)
-        if pointers:
-            lines.append(f"    See: {'; '.join(pointers)}")
-    return "".join(printable(line).replace("\n", "\\n") + "\n" for line in (*lines, summary(report)))
+    """Each cause once, errors first, then the summary and what each version has."""
+    causes: dict[tuple[str, ...], list[Finding]] = {}
+    for each in sorted(report.findings, key=lambda finding: finding.severity != "error"):
+        causes.setdefault((each.severity, each.rule, each.subject, each.replacement), []).append(each)
+    lines = [line for findings in causes.values() for line in _cause(findings)]
+    lines += [summary(report), *(_by_version(report) if report.findings else ())]
+    return "".join(printable(line).replace("\n", "\\n") + "\n" for line in lines)
+
+
+def _cause(findings: list[Finding]) -> Iterator[str]:
+    """The first line is a compiler's, which editors and CI logs can follow."""
+    first = findings[0]
+    yield f"{_place(first)}: {first.severity}: {headline(first)} [{first.rule}]"
+    yield f"    {first.replacement}"
+    pointers = [f"witness show {first.witness}"] * bool(first.witness)
+    pointers += [f"witness guides snippet {first.idiom}"] * bool(first.idiom)
+    if pointers:
+        yield f"    See: {'; '.join(pointers)}"
+    if len(findings) == 1:
+        yield from (f"    called from {path}:{line}" for path, line in first.calls)
+        return
+    yield f"    In {len(findings):,} places:"
+    for each in findings:
+        code = each.code if len(each.code) <= _CODE_SHOWN else f"{each.code[: _CODE_SHOWN - 3]}..."
+        yield f"      {_place(each)}: {code if code and headline(each) == headline(first) else headline(each)}"
+        yield from (f"        called from {path}:{line}" for path, line in each.calls)
+
+
+def _place(finding: Finding) -> str:
+    return f"{finding.path}:{finding.line}:{finding.column}"
+
+
+def _by_version(report: LintReport) -> Iterator[str]:
+    for label in labels_of(report.target):
+        mask = mask_of(label)
+        yield f"  {label}: {totals(LintReport([each for each in report.findings if each.mask & mask]))}"
 
 
 def as_json(report: LintReport) -> str:

@@ -44,14 +44,23 @@ def _result(finding: Finding, index: int) -> dict[str, Any]:
     region = {"startLine": finding.line, "startColumn": finding.column}
     # In a message, braces would be placeholders, and brackets before a parenthesis a link.
     text = f"{headline(finding)}. {finding.replacement}".replace("{", "{{").replace("}", "}}").replace("](", "] (")
+    callers = [
+        {"id": number, "message": {"text": "Called from here"}} | _location(path, {"startLine": line})
+        for number, (path, line) in enumerate(finding.calls)
+    ]
     return {
         "ruleId": finding.rule,
         "ruleIndex": index,
         "level": finding.severity,
         "message": {"text": text},
-        "locations": [{"physicalLocation": {"artifactLocation": {"uri": _uri(finding.path)}, "region": region}}],
+        "locations": [_location(finding.path, region)],
+        **({"relatedLocations": callers} if callers else {}),
         "properties": {"versions": finding.versions, "replacement": finding.replacement},
     }
+
+
+def _location(path: str, region: dict[str, int]) -> dict[str, Any]:
+    return {"physicalLocation": {"artifactLocation": {"uri": _uri(path)}, "region": region}}
 
 
 def _uri(name: str) -> str:
