@@ -12,24 +12,30 @@ def files_under(
     suffixes: tuple[str, ...] = ("",),
     ledger: Ledger | None = None,
     is_excluded: Callable[[Path], bool] = lambda path: False,
+    *,
+    hidden: bool = False,
+    closed: bool = False,
 ) -> list[Path]:
-    """The files with one of these endings, each folder's own before its subfolders'. Hidden names are never listed.
+    """The files with one of these endings, each folder's own before its subfolders'. Hidden names need `hidden`.
 
-    A folder that cannot be read is a gap in the ledger. A broken link with a wanted ending is listed, so that its
-    reader reports it.
+    A folder that cannot be read is a gap in the ledger, or with `closed` is listed. A broken link with a wanted ending
+    is listed, so that its reader reports it.
     """
     ledger = ledger or Ledger()
     top, found = Path(os.path.realpath(folder)), []
 
     def unreadable(error: OSError) -> None:
-        ledger.gaps.append(f"cannot read {error.filename}: {error.strerror}")
+        if closed:
+            found.append(Path(error.filename))
+        else:
+            ledger.gaps.append(f"cannot read {error.filename}: {error.strerror}")
 
     for place, folders, names in os.walk(folder, onerror=unreadable):
         inner, files = (
-            [Path(place, name) for name in sorted(each) if not name.startswith(".")] for each in (folders, names)
+            [Path(place, name) for name in sorted(each) if hidden or name[0] != "."] for each in (folders, names)
         )
         try:
-            os.stat(os.path.join(place, os.curdir))  # A folder may let itself be listed, and not entered.
+            require_open(place)
         except OSError as error:
             unreadable(OSError(error.errno, error.strerror, place))
             inner, files = [], []
@@ -49,6 +55,11 @@ def files_under(
             else:
                 ledger.left_out.append(f"{file} is not a regular file")
     return found
+
+
+def require_open(folder: Path | str) -> None:
+    """Raise an OSError unless the folder can be both listed and entered."""
+    os.scandir(os.path.join(folder, os.curdir)).close()
 
 
 def is_environment(path: Path) -> bool:

@@ -17,6 +17,7 @@ class Ledger:
 
     checked: int = 0
     failure: int = 0
+    unreadable: int = 0
     gaps: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     may_be_empty: bool = False
@@ -27,12 +28,17 @@ class Ledger:
         if not ok:
             self.failure = self.failure or code
 
+    def count_status(self, status: str) -> None:
+        """A model's status: `error` is one that could not be read, which has had its own line."""
+        self.count(status == "pass")
+        self.unreadable += status == "error"
+
     @property
     def is_empty(self) -> bool:
         return not (self.checked or self.may_be_empty)
 
     def exit_code(self) -> int:
-        return UNCHECKED if self.gaps or self.is_empty else self.failure
+        return UNCHECKED if self.gaps or self.unreadable or self.is_empty else self.failure
 
     def passed_over(self) -> list[str]:
         """A line for a person about each."""

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.errors import UsageError
+from ..core.folders import files_under, require_open
+from ..core.ledger import Ledger
 from ..core.text import byte_order_mark, plain
 from . import plain_copy
 from .formats import gltf, obj, ply, stl, text, usd
@@ -57,28 +59,26 @@ class ModelFile:
     needs_copy: bool = False
 
 
-def gather(paths: Iterable[Path], skip: Iterable[Path] = ()) -> list[Path]:
+def gather(paths: Iterable[Path], skip: Iterable[Path] = (), ledger: Ledger | None = None) -> list[Path]:
     """The files named, and the models under the folders named, each once. Hidden folders and `skip` are not entered.
 
-    A named file is returned even if it is bad, so that it gets its own line and the rest go on.
+    A named file is returned even if it is bad, so that it gets its own line and the rest go on. So is a folder that
+    cannot be read, and a named one that holds no model.
     """
-    skipped = {folder.resolve() for folder in skip}
+    skipped = {os.path.realpath(folder) for folder in skip}
     named = list(paths)
     found: dict[str, Path] = {}
+    empty = 0
     for path in named:
-        for model in _models_under(path, skipped) if os.path.isdir(path) else [path]:
+        inside = [path]
+        if os.path.isdir(path):
+            inside = files_under(path, SUFFIXES, ledger, lambda each: os.path.realpath(each) in skipped, closed=True)
+        empty += not inside
+        for model in inside or [path]:
             found.setdefault(os.path.realpath(model), model)
-    if not found:
+    if empty == len(named):
         raise UsageError(f"no model in {', '.join(map(str, named))}; the formats are {' '.join(SUFFIXES)}")
     return list(found.values())
-
-
-def _models_under(folder: Path, skipped: set[Path]) -> list[Path]:
-    models = []
-    for parent, folders, files in os.walk(folder):
-        folders[:] = sorted(name for name in folders if name[0] != "." and Path(parent, name).resolve() not in skipped)
-        models += [Path(parent, name) for name in sorted(files) if name[0] != "." and name.lower().endswith(SUFFIXES)]
-    return models
 
 
 def refusal(path: Path, cause: object) -> UsageError:
@@ -98,6 +98,9 @@ def examine(path: Path) -> ModelFile:
 
 def _examine(path: Path) -> ModelFile:
     suffix = path.suffix.lower()
+    if path.is_dir():
+        require_open(path)
+        raise Unreadable("is a folder that holds no model")
     if not path.is_file():
         raise Unreadable("is not a file" if path.exists() else "no such file")
     if suffix not in SUFFIXES:

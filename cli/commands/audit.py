@@ -8,14 +8,17 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ...core.errors import UsageError
+from ...core.ledger import Ledger
 from ...core.results import Status
 from ...pipeline import model_files
-from ...pipeline.audit.findings import Audit, AuditReport
+from ...pipeline.audit.checks import CHECKS
+from ...pipeline.audit.findings import OFF, Audit, AuditReport
 from ...pipeline.audit.profiles import PROFILES, load_profile
 from ...reports import audit_console, audit_html, audit_junit
 from ...runner import blenders
 from ...runner.protocol import Job, Reply
 from .. import options, outputs
+from ..conclusion import conclude
 from ..invocation import Invocation, Parser
 
 _TIMEOUT = 600.0
@@ -44,7 +47,10 @@ def configure(parser: Parser) -> None:
 
 def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     profile = load_profile(arguments.profile)
-    paths = model_files.gather(arguments.paths)
+    if all(profile.severity(check) == OFF for check in CHECKS):
+        raise UsageError(f"{profile.name} turns every check off, so nothing would be checked")
+    walk = Ledger()
+    paths = model_files.gather(arguments.paths, ledger=walk)
     audits: dict[Path, Audit] = {}
     inputs = list(paths)
     for path in paths:  # Before a Blender starts, so that a bad file is refused at once.
@@ -57,7 +63,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
         if target.lower().endswith(model_files.SUFFIXES):  # `--json a.glb b.glb`, with the report's name forgotten.
             raise UsageError(f"will not write a report to {target}: it names a model")
     console = audit_console.Console(outputs.Outputs(arguments, inputs).console, sys.stderr, arguments.strict)
-    report = AuditReport(profile.name, "", arguments.strict)
+    report = AuditReport(profile.name, "", arguments.strict, left_out=walk.left_out)
 
     def on_reply(path: Path, reply: Reply) -> None:
         audits[path] = _audit_of(path, reply)
@@ -86,7 +92,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
                 outputs.write(target, _FORMATS[name](report))
         finally:
             console.finish(report, arguments.verbose)
-    return invocation.interrupt_code if report.interrupted else report.exit_code()
+    return invocation.interrupt_code if report.interrupted else conclude(report.ledger())
 
 
 def _audit_of(path: Path, reply: Reply) -> Audit:

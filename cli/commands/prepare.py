@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from ...core.errors import UsageError
+from ...core.ledger import Ledger
 from ...core.paths import require_writable
 from ...core.results import Status
 from ...pipeline import model_files
@@ -23,6 +24,7 @@ from ...reports import prepare_console
 from ...runner import blenders
 from ...runner.protocol import Job, Reply
 from .. import options, outputs
+from ..conclusion import conclude
 from ..invocation import Invocation, Parser
 
 
@@ -97,7 +99,8 @@ class _Batch:
         self._arguments = arguments
         # An earlier run's results are not taken for inputs when --out lies in the folder that is searched.
         earlier = [each for each in arguments.out.glob("*/") if delivery.earlier_files(each)]
-        self._paths = model_files.gather(arguments.paths, skip=earlier)
+        self._ledger = Ledger()
+        self._paths = model_files.gather(arguments.paths, earlier, self._ledger)
         self._inputs = list(self._paths)
         self._results: dict[Path, dict[str, Any]] = {}
         self.folders: dict[Path, Path] = {}
@@ -141,7 +144,9 @@ class _Batch:
             outputs.write(self._arguments.json, json.dumps({"schema": 1, "assets": results}, indent=1) + "\n")
         if len(self._paths) > 1:
             print(prepare_console.summary(statuses), file=self._console)
-        return 2 if "error" in statuses else int("fail" in statuses)
+        for status in statuses:
+            self._ledger.count_status(status)
+        return conclude(self._ledger)
 
     def _refuse(self, path: Path, error: UsageError) -> None:
         self._results[path] = {"path": str(path), "status": "error", "message": str(error)}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from ...core.ledger import Ledger
 from .checks import CHECKS
 
 ERROR, WARNING, OFF = "error", "warning", "off"
@@ -72,10 +73,16 @@ class AuditReport:
     strict: bool = False
     assets: list[Audit] = field(default_factory=list)
     interrupted: bool = False
+    left_out: list[str] = field(default_factory=list)
+
+    def ledger(self) -> Ledger:
+        ledger = Ledger(left_out=list(self.left_out))
+        for asset in self.assets:
+            ledger.count_status(asset.status(self.strict))
+        return ledger
 
     def exit_code(self) -> int:
-        statuses = {asset.status(self.strict) for asset in self.assets}
-        return 2 if "error" in statuses or not statuses else int("fail" in statuses)
+        return self.ledger().exit_code()
 
     def to_json(self) -> dict[str, Any]:
         assets = [

@@ -1,9 +1,13 @@
 """No command is green on files that it did not read."""
 
+import json
 import os
 
 import pytest
+from gltf_models import glb
 from support import WITNESS, call, witness, write_files
+
+from witness.pipeline.audit.checks import CHECKS
 
 FINE, BROKEN = "import bpy\n", "import bpy\nbpy.context.scene.no_such_thing\n"
 EXCLUDING = {"witness.toml": '[lint]\nexclude = ["vendor"]', "vendor/old.py": BROKEN, "src/a.py": FINE, "docs/a.md": ""}
@@ -56,3 +60,22 @@ def test_lint_names_the_links_that_it_does_not_follow(tmp_path):
     assert (done.returncode, [line.split()[2] for line in done.stderr.splitlines()]) == (0, ["p/out", "p/gone"])
     (tmp_path / "p/gone.py").symlink_to("nowhere.py")
     assert witness("lint", "p", cwd=tmp_path).returncode == 1
+
+
+@needs_modes
+@pytest.mark.parametrize("mode", [0o000, 0o444])
+@pytest.mark.parametrize("command", ["audit", "prepare --engine godot --out out"])
+def test_a_closed_or_empty_folder_of_models_is_an_error_in_the_report(tmp_path, command, mode):
+    write_files(tmp_path, {"p/locked/b.glb": glb(), "none/notes.txt": ""})
+    done = with_locked(tmp_path / "p/locked", mode, *command.split(), "p", "none", "--json", "-", cwd=tmp_path)
+    assert done.returncode == 2
+    assert [(each["status"], each["message"]) for each in json.loads(done.stdout)["assets"]] == [
+        ("error", "p/locked: cannot be read (Permission denied)"),
+        ("error", "none: is a folder that holds no model"),
+    ]
+
+
+def test_a_profile_that_checks_nothing_is_refused(tmp_path):
+    write_files(tmp_path, {"a.glb": glb(), "p.toml": "[severities]\n" + "".join(f'{c} = "off"\n' for c in CHECKS)})
+    done = witness("audit", "a.glb", "--profile", "p.toml", cwd=tmp_path)
+    assert (done.returncode, "turns every check off" in done.stderr) == (2, True)
