@@ -70,6 +70,8 @@ class Trace:
         self.attributes: dict[str, list[Site]] = defaultdict(list)
         self.operators: dict[str, list[Site]] = defaultdict(list)
         self.writes: dict[str, list[tuple[Site, Value]]] = defaultdict(list)  # By attribute, with what it is given.
+        self.called: dict[str, list[Site]] = defaultdict(list)  # Every call, by its last name.
+        self.loose: dict[str, list[Site]] = defaultdict(list)  # Attributes of what is unknown or foreign, by name.
         self.sites: dict[type, list[Site]] = defaultdict(list)
         self._stores: Counter[str] | None = None
         self._parents: dict[ast.AST, dict[ast.AST, ast.AST]] = {}

@@ -36,6 +36,7 @@ from .values import (
 
 def call(walk: Walk, node: ast.Call) -> Value:
     func = node.func
+    walk.trace.called[last_name(func)].append(walk.site(node))
     builtin = builtins.BY_NAME.get(func.id) if isinstance(func, ast.Name) else None
     if builtin is not None and walk.look_up(func.id) is None:  # type: ignore[attr-defined]
         arguments = _arguments(walk, node)

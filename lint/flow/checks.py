@@ -238,7 +238,8 @@ def check_item(
         known = items.get(text, 0)
         if not on & ~known or (key == "engine" and walk.trace.project.has_identifier(text)):
             return None
-        return Miss("enum-item", node, owner, key, text, known, "TypeError", written, 0, is_guess, is_open)
+        raises = "ValueError" if owner in ("bpy.props", "bpy_struct", "gpu.shader") else "TypeError"
+        return Miss("enum-item", node, owner, key, text, known, raises, written, 0, is_guess, is_open)
 
     first = value[0][0]
     for each in first.values if len(value) == 1 and isinstance(first, Items) and first.is_exact else (value,):

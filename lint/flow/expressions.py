@@ -58,6 +58,8 @@ def attribute(walk: Walk, node: ast.Attribute) -> Value:
     owner = walk.evaluate(node.value)
     if owner is FRACTION:
         owner = UNKNOWN
+    if owner is UNKNOWN or owner is FOREIGN:
+        walk.trace.loose[node.attr].append(walk.site(node))
     if node.attr in ("bl_rna", "rna_type"):  # Code that reads Blender's description of itself is finding its version.
         return DOUBT
     if owner is UNKNOWN and (owner := checks.owner_by_member(walk, node.attr)) is UNKNOWN:

@@ -14,6 +14,7 @@ _WHOLLY_KNOWN = ("bpy", "bpy_extras", "bmesh", "gpu", "gpu_extras", "mathutils")
 
 
 def plain(walk: Walk, node: ast.Import) -> None:
+    walk.note(node)
     for alias in node.names:
         value = module_named(walk, alias, alias.name)
         top = alias.name.partition(".")[0]
@@ -24,6 +25,7 @@ def plain(walk: Walk, node: ast.Import) -> None:
 
 
 def names_from(walk: Walk, node: ast.ImportFrom) -> None:
+    walk.note(node)
     path = node.module or ""
     if path == "__future__":
         walk.has_lazy_annotations |= any(alias.name == "annotations" for alias in node.names)
