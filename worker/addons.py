@@ -17,6 +17,7 @@ from ..core.discovery import project_files
 from ..core.errors import Skip, UsageError
 from ..core.tracebacks import explain
 from ..runner.addon_source import AddonSource
+from . import desktop
 
 _REPOSITORY = "user_default"
 # From each installed copy to the person's own files, which is where a traceback should point.
@@ -28,6 +29,7 @@ def install_and_enable(path: Path) -> None:
     if reason := source.why_not_for(bpy.app.version):
         raise Skip(reason)
     module, installed = install(source, build(source))
+    desktop.start_gpu_for(installed)
     try:
         enable(module)
     except (Exception, SystemExit) as error:
@@ -120,6 +122,7 @@ def _install_legacy(source: AddonSource, package: Path) -> tuple[str, Path]:
 
 
 def enable(module: str) -> None:
+    desktop.restrict_registration()
     if module.startswith("bl_ext."):
         # This is what unpacks its wheels.
         addon_utils.extensions_refresh(ensure_wheels=True, addon_modules_pending=[module])

@@ -16,27 +16,35 @@ _classes: dict[type, None] = {}
 _timers: dict[int, Callable[[], Any]] = {}
 _due_timers: list[Callable[[], Any]] = []
 _previews: list[tuple[Any, str]] = []
+_draw_handlers: dict[Hashable, "Trace"] = {}
 _register_class = bpy.utils.register_class
 _register_timer = bpy.app.timers.register
 _new_previews = bpy.utils.previews.new
+_add_draw_handler = vars(bpy.types.Space)["draw_handler_add"]
+_remove_draw_handler = vars(bpy.types.Space)["draw_handler_remove"]
 _DUE_SECONDS = 2.0
 _MOST_TIMER_CALLS = 200  # A timer may set a new one each time.
 
 
 @dataclass(frozen=True)
 class Trace:
-    """One thing that was added, and the way to take it out again."""
+    """One thing that was added, and the way to take it out again.
+
+    Where it is a function that Blender calls, `host` is what calls it: an event's name, a space or a menu.
+    """
 
     kind: str
     name: str
     remove: Callable[[], object]
+    function: Any = None
+    host: Any = None
 
 
 Footprint = dict[Hashable, Trace]
 
 
 def start_tracking() -> None:
-    """Blender can list neither timers nor the classes that scripts registered, so note them as they come."""
+    """Blender cannot list timers, draw handlers or the classes that scripts registered, so note them as they come."""
 
     @functools.wraps(_register_class)
     def register_class(cls: Any) -> None:
@@ -56,6 +64,19 @@ def start_tracking() -> None:
         _previews.append((_new_previews(), f"made at {caller.f_code.co_filename}:{caller.f_lineno}"))
         return _previews[-1][0]
 
+    def add_draw_handler(space: Any, function: Any, arguments: Any, region: str, stage: str, /) -> Any:
+        handle = _add_draw_handler.__get__(None, space)(function, arguments, region, stage)
+        name = f"{callable_name(function)} in {space.__name__}"
+        remove = functools.partial(remove_draw_handler, space, handle, region)
+        _draw_handlers[handle] = Trace("draw handler", name, remove, functools.partial(function, *arguments), space)
+        return handle
+
+    def remove_draw_handler(space: Any, handle: Any, region: str, /) -> None:
+        _remove_draw_handler.__get__(None, space)(handle, region)
+        _draw_handlers.pop(handle, None)
+
+    bpy.types.Space.draw_handler_add = classmethod(add_draw_handler)
+    bpy.types.Space.draw_handler_remove = classmethod(remove_draw_handler)
     bpy.utils.previews.new = new_previews
     bpy.utils.register_class = register_class
     bpy.app.timers.register = register_timer
@@ -104,8 +125,13 @@ def registered_unseen(cls: Any) -> Iterator[None]:
 
 def take() -> Footprint:
     """In an order in which it can be removed: what refers to a class comes before the class."""
-    kinds = (_handlers, _running_timers, _keymap_items, _open_previews, _type_additions, _registered_classes)
-    return dict(entry for kind in kinds for entry in kind())
+    kinds = (_keymap_items, _open_previews, _type_additions, _registered_classes)
+    return callbacks() | dict(entry for kind in kinds for entry in kind())
+
+
+def callbacks() -> Footprint:
+    """The part of the footprint that is quick to take: handlers, timers and draw handlers."""
+    return dict(_handlers()) | dict(_running_timers()) | _draw_handlers
 
 
 def callable_name(function: Any) -> str:
@@ -119,7 +145,7 @@ def _handlers() -> Iterator[tuple[Hashable, Trace]]:
         if isinstance(handlers, list):
             for key, handler in _numbered(handlers):
                 name = f"{callable_name(handler)} in {event}"
-                yield (event, key), Trace("handler", name, functools.partial(handlers.remove, handler))
+                yield (event, key), Trace("handler", name, functools.partial(handlers.remove, handler), handler, event)
 
 
 def _numbered(functions: list[Any]) -> Iterator[tuple[Hashable, Any]]:
@@ -132,7 +158,7 @@ def _running_timers() -> Iterator[tuple[Hashable, Trace]]:
     for key, function in list(_timers.items()):
         if bpy.app.timers.is_registered(function):
             remove = functools.partial(bpy.app.timers.unregister, function)
-            yield ("timer", key), Trace("timer", callable_name(function), remove)
+            yield ("timer", key), Trace("timer", callable_name(function), remove, function)
         else:
             del _timers[key]
 
@@ -182,4 +208,4 @@ def _type_additions() -> Iterator[tuple[Hashable, Trace]]:
             # The list starts out with the menu's own draw function.
             if not any(getattr(entry, "__qualname__", "") == f"{base.__qualname__}.draw" for base in cls.__mro__):
                 name = f"{callable_name(entry)} in {cls.__name__}"
-                yield (cls, key), Trace("menu entry", name, functools.partial(entries.remove, entry))
+                yield (cls, key), Trace("menu entry", name, functools.partial(entries.remove, entry), entry, cls)

@@ -235,3 +235,37 @@ def test_an_addon_that_ships_with_blender_can_be_checked(name):
     shipped = next(wheel_python("4.5").parent.parent.glob(f"lib/*/site-packages/bpy/*/scripts/addons_core/{name}"))
     _, results = check(shipped, "--blender", "4.5")
     assert [results[step]["status"] for step in ("enable", "leaks", "enable-again")] == ["pass"] * 3
+
+
+AS_IN_A_WINDOW = """
+import bpy, gpu
+
+def register():
+    if not bpy.app.background:
+        gpu.shader.from_builtin("UNIFORM_COLOR")
+        keyconfigs = bpy.context.window_manager.keyconfigs
+        assert keyconfigs.default.keymaps["Mesh"].keymap_items
+        keyconfigs.addon.keymaps.new(name="Mesh").keymap_items.new("mesh.subdivide", "F9", "PRESS")
+        bpy.types.SpaceView3D.draw_handler_add(overlay, (), "WINDOW", "POST_VIEW")
+        tidy = bpy.types.SpaceNodeEditor.draw_handler_add(overlay, (), "WINDOW", "POST_PIXEL")
+        bpy.types.SpaceNodeEditor.draw_handler_remove(tidy, "WINDOW")
+
+def overlay(): ...
+def unregister(): gpu.state.blend_set("NONE")
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "step", "complaints"),
+    [
+        ("import bpy\ndef register(): bpy.context.scene\ndef unregister(): ...", "enable", ["_RestrictContext"]),
+        (AS_IN_A_WINDOW, "leaks", ["draw handler (1), keymap item (1)", "sample.overlay in SpaceView3D"]),
+    ],
+    ids=["restricted", "window"],
+)
+def test_a_wheel_and_an_executable_come_to_the_same_verdict(code, step, complaints, tmp_path):
+    _, report = witness_json("check-addon", addon(tmp_path, code), "--blender", "5.2", "--blender", executable())
+    for run in (0, 1):
+        results = results_by_name(report, run)
+        assert [name for name in failed(results) if name != "lint"] == [step]
+        assert all(each in " ".join([results[step]["message"], *results[step]["faults"]]) for each in complaints)

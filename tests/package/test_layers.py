@@ -60,6 +60,7 @@ def test_imports_form_no_cycle():
 
 def test_the_extension_needs_only_blender_numpy_and_the_standard_library():
     blenders = {"bpy", "bpy_extras", "bmesh", "mathutils", "blf", "addon_utils", "_cycles", "numpy", "io_scene_gltf2"}
+    blenders |= {"gpu"}
     foreign = {
         ("/".join(module), name)
         for module in SOURCES

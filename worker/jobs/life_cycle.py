@@ -15,7 +15,7 @@ from ...core.tracebacks import explain
 from ...runner import wheel_coverage
 from ...runner.addon_source import AddonSource
 from ...runner.steps import StepWriter
-from .. import addons, footprint
+from .. import addons, desktop, footprint
 
 # Operators by name, each with what its poll raised.
 _Polls = list[tuple[str, BaseException]]
@@ -50,7 +50,7 @@ def run(path: str, steps_file: str) -> None:
             except UsageError as error:
                 result.status, result.message = Status.FAIL, str(error)
             except (Exception, SystemExit) as error:
-                result.status = Status.FAIL
+                result.status = Status.SKIP if footprint.needs_window(error) else Status.FAIL
                 result.message, result.traceback, _ = explain(error, life.installed)
                 result.path, result.line = addons.innermost_line(error, life.installed)
             for field in ("message", "traceback", "path"):
@@ -90,6 +90,8 @@ class _Life:
         self.files = self._files()
 
     def enable(self, result: Result) -> None:
+        desktop.start_gpu_for(self.installed)
+        desktop.pose_as_window(self.installed)
         self.before = footprint.take()
         addons.enable(self.module)
 
