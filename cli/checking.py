@@ -12,6 +12,7 @@ from ..runner.checks import Plan, Request
 from ..runner.pool import Pool
 from ..runner.shards import Shard
 from . import options, outputs, watching, witness_flags
+from .conclusion import conclude
 from .context import Context
 from .invocation import Invocation, Parser
 from .witness_flags import Choice
@@ -60,9 +61,13 @@ class Checking:
 
     def run(self, requests: Requests) -> int:
         """Check the selection, once or at every change, and return the exit code."""
+
+        def check(choice: Choice) -> int:
+            return conclude(self.check(choice, requests).ledger(self._arguments.allow_empty))
+
         if self._arguments.watch:
-            watching.watch(self._invocation, self.context, self.choose, lambda choice: self.check(choice, requests))
-        return self.check(self.choose(), requests).exit_code(self._arguments.allow_empty)
+            watching.watch(self._invocation, self.context, self.choose, check)
+        return check(self.choose())
 
     def check(self, choice: Choice, requests: Requests) -> Report:
         """Run the checks, print them and write the reports, which an interruption does not prevent."""
@@ -82,6 +87,11 @@ class Checking:
             plan.execute(context.pool, context.conditions, on_result, arguments.shuffle)
         finally:
             report = plan.report(self._command)
+            report.gaps, report.left_out = list(context.ledger.gaps), list(context.ledger.left_out)
+            planned = {request.info.name for _, request in checks}
+            if idle := [info.name for info in choice.witnesses if info.name not in planned]:
+                lack = "falsifier that applies" if self._command == "falsify" else "parameter to vary"
+                report.left_out.append(f"with no {lack}: {', '.join(idle)}")
             if arguments.shard:
                 titles = [
                     f"{versions[index]} {each.info.name} {each.falsifier} {each.params}" for index, each in checks

@@ -1,6 +1,7 @@
 """Parses the command, runs it, and turns whatever happens into an exit code."""
 
 import contextlib
+import errno
 import importlib
 import io
 import os
@@ -30,6 +31,7 @@ COMMANDS = {
     "guides": ("guides", "print or export the guides and snippets"),
     "gallery": ("gallery", "write the gallery and the version matrix as a static site"),
 }
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def main(arguments: Sequence[str], program: Sequence[str]) -> int:
@@ -40,7 +42,10 @@ def main(arguments: Sequence[str], program: Sequence[str]) -> int:
     invocation = Invocation(program)
     try:
         with invocation.catching_signals():
-            code = _dispatch(list(arguments), invocation)
+            try:
+                code = _dispatch(list(arguments), invocation)
+            except SystemExit as leaving:  # argparse, after --help
+                code = int(leaving.code or 0)
         sys.stdout.flush()
         return code
     except UsageError as error:
@@ -48,16 +53,26 @@ def main(arguments: Sequence[str], program: Sequence[str]) -> int:
         return 2
     except KeyboardInterrupt:
         return invocation.interrupt_code
-    except SystemExit as leaving:  # argparse, after --help
-        sys.stdout.flush()
-        return int(leaving.code or 0)
     except BrokenPipeError:
-        with contextlib.suppress(OSError):  # Or Python complains again as it exits.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _discard_output()
         return 1
-    except Exception:
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            _discard_output()
+            with contextlib.suppress(OSError):
+                print(f"witness: cannot write {error.filename or 'the output'}: {error.strerror}", file=sys.stderr)
+            return 2
         traceback.print_exc()
         return 1
+
+
+def _discard_output() -> None:
+    """What cannot be flushed would make Python complain again as it exits."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        with contextlib.suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def script() -> None:

@@ -10,11 +10,13 @@ from typing import Any
 import pytest
 
 from ..core.description import WitnessInfo
-from ..core.discovery import witness_files
+from ..core.discovery import mentions_witness
 from ..core.errors import UsageError
 from ..core.launch import Blender
+from ..core.ledger import Ledger
 from ..core.paths import CATALOGUE_FOLDER
 from ..core.results import Report, Result, Status
+from ..core.witness_sources import derives_from_witness
 from ..reports.commands import repeat_command
 from ..reports.wording import evidence, verdict
 from ..runner import blenders, catalogue
@@ -40,6 +42,7 @@ class WitnessSession:
             project.timeout or DEFAULT_TIMEOUT, str(AddonSource.find(Path(addon)).path) if addon else None
         )
         self._pool = Pool(1)
+        self._ledger = Ledger(may_be_empty=True)
         self._warm: Blender | None = None
         self._described: dict[Path, list[WitnessInfo]] = {}
         # Now, so that a bad name is one line and a download is seen, and happens once for all of xdist's workers.
@@ -88,9 +91,11 @@ class WitnessSession:
         if any(path.match(pattern) for pattern in self._test_files):
             return False
         if self._home_of(path):
-            return bool(witness_files(path.parent).count(path))
+            return not path.name.startswith(".") and mentions_witness(path)
         text = path.read_bytes()
-        return bool(_IMPORTS_THE_FRAMEWORK.search(text) and (b"Witness" in text or _DERIVES.search(text)))
+        if _IMPORTS_THE_FRAMEWORK.search(text):
+            return bool(b"Witness" in text or _DERIVES.search(text))
+        return derives_from_witness(path)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -112,6 +117,21 @@ class WitnessSession:
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
         items.sort(key=lambda item: self._blenders.index(item.blender) if isinstance(item, WitnessItem) else -1)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.skipped and "witness" in report.keywords:
+            self._ledger.may_be_empty = False
+        elif report.when == "call" and not report.skipped:
+            self._ledger.count(report.passed)
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        """pytest is green when every item skips."""
+        if self._ledger.is_empty and not session.exitstatus and not hasattr(session.config, "workerinput"):
+            session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self._ledger.is_empty:
+            terminalreporter.write_line("witness: every check was skipped, so nothing was checked", red=True)
 
     def pytest_unconfigure(self) -> None:
         self._pool.close()

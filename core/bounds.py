@@ -89,6 +89,8 @@ class Bound:
         numeric = measured is not None and all(end is not None for end in limits)
         short = isinstance(value, tuple | list) and len(value) <= _SHOWN_WHOLE and _is_sequence(limit)
         if exact and (self.sign == "!=" or short or not numeric):
+            if _holds_nan(_comparable(value)) or _holds_nan(_comparable(limit)):  # It differs from everything.
+                return Verdict(plain(value), self.text(limit), False, note="not a number")
             same = _comparable(value) == _comparable(limit)
             return Verdict(plain(value), self.text(limit), bool(same) == (self.sign == "=="))
         if any(end is None for end in limits):
@@ -131,6 +133,12 @@ class Bound:
         if self.sign == "between":
             return np.minimum(values - ends[0], ends[1] - values), ends[1] - ends[0]
         return (values - ends[0] if self.sign[0] == ">" else ends[0] - values), abs(ends[0])
+
+
+def _holds_nan(value: Any) -> bool:
+    if isinstance(value, Mapping | list | Set):
+        return any(_holds_nan(_comparable(item)) for item in (value.values() if isinstance(value, Mapping) else value))
+    return isinstance(value, float) and math.isnan(value)
 
 
 def _comparable(value: Any) -> Any:

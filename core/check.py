@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .bounds import Verdict
 from .description import Value, WitnessInfo
-from .errors import DeclarationError, Skip
+from .errors import DeclarationError, Skip, shortened
 from .gates import Gate, Reading
 from .results import GateResult, Result, Status
 from .tracebacks import explain
@@ -61,7 +61,7 @@ class Check:
         except GateFailed:
             result.status = Status.FAIL
         except Skip as skip:
-            result.status, result.message = Status.SKIP, str(skip)
+            result.status, result.message = Status.SKIP, shortened(str(skip))
         except BaseException as error:
             result.message, result.traceback, line = explain(error, Path(self.info.path))
             result.line = line or result.line

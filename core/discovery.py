@@ -11,9 +11,11 @@ from pathlib import Path
 from types import ModuleType
 
 from .description import WitnessInfo, dashed
+from .folders import files_under, is_environment
 from .paths import CATALOGUE_FOLDER, PACKAGE_ROOT, ROOT_PACKAGE
 from .tracebacks import explain
-from .witness import Witness, describe
+from .witness import Witness, defined_in, describe
+from .witness_sources import derives_from_witness, mentions_framework
 
 
 def python_files(source: Path) -> list[Path]:
@@ -25,16 +27,7 @@ def project_files(source: Path) -> list[Path]:
     """As `python_files`, of every kind."""
     if not source.is_dir():
         return [source]
-    found = []
-    for folder, folders, names in os.walk(source):
-        folders[:] = [name for name in folders if not _is_foreign(Path(folder, name))]
-        found += [Path(folder, name) for name in names if not name.startswith(".")]
-    return sorted(found)
-
-
-def _is_foreign(folder: Path) -> bool:
-    hidden = folder.name.startswith(".") or folder.name in ("__pycache__", "node_modules", "site-packages")
-    return hidden or (folder / "pyvenv.cfg").exists()
+    return sorted(files_under(source, is_excluded=is_environment))
 
 
 def witness_files(source: Path) -> list[Path]:
@@ -45,18 +38,16 @@ def witness_files(source: Path) -> list[Path]:
 
 
 def mentions_witness(path: Path) -> bool:
-    try:
-        # Without the zeros a file saved as UTF-16 is found too, and then reported as unreadable.
-        text = path.read_bytes().replace(b"\0", b"")
-    except OSError:
-        return True
-    return path.is_relative_to(CATALOGUE_FOLDER) or any(word in text for word in (b"Witness", b"from witness"))
+    return path.is_relative_to(CATALOGUE_FOLDER) or mentions_framework(path) or derives_from_witness(path)
 
 
 def load(path: Path) -> list[type[Witness]]:
-    """The witnesses that a file defines."""
+    """The witnesses that a file defines, and those that it then hid by using a class's name again."""
     module = _import(path)
-    classes = dict.fromkeys(value for value in vars(module).values() if isinstance(value, type))
+    names = vars(module)
+    written = [each for each in defined_in(module) if each.__qualname__.partition(".")[0] in names]
+    statements = [each for each in written if "<locals>" not in each.__qualname__]
+    classes = dict.fromkeys([*statements, *(value for value in names.values() if isinstance(value, type))])
     return [
         each for each in classes if issubclass(each, Witness) and each.__module__ == module.__name__
         and not each._abstract

@@ -42,7 +42,8 @@ class Ledger:
 
     def passed_over(self) -> list[str]:
         """A line for a person about each."""
-        return [f"Left out: {each}" for each in self.left_out] + [f"Not checked: {each}" for each in self.gaps]
+        lines = [f"Left out: {each}" for each in self.left_out] + [f"Not checked: {each}" for each in self.gaps]
+        return list(dict.fromkeys(lines))
 
     def require_no_gaps(self) -> None:
         """For work that is of no use in part."""

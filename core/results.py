@@ -120,13 +120,23 @@ class Run:
 
 @dataclass
 class Report:
-    """`command` says how to read it: under `falsify`, a failure at the right gate is a success."""
+    """`command` says how to read it: under `falsify`, a failure at the right gate is a success.
+
+    `gaps` and `left_out` are what the command passed over, as in a `Ledger`.
+    """
 
     runs: list[Run] = field(default_factory=list)
     command: str = "run"
     interrupted: bool = False
     shard: dict[str, Any] | None = None
     notes: list[str] = field(default_factory=list)
+    gaps: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+    @property
+    def remarks(self) -> list[str]:
+        """The notes, and what was passed over, for a page or a file."""
+        return [*self.notes, *self.ledger().passed_over()]
 
     def results(self) -> Iterator[Result]:
         return (result for run in self.runs for result in run.results)
@@ -138,7 +148,7 @@ class Report:
         return result.status
 
     def ledger(self, allow_empty: bool = False) -> Ledger:
-        ledger = Ledger(may_be_empty=allow_empty)
+        ledger = Ledger(gaps=list(self.gaps), left_out=list(self.left_out), may_be_empty=allow_empty)
         for result in self.results():
             if (outcome := self.outcome(result)) is not Status.SKIP:
                 gate = result.failed_gate if self.command == "run" and result.status is Status.FAIL else None

@@ -4,11 +4,12 @@ import os
 import traceback
 from pathlib import Path
 
-from .errors import one_line
+from .errors import one_line, shortened
 from .paths import PACKAGE_ROOT
 
 _UNITTEST = os.path.join(os.path.dirname(traceback.__file__), "unittest", "")
 _FRAMEWORK = ("<frozen ", _UNITTEST, *(str(PACKAGE_ROOT / layer) for layer in ("core", "worker")))
+_LONGEST_TRACEBACK = 20_000
 
 
 def explain(error: BaseException, source: Path) -> tuple[str, str, int]:
@@ -22,5 +23,5 @@ def explain(error: BaseException, source: Path) -> tuple[str, str, int]:
         lines.append(error.lineno or 1)
         message = f"{type(error).__name__}: {error.msg}"
     elif isinstance(error, SystemExit):
-        message = f"called sys.exit({error.code!r})"
-    return message, "".join(details.format()), lines[-1] if lines else 0
+        message = f"called sys.exit({shortened(repr(error.code))})"
+    return message, shortened("".join(details.format()), _LONGEST_TRACEBACK), lines[-1] if lines else 0

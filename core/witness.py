@@ -2,10 +2,13 @@
 
 import inspect
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 from typing import Any, ClassVar, NoReturn, TypeVar
+from weakref import WeakKeyDictionary
 
 from .description import FIRST_GATE_CODE, WitnessInfo
 from .errors import DeclarationError, Skip
@@ -22,6 +25,7 @@ _OPERATOR_NAMES = {"falsifier", "show_stage", "layout", "options", "properties",
 _OPERATOR_NAMES |= {"rna_type", "execute", "invoke", "modal", "cancel", "draw", "poll", "check", "description"}
 _LONGEST_NAME = 52  # Blender allows an operator's id 63 characters, WITNESS_OT_ included.
 _MOST_GATES = 120  # Exit codes from 126 up belong to the shell.
+_defined: WeakKeyDictionary[ModuleType, list[type["Witness"]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,8 @@ class Witness:
         cls._line = frame.f_back.f_lineno if frame and frame.f_back else 1
         if not abstract:
             _validate(cls)
+            if module := sys.modules.get(cls.__module__):
+                _defined.setdefault(module, []).append(cls)
 
     def __init__(self, check: Any) -> None:
         self._check = check
@@ -100,6 +106,11 @@ class Witness:
     def skip(self, reason: str) -> NoReturn:
         """End the check because this build or machine lacks something. For versions, declare `needs`."""
         raise Skip(reason)
+
+
+def defined_in(module: ModuleType) -> list[type[Witness]]:
+    """Every witness that a module has made, whether or not a name still leads to it."""
+    return _defined.get(module, [])
 
 
 def declared(witness: type[Witness], kind: type[T]) -> list[T]:

@@ -7,6 +7,7 @@ import zipfile
 from pathlib import Path
 
 from ..core.errors import UsageError
+from ..core.ledger import Ledger
 from ..core.results import Result, Status
 from ..core.versions import RELEASES, parse_version
 from ..runner.addon_source import AddonSource
@@ -22,7 +23,8 @@ class AddonLint:
         self._source = source
         claimed = sum(1 << RELEASES.index(each) for each in source.claimed_releases())
         started = time.perf_counter()
-        self._report = _lint(source, claimed or EVERY)
+        self.ledger = Ledger()  # The files that it passed over.
+        self._report = _lint(source, claimed or EVERY, self.ledger)
         self._seconds = round(time.perf_counter() - started, 4)
 
     def result(self, version: str, columns: list[str]) -> Result:
@@ -61,10 +63,10 @@ class AddonLint:
         return f"{name}:{finding.line}: {formats.headline(finding)}. {finding.replacement} [{finding.rule}]"
 
 
-def _lint(source: AddonSource, target: int) -> LintReport:
+def _lint(source: AddonSource, target: int, ledger: Ledger) -> LintReport:
     if not source.is_zip:
         options = options_for([source.path])
-        report = lint_paths([source.path], target, options)
+        report = lint_paths([source.path], target, options, ledger=ledger)
         if options.baseline is not None:
             baseline.apply(report, options.baseline)
         return report

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..core.bounds import show
 from ..core.errors import UsageError
+from ..core.ledger import Ledger
 from ..core.results import GateResult, Report, Result, Run, Status
 from .wording import cause, verdict
 
@@ -34,6 +35,20 @@ def changes(first: Report, second: Report) -> list[Change]:
         for title in {**old, **new}:
             differences = _differences(first, old.get(title), new.get(title))
             found += [Change(before.title, after.title, title, kind, text) for kind, text in differences]
+    return found
+
+
+def ledger(first: Report, second: Report) -> Ledger:
+    """A check counts where the second report has a verdict on it, and the first has it too or it is broken."""
+    found = Ledger(gaps=[*second.ledger().gaps, *["the second report is incomplete"] * second.interrupted])
+    for before, after in _pairs(first.runs, second.runs):
+        old = {result.title: result for result in before.results}
+        for new in (result for result in after.results if result.status is not Status.SKIP):
+            broke = any(kind == "broke" for kind, _ in _differences(first, old.get(new.title), new))
+            if broke or new.title in old:
+                found.count(not broke)
+    if found.is_empty:
+        found.gaps.append("no check of the first report came to a verdict in the second")
     return found
 
 

@@ -57,7 +57,7 @@ def write_summary(report: Report) -> None:
 def job_summary(report: Report) -> str:
     """Markdown: the failures with their causes, then the whole matrix, folded."""
     lines = [f"### Witness {_text(report.command)}: {summary(report, report.results())}", ""]
-    lines += [f"> {_text(note)}\n" for note in report.notes]
+    lines += [f"> {_text(note)}\n" for note in report.remarks]
     lines += [
         f"- **{_text(result.title)}** on {_text(run.title)}: {_text(cause(result))}"
         for run in report.runs

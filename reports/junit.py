@@ -24,8 +24,14 @@ def render(report: Report) -> str:
                     detail.text = evidence(result)
             if result.warnings:
                 ElementTree.SubElement(case, "system-out").text = printable("\n".join(result.warnings))
-        if report.notes:
-            ElementTree.SubElement(suite, "system-out").text = printable("\n".join(report.notes))
+        if remarks := report.remarks:
+            ElementTree.SubElement(suite, "system-out").text = printable("\n".join(remarks))
+    # A viewer knows no exit code, and would show these as green.
+    if gaps := [*report.ledger().gaps, *["the run is incomplete"] * report.interrupted]:
+        suite = ElementTree.SubElement(root, "testsuite", name="Not checked")
+        for gap in map(printable, gaps):
+            case = ElementTree.SubElement(suite, "testcase", name=gap, classname="witness", time="0")
+            ElementTree.SubElement(case, "error", message=gap, type="unchecked")
     return document(root)
 
 

@@ -38,7 +38,7 @@ def render(report: Report) -> str:
     line = summary(report, report.results()) + (", then interrupted" if report.interrupted else "")
     rows = rows_of(report)
     warnings = dict.fromkeys(f"Warning: {warning}" for result in report.results() for warning in result.warnings)
-    notes = "".join(f'<p class="note">{escape(note)}</p>\n' for note in [*report.notes, *warnings])
+    notes = "".join(f'<p class="note">{escape(note)}</p>\n' for note in [*report.remarks, *warnings])
     return _PAGE.format(
         style=style, summary=escape(line), notes=notes, table=table(report.runs, rows), failures=_failures(rows)
     )

@@ -7,6 +7,8 @@ from pathlib import Path
 
 from ..core.description import WitnessInfo, dashed
 from ..core.errors import UsageError, suggestion
+from ..core.folders import files_under, is_environment
+from ..core.ledger import Ledger
 from ..core.paths import CATALOGUE_FOLDER
 from .catalogue import without_duplicates
 
@@ -23,13 +25,15 @@ def select(
     tags: Sequence[str] = (),
     skip_tags: Sequence[str] = (),
     home: Sequence[Path] = (),
+    ledger: Ledger | None = None,
 ) -> list[WitnessInfo]:
     """The chosen witnesses, in the catalogue's order.
 
     A path chooses all that is in it, and `PATH::NAME` one of those. A name or glob is looked up in `home`,
     a project's own folders, and then in the built-in catalogue. No pattern at all chooses everything at
-    home, or with no home the catalogue.
+    home, or with no home the catalogue. The ledger learns of the places where a chosen witness may lie unseen.
     """
+    ledger = ledger or Ledger()
     chosen: list[WitnessInfo] = []
     places = [list(home), [CATALOGUE_FOLDER]] if home else [[CATALOGUE_FOLDER]]
     loaded: dict[Path, list[WitnessInfo]] = {}
@@ -42,13 +46,21 @@ def select(
 
     for pattern in patterns:
         matches: list[WitnessInfo] = []
+        if not is_path(pattern) and set(pattern) & set("*?["):
+            for source in home:
+                _walk(source, ledger)
         for sources in () if is_path(pattern) else places:
             matches = matches or [info for info in contents(sources) if fnmatch.fnmatchcase(info.name, dashed(pattern))]
         if not matches and (is_path(pattern) or (pattern and os.path.exists(pattern))):
-            path, _, name = pattern.partition("::")
+            # A folder's name may hold the separator too.
+            path, _, name = (pattern, "", "") if os.path.exists(pattern) else pattern.rpartition("::")
+            path, name = (path, name) if path else (pattern, "")
             if not os.path.exists(path):
                 raise UsageError(f"no such file or folder: {path}")
+            if not name:
+                _walk(Path(path), ledger)
             if not (inside := contents([Path(path).resolve()])):
+                ledger.require_no_gaps()
                 raise UsageError(f"no witness in {path}")
             matches = [info for info in inside if info.problem or fnmatch.fnmatchcase(info.name, dashed(name) or "*")]
             pattern = name
@@ -57,7 +69,11 @@ def select(
             raise UsageError(f"no witness is called {pattern!r}{suggestion(dashed(pattern), known)}")
         chosen += matches
     if not patterns:
+        for source in home:
+            _walk(source, ledger)
         chosen = contents(places[0])
+        if empty := [str(source) for source in places[0] if not loaded[source]]:
+            ledger.gaps.append(f"no witness is in {', '.join(empty)}")
 
     everything = [info for infos in loaded.values() for info in infos]
     known_tags = sorted({tag for info in everything for tag in info.tags})
@@ -73,3 +89,8 @@ def select(
     if not selected:
         raise UsageError("nothing is selected")
     return selected
+
+
+def _walk(source: Path, ledger: Ledger) -> None:
+    if os.path.isdir(source):
+        files_under(source, (".py",), ledger, is_environment)

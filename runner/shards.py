@@ -40,6 +40,8 @@ def merge(reports: Mapping[str, Report]) -> Report:
     for name, report in reports.items():
         families[(report.shard["whole"], report.shard["count"]) if report.shard else name][name] = report
         merged.notes += [note for note in report.notes if note not in merged.notes]
+        merged.gaps += [gap for gap in report.gaps if gap not in merged.gaps]
+        merged.left_out += [each for each in report.left_out if each not in merged.left_out]
         if report.interrupted:
             merged.interrupted = True
             merged.notes.append(f"{name} is incomplete.")

@@ -168,6 +168,7 @@ def _environment(folder: Path) -> dict[str, str]:
     profile.mkdir()
     temporary.mkdir()
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("BLENDER_USER_")}
+    inherited.pop("PYTHONOPTIMIZE", None)  # It would take every `assert` out of a person's script.
     if "PYTHONPATH" in inherited:  # The worker has another working folder.
         inherited["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, inherited["PYTHONPATH"].split(os.pathsep)))
     return {

@@ -47,5 +47,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
             return [*invocation.program, "check-addon", str(arguments.path or source.path), *chosen, *strict]
 
         job = Job("life_cycle", {"path": str(source.path)}, context.conditions.timeout)
-        report = Report(command="check-addon", notes=[NOT_DONE])
+        report = Report(
+            command="check-addon", notes=[NOT_DONE], gaps=linted.ledger.gaps, left_out=linted.ledger.left_out
+        )
         return stepped.run_on_each(report, job, source.path, arguments, context, files, repeat, amend)

@@ -10,6 +10,7 @@ from pathlib import Path
 from ...reports import difference, json_report
 from ...reports.wording import printable
 from .. import outputs
+from ..conclusion import conclude
 from ..invocation import Invocation, Parser
 
 
@@ -22,7 +23,8 @@ def configure(parser: Parser) -> None:
 def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     if arguments.json is not None:
         outputs.require_target(arguments.json, [arguments.before, arguments.after])
-    changes = difference.changes(json_report.read(arguments.before), json_report.read(arguments.after))
+    reports = json_report.read(arguments.before), json_report.read(arguments.after)
+    changes = difference.changes(*reports)
     if arguments.json is not None:
         outputs.write(arguments.json, json.dumps({"changes": [asdict(each) for each in changes]}, indent=1) + "\n")
     kinds = Counter(change.kind for change in changes)
@@ -32,4 +34,4 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
             for change in sorted(group, key=lambda change: (change.kind != "broke", change.kind == "value")):
                 print(printable(f"  {change.kind:<11} {change.check}  {change.text}"))
         print(", ".join(f"{kind}: {count}" for kind, count in kinds.items()) or "Nothing changed.")
-    return 1 if kinds["broke"] else 0
+    return conclude(difference.ledger(*reports))

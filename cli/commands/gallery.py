@@ -19,6 +19,7 @@ from ...reports.gallery.stills import DIGESTS, still_name
 from ...reports.wording import printable
 from ...runner.checks import Plan, Request, falsifier_requests
 from .. import options
+from ..conclusion import conclude
 from ..context import Context
 from ..gallery_stills import SiteStills
 from ..invocation import Invocation, Parser
@@ -50,6 +51,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     with invocation.pool(arguments.jobs) as pool:
         context = Context(arguments, invocation, pool)
         infos = context.select(arguments.patterns)
+        context.ledger.require_no_gaps()
         if problem := next((info.problem for info in infos if info.problem), None):
             raise UsageError(problem)
         names = [info.name for info in infos]
@@ -67,7 +69,12 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
         print(f"In no report, so shown as not run: {', '.join(unreported)}")
     print(f"{totals(evidence)} Stills: {stills.summary()}.")
     print(printable(f"Wrote {arguments.out / 'index.html'}"))
-    return 0 if complete else 1
+    # A failed check is shown, and fails nothing. A site that shows no check at all is of no use.
+    ledger = context.ledger
+    ledger.count(complete)
+    if not any(evidence.checked.results()):
+        ledger.gaps.append("the reports hold none of these witnesses")
+    return conclude(ledger)
 
 
 def _read(paths: Sequence[Path]) -> dict[str, Report]:

@@ -8,6 +8,7 @@ import textwrap
 
 from ...reports.wording import printable
 from .. import options, outputs
+from ..conclusion import conclude
 from ..context import Context
 from ..invocation import Invocation, Parser
 
@@ -26,7 +27,8 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     if arguments.json is not None:
         outputs.require_target(arguments.json)
     with invocation.pool() as pool:
-        selected = Context(arguments, invocation, pool).select(arguments.patterns)
+        context = Context(arguments, invocation, pool)
+        selected = context.select(arguments.patterns)
     infos = [info for info in selected if not info.problem]
 
     if arguments.json is not None:
@@ -39,4 +41,5 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     for info in selected:
         if info.problem:
             print(f"witness: {printable(info.problem)}", file=sys.stderr)
-    return 0 if len(infos) == len(selected) else 1
+        context.ledger.count(not info.problem)
+    return conclude(context.ledger)

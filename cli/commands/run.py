@@ -10,6 +10,7 @@ from ...core.results import Report
 from ...reports.wording import printable
 from ...runner.checks import Request, extreme_requests
 from .. import checking, witness_flags
+from ..conclusion import conclude
 from ..context import Context
 from ..invocation import Invocation, Parser
 from ..outputs import Outputs
@@ -43,9 +44,10 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
         choice = call.choose()
         still = _still_in_waiting(arguments.output, choice, call.context)
         report = call.check(choice, functools.partial(requests, still=still))
-        if report.exit_code() == 0 and not _deliver(still, arguments.output, report, call.files):
-            return choice.witnesses[0].still_code
-        return report.exit_code()
+        ledger = report.ledger()
+        if not ledger.exit_code():
+            ledger.count(_deliver(still, arguments.output, report, call.files), choice.witnesses[0].still_code)
+        return conclude(ledger)
 
 
 def _still_in_waiting(output: Path, choice: witness_flags.Choice, context: Context) -> Path:

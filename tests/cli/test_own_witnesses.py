@@ -1,4 +1,6 @@
 import hashlib
+import os
+import shlex
 import signal
 import subprocess
 import zipfile
@@ -161,3 +163,29 @@ def test_watch_reruns_what_changed(tmp_path):
         finally:
             run.send_signal(signal.SIGINT)
     assert run.returncode == 130
+
+
+def test_a_subclass_in_another_file_and_a_hidden_class_are_found(tmp_path):
+    files = {
+        "_base.py": own("Base", "self.value").replace("(Witness)", "(Witness, abstract=True)"),
+        "_middle.py": "import _base\nclass Middle(_base.Base, abstract=True): value = 2",
+        "child.py": "from ._middle import Middle as Parent\nclass Child(Parent): 'A claim.'",
+        "helper.py": "from _middle import Middle\nclass Plain(dict): ...\nraise SystemExit('not to be run')",
+        "twice.py": own("Twice", "2") + own("Twice"),
+    }
+    code, report = witness_json("run", write_files(tmp_path, files), "--jobs", "1")
+    results = results_by_name(report)
+    assert code == 3
+    assert {name: each["status"] for name, each in results.items()} == {
+        "child": "fail",
+        "twice": "fail",
+        "twice-2": "error",
+    }
+    assert f"already used at {tmp_path / 'twice.py'}:4" in results["twice-2"]["message"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no colon in a name")
+def test_the_repeat_line_works_in_a_folder_with_two_colons(tmp_path):
+    write_files(tmp_path, {"a::b/bad.py": own("Bad", "2")})
+    command = results_by_name(witness_json("run", "a::b", cwd=tmp_path)[1])["bad"]["command"]
+    assert call(shlex.split(command), cwd=tmp_path).returncode == 3

@@ -2,14 +2,25 @@
 
 import json
 import os
+import subprocess
 
 import pytest
 from gltf_models import glb
 from support import WITNESS, call, witness, write_files
 
+from witness.core.results import Report, Result, Run, Status
 from witness.pipeline.audit.checks import CHECKS
+from witness.reports import json_report
 
 FINE, BROKEN = "import bpy\n", "import bpy\nbpy.context.scene.no_such_thing\n"
+HOLDS = """
+    from witness import Gate, Witness
+    class Holds(Witness):
+        "A claim."
+        gate = Gate("It holds", equals=1)
+        def measure(self):
+            yield self.gate.of(1)
+"""
 EXCLUDING = {"witness.toml": '[lint]\nexclude = ["vendor"]', "vendor/old.py": BROKEN, "src/a.py": FINE, "docs/a.md": ""}
 needs_modes = pytest.mark.skipif(os.name == "nt", reason="Windows has no mode bits, and links need a privilege")
 
@@ -79,3 +90,63 @@ def test_a_profile_that_checks_nothing_is_refused(tmp_path):
     write_files(tmp_path, {"a.glb": glb(), "p.toml": "[severities]\n" + "".join(f'{c} = "off"\n' for c in CHECKS)})
     done = witness("audit", "a.glb", "--profile", "p.toml", cwd=tmp_path)
     assert (done.returncode, "turns every check off" in done.stderr) == (2, True)
+
+
+@needs_modes
+def test_a_closed_folder_of_witnesses_is_a_gap_in_every_report(tmp_path):
+    write_files(tmp_path, {"p/holds.py": HOLDS, "p/locked/more.py": HOLDS})
+    gap = "cannot read p/locked: Permission denied"
+    done = with_locked(tmp_path / "p/locked", 0, "run", "p", "--json", "r.json", cwd=tmp_path)
+    assert (done.returncode, done.stderr, "1 passed" in done.stdout) == (2, f"Not checked: {gap}\n", True)
+    assert witness("report", "r.json", "--junit", "r.xml", "--html", "r.html", cwd=tmp_path).returncode == 1
+    assert f'<error message="{gap}"' in (tmp_path / "r.xml").read_text()
+    assert gap in (tmp_path / "r.html").read_text()
+    for command in ("list p", "gallery p --out site", "report r.json p"):
+        done = with_locked(tmp_path / "p/locked", 0, *command.split(), cwd=tmp_path)
+        assert (done.returncode, gap in done.stderr) == (2, True), command
+
+
+def test_a_project_path_with_no_witness_is_a_gap_and_no_falsifier_is_said(tmp_path):
+    write_files(tmp_path, {"witness.toml": 'paths = ["a", "b"]', "a/holds.py": HOLDS, "b/notes.txt": ""})
+    done = witness("run", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (2, f"Not checked: no witness is in {tmp_path / 'b'}\n")
+    assert witness("run", "holds", cwd=tmp_path).returncode == 0
+    done = witness("falsify", "holds", "driver-wave", "--jobs", "1", cwd=tmp_path)
+    assert (done.returncode, done.stderr) == (0, "Left out: with no falsifier that applies: holds\n")
+
+
+def report_of(name="turntable", status=Status.PASS, **more):
+    return json_report.render(Report([Run("5.2.0", [Result(name, status=status)])], **more))
+
+
+@pytest.mark.parametrize(
+    ("after", "code"),
+    [
+        (report_of(), 0),
+        (report_of("other", Status.FAIL), 1),
+        (report_of("other"), 2),
+        (report_of(status=Status.SKIP), 2),
+        (report_of(interrupted=True), 2),
+    ],
+    ids=["same", "new and broken", "unrelated", "skipped", "incomplete"],
+)
+def test_diff_is_not_green_when_it_compared_nothing(tmp_path, after, code):
+    write_files(tmp_path, {"a.json": report_of(), "b.json": after})
+    assert witness("diff", "a.json", "b.json", cwd=tmp_path).returncode == code
+
+
+def test_a_gallery_of_reports_that_hold_none_of_its_witnesses(tmp_path):
+    write_files(tmp_path, {"r.json": report_of("other")})
+    done = witness("gallery", "turntable", "--reports", "r.json", "--no-render", "--out", "site", cwd=tmp_path)
+    assert (done.returncode, "hold none of these witnesses" in done.stderr) == (2, True)
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="only Linux has a device that is always full")
+@pytest.mark.parametrize("command", ["lint a.py", "--version"])
+def test_a_full_standard_output_is_one_line(tmp_path, command):
+    write_files(tmp_path, {"a.py": FINE})
+    with open("/dev/full", "w") as full:
+        done = subprocess.run(
+            [*WITNESS, *command.split()], stdout=full, stderr=subprocess.PIPE, cwd=tmp_path, text=True
+        )
+    assert (done.returncode, done.stderr) == (2, "witness: cannot write the output: No space left on device\n")

@@ -70,3 +70,8 @@ def test_the_settings_of_an_addon_are_enough(tmp_path):
     witness("new", "addon", tmp_path / "ring")
     code, output = run_pytest(tmp_path / "ring", "-k", "5.2")
     assert (code, "4 passed, 4 deselected" in output) == (0, True), output
+
+
+def test_a_session_in_which_every_witness_skips_is_not_green(project):
+    code, output = run_pytest(project, "--witness-blender", "5.2", "-k", "later")
+    assert (code, "nothing was checked" in output) == (5, True), output

@@ -1,3 +1,4 @@
+import pytest
 from support import executable, results_by_name, witness, witness_json, write_files
 
 
@@ -85,3 +86,39 @@ def test_a_syntax_error_and_a_script_that_never_ends(tmp_path):
     assert (result["status"], result["line"]) == ("error", 2)
     code, report = witness_json("try", tmp_path / "loop.py", "--timeout", "1")
     assert (code, results_by_name(report)["loop.py"]["status"]) == (1, "timeout")
+
+
+CASE = "import sys, unittest\nclass T(unittest.TestCase):\n    def test_a(self): assert {}\n"
+BY_RESULT = "sys.exit(not unittest.main(argv=['x'], exit=False).result.wasSuccessful())"
+OWN_RUNNER = "import unittest\nunittest.TextTestRunner().run(unittest.defaultTestLoader.discover('suite'))"
+
+
+@pytest.mark.parametrize(
+    ("script", "code", "statuses"),
+    [
+        (CASE.format(1) + BY_RESULT, 0, {"T.test_a": "pass"}),
+        (CASE.format(0) + BY_RESULT, 1, {"T.test_a": "fail"}),
+        (CASE.format(0) + "sys.exit()", 1, {"T.test_a": "fail"}),
+        (CASE.format(1).replace("def ", "async def "), 1, {"T.test_a": "error"}),
+        (CASE.format(1).replace("test_a", "check_a"), 1, {"T": "error"}),
+        ("from suite.test_far import *", 1, {"T.test_a": "fail"}),
+        (OWN_RUNNER, 1, {"T.test_a": "fail"}),
+        ("def test_a(): ...\nclass TestB:\n def test_b(s): ...", 1, {"test_a": "error", "TestB.test_b": "error"}),
+        ("def test_a(): ...\ndef test_b(): ...\nglobals()['test_a']()\nif 0: test_b()", 0, {"s.py": "pass"}),
+        ("assert False", 1, {"s.py": "fail"}),
+        ("'To do.'", 2, {"s.py": "skip"}),
+    ],
+    ids=["holds", "fails", "exits", "async", "misnamed", "imported", "runner", "pytest", "called", "assert", "empty"],
+)
+def test_no_test_goes_unrun_and_unmentioned(script, code, statuses, tmp_path):
+    write_files(tmp_path, {"s.py": script, "suite/test_far.py": CASE.format(0)})
+    exit_code, report = witness_json("try", "s.py", cwd=tmp_path, PYTHONOPTIMIZE=1)
+    results = report["runs"][0]["results"]
+    assert (exit_code, [(each["witness"], each["status"]) for each in results]) == (code, list(statuses.items()))
+
+
+def test_a_huge_message_is_cut_in_the_middle(tmp_path):
+    write_files(tmp_path, {"s.py": "raise RuntimeError('start ' + 'y' * 20_000_000 + ' end')"})
+    done = witness("try", "s.py", cwd=tmp_path)
+    assert len(done.stdout) < 30_000
+    assert all(part in done.stdout for part in ("RuntimeError: start y", "characters left out", "y end"))
