@@ -8,7 +8,7 @@ import unittest
 from collections.abc import Iterator
 from pathlib import Path
 from types import FrameType, ModuleType
-from typing import Any
+from typing import Any, cast
 
 from ..core.errors import DeclarationError
 from ..core.results import Result, Status
@@ -37,7 +37,7 @@ class Recorder:
     def install(self, module: ModuleType) -> None:
         """The worker ends with this job, so nothing is put back."""
         _RecordedResult.recorder = self
-        unittest.TextTestRunner.resultclass = _RecordedResult
+        unittest.TextTestRunner.resultclass = _RecordedResult  # type: ignore[assignment]
         program = unittest.TestProgram
 
         def main(*arguments: Any, **options: Any) -> unittest.TestProgram:
@@ -54,8 +54,7 @@ class Recorder:
     def run_the_rest(self, module: ModuleType) -> None:
         """The module's cases, its own or imported, that it did not run itself."""
         rest = [test for test in cases_in(module) if test.id() not in self._seen]
-        if rest:
-            unittest.TextTestRunner(resultclass=_RecordedResult, verbosity=0).run(unittest.TestSuite(rest))
+        unittest.TestSuite(rest).run(_RecordedResult(cast(Any, sys.stderr), False, 0))
 
     def never_run(self, name: str, line: int, why: str) -> None:
         self.results.append(Result(name, message=f"it was never run: {why}", path=str(self._script), line=line))

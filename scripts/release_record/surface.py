@@ -140,7 +140,7 @@ def _signature(function: Any) -> dict[str, Any]:
         parameters = list(inspect.signature(function).parameters.values())
     except ValueError:  # An exception, which takes what its base takes.
         return {}
-    stars = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
+    stars: dict[Any, str] = {inspect.Parameter.VAR_POSITIONAL: "*", inspect.Parameter.VAR_KEYWORD: "**"}
     named = [each for each in parameters if each.kind not in stars]
     return {
         "positional": [each.name for each in named if each.kind is not each.KEYWORD_ONLY],
