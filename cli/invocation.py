@@ -2,17 +2,22 @@
 
 import argparse
 import contextlib
+import itertools
+import os
 import signal
 from collections.abc import Iterator, Sequence
 from types import FrameType
 from typing import TYPE_CHECKING, Any, NoReturn
 
 from ..core.errors import UsageError, suggestion
+from . import wildcards
 
 if TYPE_CHECKING:
     from ..runner.pool import Pool
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
+# The options whose value is a path that is read. One that is written takes no wildcards.
+_INPUT_OPTIONS = ("--addon", "--baseline", "--blender", "--reports")
 
 
 class Parser(argparse.ArgumentParser):
@@ -37,7 +42,7 @@ class Parser(argparse.ArgumentParser):
         has_subcommands = self._subparsers is not None
         parse = self.parse_known_args if self.takes_rest or has_subcommands else self.parse_known_intermixed_args
         end = arguments.index("--") if self.passes_on and "--" in arguments else len(arguments)
-        parsed, rest = parse(list(arguments[:end]), argparse.Namespace(passed_on=list(arguments[end + 1 :])))
+        parsed, rest = parse(self._expanded(arguments[:end]), argparse.Namespace(passed_on=list(arguments[end + 1 :])))
         if self.takes_rest:
             parsed.rest, parsed.flags = rest, self.flags
         elif rest:
@@ -46,6 +51,38 @@ class Parser(argparse.ArgumentParser):
                 raise UsageError(f"unexpected argument {rest[0]!r}")
             raise UsageError(f"unknown option {unknown}{suggestion(unknown, [*self.flags, *other_flags])}")
         return parsed
+
+    def _expanded(self, arguments: Sequence[str]) -> list[str]:
+        """With the wildcards in paths expanded, the same way on every system."""
+        words: list[str] = []
+        for before, word in itertools.pairwise(["", *arguments]):
+            flag, equals, value = word.partition("=")
+            if "*" not in word and "?" not in word:
+                words.append(word)
+            elif equals and flag in _INPUT_OPTIONS:
+                words += self._for_each_match(flag, value)
+            elif before in _INPUT_OPTIONS:
+                words[-1:] = self._for_each_match(before, word)
+            else:
+                words += wildcards.expand(word) if self._may_be_path(before, word) else [word]
+        return words
+
+    def _for_each_match(self, flag: str, value: str) -> list[str]:
+        matches = wildcards.expand(value)
+        if len(matches) > 1 and flag not in ("--blender", "--reports"):
+            raise UsageError(f"{flag} takes one path, and {value} matches {len(matches)}: {', '.join(matches[:3])}")
+        return [word for match in matches for word in (flag, match)]
+
+    def _may_be_path(self, before: str, word: str) -> bool:
+        option = self._option_string_actions.get(before)
+        if option is None:  # It may be a witness's own flag.
+            is_value = before.startswith("-") and before not in ("-", "--") and "=" not in before
+        else:  # In `lint --json *.py`, the scripts are what to lint.
+            is_value = option.nargs != 0 and not (option.nargs == "?" and word.endswith(".py"))
+        # Where witnesses are chosen, `gn-*` stands for their names, whatever files lie in the working folder.
+        takes_names = self.takes_rest or any(action.dest in ("patterns", "name") for action in self._actions)
+        is_name = takes_names and not ("." in word or os.path.dirname(word))
+        return not (is_value or is_name or word.startswith("-"))
 
 
 class Invocation:

@@ -38,7 +38,8 @@ def main(arguments: Sequence[str], program: Sequence[str]) -> int:
     """`program` is how this process was spelled, for the commands that it prints."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # Windows gives a pipe or a file its code page, in which a report that declares UTF-8 cannot be read.
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
     invocation = Invocation(program)
     try:
         with invocation.catching_signals():

@@ -12,12 +12,26 @@ from ..core.results import Result
 
 
 def quoted(words: Sequence[str]) -> str:
-    if os.name != "nt":
-        return shlex.join(words)
-    # `subprocess.list2cmdline` would leave & and | bare, for cmd.exe to act on.
-    return " ".join(
-        word if re.fullmatch(r"[\w.:=\\/-]+", word) else '"' + word.replace('"', '""') + '"' for word in words
-    )
+    return for_powershell(words) if os.name == "nt" else shlex.join(words)
+
+
+def for_powershell(words: Sequence[str]) -> str:
+    """Less a leading `&`, cmd.exe reads it alike, unless a word needs single quotes."""
+    line = " ".join(map(_powershell_word, words))
+    # Without the call operator, a quoted program is only a string.
+    return f"& {line}" if line.startswith(("'", '"')) else line
+
+
+def _powershell_word(word: str) -> str:
+    # PowerShell splits a bare `-a.b` or `-a:b` in two.
+    if re.fullmatch(r"[\w.:=\\/-]+", word) and not re.match(r"-[^-].*[.:]", word):
+        return word
+    if " " in word:  # Or the backslash that ends a folder's name would escape the quote after it.
+        word = re.sub(r"(\\+)$", r"\1\1", word)
+    # Double quotes expand $ and `, and typographic quotes count as plain ones.
+    if re.search('[$`"\u201c-\u201e]', word):
+        return "'" + re.sub("['\u2018-\u201b]", r"\g<0>\g<0>", word) + "'"
+    return f'"{word}"'
 
 
 def repeat_command(program: Sequence[str], result: Result, options: Sequence[str] = ()) -> str:

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from ..core.errors import UsageError
 from ..core.launch import Blender, running_blender
-from ..core.paths import cache_folder
 from ..core.versions import DEFAULT_RELEASE, RELEASES, VersionRange, format_version, parse_version
+from . import wheel_platforms
+from .wheel_cache import is_fetched, wheel_folder, wheel_python
 
 # Where the program lies in a folder: a portable Blender, a macOS bundle, or a virtual environment.
 _PROGRAMS_IN_FOLDER = ("blender", "blender.exe", "Contents/MacOS/Blender", "bin/python", "Scripts/python.exe")
-WHEEL_READY = "ready"
 
 
 def resolve(specs: Sequence[str]) -> list[Blender]:
@@ -37,15 +37,14 @@ def default() -> list[Blender]:
     # Type stubs install a `bpy` too, but with no module in it.
     if spec is not None and spec.origin is not None:
         return [Blender(Path(sys.executable), is_python=True)]
-    return [_wheel(format_version(DEFAULT_RELEASE))]
-
-
-def wheel_folder(version: str) -> Path:
-    return cache_folder() / "blenders" / version
-
-
-def wheel_python(folder: Path) -> Path:
-    return folder / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    if published := [release for release in wheel_platforms.releases() if release <= DEFAULT_RELEASE]:
+        return [_wheel(format_version(published[-1]))]
+    if on_path := shutil.which("blender"):
+        return [_program(on_path)]
+    raise UsageError(
+        f"Blender publishes no bpy wheel for {wheel_platforms.name()}, and no `blender` is on PATH: install Blender "
+        f"{format_version(RELEASES[0])} or newer, then put it on PATH or name it with --blender PATH or WITNESS_BLENDER"
+    )
 
 
 def _understand(spec: str) -> Sequence[Blender | str]:
@@ -87,7 +86,7 @@ def _wheel(version: str) -> Blender:
     if running and tuple(sys.modules["bpy"].app.version)[: len(wanted)] == wanted:
         return replace(running, spec=version)
     folder = wheel_folder(version)
-    if not ((folder / WHEEL_READY).exists() and wheel_python(folder).exists()):
+    if not is_fetched(folder):
         if running or importlib.util.find_spec(".fetch", __package__) is None:
             raise UsageError(
                 f"Blender {version} is not in the cache, and Witness downloads nothing from inside Blender: "
@@ -95,5 +94,5 @@ def _wheel(version: str) -> Blender:
             )
         from .fetch import fetch_wheel  # Not in the extension's zip.
 
-        fetch_wheel(version, folder, wheel_python(folder), folder / WHEEL_READY)
+        fetch_wheel(version, folder)
     return Blender(wheel_python(folder), is_python=True, spec=version, version=version)

@@ -12,20 +12,24 @@ from pathlib import Path
 
 from ..core.errors import UsageError
 from ..core.paths import cache_folder
-from ..core.versions import PYTHON_OF, RELEASES, parse_version
+from ..core.versions import RELEASES, Release, format_version, parse_version, python_of
+from . import wheel_platforms
+from .wheel_cache import WHEEL_READY, is_fetched, wheel_python
+from .workspace import Workspace
 
 
-def fetch_wheel(version: str, folder: Path, python: Path, ready: Path) -> None:
-    """Make `folder` a virtual environment with that Blender. `ready` is written last."""
+def fetch_wheel(version: str, folder: Path) -> None:
+    """Make `folder` a virtual environment with that Blender, in place of whatever is left of an earlier one."""
+    python, ready = wheel_python(folder), folder / WHEEL_READY
     major, minor, *patch = parse_version(version)
-    python_version = PYTHON_OF.get((major, minor), PYTHON_OF[RELEASES[-1]])
+    python_version = python_of((major, minor))
     requirements = [f"bpy=={version}{'' if patch else '.*'}"]
     if python_version == "3.11":
         requirements.append("numpy<2")  # These are built against numpy 1, and 4.3 and 4.4 do not say so.
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with _locked(folder.parent / "fetch.lock"):
-            if ready.exists() and python.exists():
+            if is_fetched(folder):
                 return  # Another run fetched it while this one waited.
             print(f"Fetching Blender {version} (the bpy wheel, about 0.9 GB) into {folder}", file=sys.stderr)
             uv = [_uv(), "--quiet"]
@@ -39,7 +43,17 @@ def fetch_wheel(version: str, folder: Path, python: Path, ready: Path) -> None:
                 if not ready.exists():
                     shutil.rmtree(folder, ignore_errors=True)
     except (OSError, _StepFailed) as error:
-        raise UsageError(f"could not fetch Blender {version}: {error}") from None
+        cause = _why_unpublished((major, minor)) or error
+        raise UsageError(f"could not fetch Blender {version}: {cause}") from None
+
+
+def _why_unpublished(release: Release) -> str:
+    """Asked only after a fetch has failed, since a person's own index may have more wheels than Blender's."""
+    published = wheel_platforms.releases()
+    if release in published or (published and release not in RELEASES):
+        return ""
+    newest = f"--blender {format_version(published[-1])}, the newest that has one, or " if published else ""
+    return f"it has no bpy wheel for {wheel_platforms.name()}; use {newest}--blender PATH with an installed Blender"
 
 
 class _StepFailed(Exception):
@@ -47,10 +61,21 @@ class _StepFailed(Exception):
 
 
 def _run(command: list[str]) -> None:
-    # Run in the cache, so that the settings of a project in the working folder do not steer uv.
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", cwd=cache_folder(), check=False)
-    if done.returncode:
-        raise _StepFailed(" ".join((done.stderr or done.stdout).split())[-400:])
+    """Under a janitor, or a download would outlive a killed run and write into the next one's folder."""
+    with contextlib.closing(Workspace()) as workspace:
+        # Run in the cache, so that the settings of a project in the working folder do not steer uv.
+        process = workspace.start(
+            command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd=cache_folder()
+        )
+        try:
+            while process.returncode is None:
+                # In short waits, since on Windows Ctrl-C does not end a long one.
+                with contextlib.suppress(subprocess.TimeoutExpired):
+                    output = process.communicate(timeout=0.2)[0]
+        finally:
+            workspace.stop(process)
+    if process.returncode:
+        raise _StepFailed(" ".join(output.decode("utf-8", "replace").split())[-400:])
 
 
 def _python(version: str) -> str:

@@ -11,7 +11,7 @@ from ..core.errors import UsageError
 from ..core.launch import Blender
 from ..core.results import Status
 from .protocol import Job, Reply
-from .worker_process import WorkerProcess
+from .worker_process import WorkerProcess, advice_on_damage
 from .workspace import Workspace
 
 _POLL_SECONDS = 0.003
@@ -148,7 +148,8 @@ class Pool:
             try:
                 worker = WorkerProcess(ticket.blender, self._opened())
             except OSError as error:
-                self._settle(ticket, Reply(Status.ERROR, message=f"cannot start {ticket.blender}: {error.strerror}"))
+                message = f"cannot start {ticket.blender}: {error.strerror}{advice_on_damage(ticket.blender)}"
+                self._settle(ticket, Reply(Status.ERROR, message=message))
                 return
             self._workers.append(worker)
         ticket.worker = worker

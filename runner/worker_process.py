@@ -119,11 +119,17 @@ class WorkerProcess:
         lines = [line.strip() for line in self._log.text().splitlines() if line.strip()]
         telling = [line for line in lines if "error" in line.lower() or line.startswith("witness:")] or lines
         cause = telling[-1].removeprefix("witness: ") if telling else f"it {_how_it_ended(self._process.returncode)}"
-        if "No module named 'bpy'" in cause:
+        if "No module named 'bpy'" in cause and not self.blender.version:
             return f"{self.blender} is a Python without bpy; name a version, such as --blender 5.2, to fetch one"
         if "cannot open shared object file" in cause:
             cause += f"; on Debian or Ubuntu: sudo apt-get install {_system_libraries()}"
-        return f"{self.blender} did not start as a Blender: {cause}"
+        return f"{self.blender} did not start as a Blender: {cause}{advice_on_damage(self.blender)}"
+
+
+def advice_on_damage(blender: Blender) -> str:
+    """For the end of a message about a Blender that does not start. Only a cached wheel has a `version`."""
+    folder = blender.program.parent.parent
+    return f". If the cached copy is damaged, delete {folder} to have it fetched again" if blender.version else ""
 
 
 def _system_libraries() -> str:

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 import window
 
@@ -9,6 +11,12 @@ def extension_zip(tmp_path_factory):
 
 def pytest_addoption(parser):
     parser.addoption("--thorough", action="store_true", help="also run the tests that are too slow for every commit")
+
+
+def pytest_runtest_setup(item):
+    for name, is_here in (("posix", sys.platform != "win32"), ("linux", sys.platform == "linux")):
+        if (marker := item.get_closest_marker(name)) and not is_here:
+            pytest.skip(f"this system has no {marker.args[0]}")
 
 
 def pytest_collection_modifyitems(config, items):

@@ -1,6 +1,5 @@
 """What the tests share: the real Blenders, and the command line as a person runs it."""
 
-import contextlib
 import json
 import os
 import subprocess
@@ -72,6 +71,11 @@ def executable():
     return Path(os.environ["WITNESS_BLENDER"])
 
 
+def executable_or_wheel():
+    """A Blender from before 5.0, by its path. Only on Linux do the tests have an executable."""
+    return executable() if sys.platform == "linux" else wheel_python("4.5")
+
+
 def catalogue_files(topic="*"):
     """The catalogue by the folder listing, for the counts that discovery is held to."""
     return sorted(ROOT.glob(f"witnesses/{topic}/[!_]*.py"))
@@ -94,12 +98,11 @@ def wait_until(condition, patience=180):
 
 def processes_mentioning(folder):
     """The ids of the processes whose command line names a path under this folder."""
-    found = []
-    for entry in Path("/proc").glob("[0-9]*"):
-        with contextlib.suppress(OSError):
-            if os.fsencode(folder) in (entry / "cmdline").read_bytes():
-                found.append(int(entry.name))
-    return found
+    import psutil
+
+    return [
+        each.pid for each in psutil.process_iter(["cmdline"]) if str(folder) in " ".join(each.info["cmdline"] or ())
+    ]
 
 
 def write_files(folder, files):

@@ -1,7 +1,7 @@
 import zipfile
 
 import pytest
-from support import ROOT, executable, results_by_name, wheel_python, witness, witness_json, write_files
+from support import ROOT, executable_or_wheel, results_by_name, wheel_python, witness, witness_json, write_files
 
 from witness.runner import wheel_coverage
 from witness.runner.addon_source import AddonSource
@@ -72,7 +72,7 @@ def failed(results):
 
 def test_a_tidy_addon_passes_and_the_report_says_what_was_not_done(tmp_path):
     folder = addon(tmp_path, "TIDY = True" + EVERYTHING)
-    blenders = ["--blender", "4.2", "--blender", executable(), "--blender", "5.3"]
+    blenders = ["--blender", "4.2", "--blender", executable_or_wheel(), "--blender", "5.3"]
     done = witness("check-addon", folder, *blenders, "--junit", tmp_path / "r.xml", "--html", tmp_path / "r.html")
     assert (done.returncode, "skip" in done.stdout) == (0, False), done.stdout
     for text in (done.stdout, (tmp_path / "r.xml").read_text(), (tmp_path / "r.html").read_text()):
@@ -232,7 +232,7 @@ def test_witness_passes_its_own_check():
 
 @pytest.mark.parametrize("name", ["io_scene_fbx", "copy_global_transform.py"])
 def test_an_addon_that_ships_with_blender_can_be_checked(name):
-    shipped = next(wheel_python("4.5").parent.parent.glob(f"lib/*/site-packages/bpy/*/scripts/addons_core/{name}"))
+    shipped = next(wheel_python("4.5").parent.parent.glob(f"**/site-packages/bpy/*/scripts/addons_core/{name}"))
     _, results = check(shipped, "--blender", "4.5")
     assert [results[step]["status"] for step in ("enable", "leaks", "enable-again")] == ["pass"] * 3
 

@@ -4,7 +4,18 @@ import sys
 from xml.etree import ElementTree
 
 import pytest
-from support import ROOT, WITNESS, call, executable, results_by_name, wheel_python, witness, witness_json, write_files
+from support import (
+    ROOT,
+    WITNESS,
+    call,
+    executable,
+    executable_or_wheel,
+    results_by_name,
+    wheel_python,
+    witness,
+    witness_json,
+    write_files,
+)
 
 
 def test_light_link_studio_passes_with_the_report_of_the_design():
@@ -46,12 +57,14 @@ def test_eevee_obeys_the_link_but_on_4_2_ignores_it():
     assert (code, [run["results"][0]["status"] for run in report["runs"]]) == (6, ["fail", "pass"])
 
 
+@pytest.mark.linux("software OpenGL")
 def test_eevee_renders_the_probe():
     assert (
         witness("run", "light-link-studio", "--engine", "EEVEE", "--samples", "1", "--timeout", "600").returncode == 0
     )
 
 
+@pytest.mark.linux("EGL driver to hide")
 def test_eevee_skips_where_there_is_no_opengl(tmp_path):
     no_driver = {"__EGL_VENDOR_LIBRARY_DIRS": tmp_path, "DISPLAY": "", "WAYLAND_DISPLAY": ""}
     code, report = witness_json("run", "light-link-studio", "--engine", "EEVEE", **no_driver)
@@ -61,12 +74,13 @@ def test_eevee_skips_where_there_is_no_opengl(tmp_path):
 
 
 def test_blenders_of_every_kind_give_one_report_in_their_order():
-    kinds = [executable(), wheel_python("4.5"), "5.2-5.3", "5.0"]
+    kinds = [executable_or_wheel(), wheel_python("4.5"), "5.2-5.3", "5.0"]
     code, report = witness_json("run", "wave-displace", *(word for each in kinds for word in ("--blender", each)))
     assert code == 0
     assert [run["blender"][:3] for run in report["runs"]][1:] == ["4.5", "5.2", "5.3", "5.0"]
 
 
+@pytest.mark.linux("Debian executable")
 def test_a_checkout_runs_inside_an_executable():
     inside = [executable(), "--background", "--factory-startup", "--python", ROOT / "__main__.py", "--"]
     assert call([*inside, "run", "light-link-studio", "--skip-link"]).returncode == 5
@@ -107,8 +121,8 @@ def test_list_and_show():
         ("run wave-displace --blender /no/such/blender", "no Blender at"),
         ("run wave-displace --blender 3.6", "Witness knows 4.2 to 5.3"),
         ("run wave-displace --blender 5.3-4.2", "backwards"),
-        (f"run wave-displace --blender {sys.executable}", "without bpy"),
-        ("run wave-displace --json /proc/report.json", "cannot write"),
+        ("run wave-displace --blender {python}", "without bpy"),
+        ("run wave-displace --json {python}/report.json", "cannot write"),
         ("run wave-displace --junit .", "it is a folder"),
         ("run wave-displace --json a.json --junit a.json", "same file"),
         ("run --json mine.py", "will not write"),
@@ -119,13 +133,14 @@ def test_list_and_show():
     ],
 )
 def test_bad_input_gets_one_line_and_exit_2(arguments, complaint, tmp_path):
-    done = witness(*arguments.split(), cwd=tmp_path)
+    done = witness(*(word.format(python=sys.executable) for word in arguments.split()), cwd=tmp_path)
     lines = [line for line in done.stderr.splitlines() if not line.startswith("Fetching")]
     assert (done.returncode, done.stdout, len(lines)) == (2, "", 1), done.stderr
     assert complaint in lines[0]
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.posix("links for every user")
 def test_a_cached_blender_of_the_wrong_version_is_refused(tmp_path):
     (tmp_path / "blenders").mkdir()
     (tmp_path / "blenders" / "4.5").symlink_to(wheel_python("5.0").parent.parent)

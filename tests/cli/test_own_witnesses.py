@@ -121,7 +121,7 @@ def test_faults_of_the_addon_point_at_its_own_files(tmp_path):
     write_files(tmp_path, {"sample/__init__.py": ADDON.replace("IntProperty", "NoSuchProperty")})
     code, report = witness_json("run", "calls.py", "--addon", "sample", cwd=tmp_path)
     assert code == 1
-    assert f"{tmp_path}/sample/__init__.py:4: AttributeError" in results_by_name(report)["calls"]["message"]
+    assert f"{tmp_path / 'sample/__init__.py'}:4: AttributeError" in results_by_name(report)["calls"]["message"]
 
 
 def test_a_blend_file_opens_with_scripts_off_and_is_never_saved_over(tmp_path):
@@ -161,8 +161,8 @@ def test_watch_reruns_what_changed(tmp_path):
             write_files(folder, {"helper.py": "ONE = 3"})
             assert "\n2 failed on" in round_after(3)
         finally:
-            run.send_signal(signal.SIGINT)
-    assert run.returncode == 130
+            run.kill() if os.name == "nt" else run.send_signal(signal.SIGINT)
+    assert os.name == "nt" or run.returncode == 130
 
 
 def test_a_subclass_in_another_file_and_a_hidden_class_are_found(tmp_path):

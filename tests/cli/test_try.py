@@ -1,5 +1,7 @@
+import os
+
 import pytest
-from support import executable, results_by_name, witness, witness_json, write_files
+from support import executable_or_wheel, results_by_name, witness, witness_json, write_files
 
 
 def test_a_script_gets_a_status_and_a_traceback_for_each_version(tmp_path):
@@ -9,12 +11,13 @@ def test_a_script_gets_a_status_and_a_traceback_for_each_version(tmp_path):
         bpy.context.scene.render.engine = "BLENDER_EEVEE_NEXT"
     """
     write_files(tmp_path, {"my script.py": script})
-    blenders = ["--blender", "4.5", "--blender", executable(), "--blender", "5.2"]
+    blenders = ["--blender", "4.5", "--blender", executable_or_wheel(), "--blender", "5.2"]
     code, report = witness_json("try", "my script.py", *blenders, cwd=tmp_path)
     results = [run["results"][0] for run in report["runs"]]
     assert (code, [each["status"] for each in results]) == (1, ["pass", "pass", "error"])
     assert (results[2]["line"], results[2]["traceback"].count("File ")) == (4, 1)
-    assert results[2]["command"].endswith("try 'my script.py' --blender 5.2")
+    name = '"my script.py"' if os.name == "nt" else "'my script.py'"
+    assert results[2]["command"].endswith(f"try {name} --blender 5.2")
 
 
 def test_arguments_the_working_folder_and_exit_codes(tmp_path):

@@ -38,11 +38,11 @@ def witnesses(**bodies):
     )
 
 
-@pytest.mark.parametrize("blender", ["5.2", "executable"])
+@pytest.mark.parametrize("blender", ["5.2", pytest.param("executable", marks=pytest.mark.linux("Debian executable"))])
 def test_each_misbehaviour_gets_its_status_and_the_rest_still_run(blender, tmp_path):
     source = witnesses(
         Raises="1 / 0",
-        Segfaults="ctypes.string_at(0)",
+        Segfaults="import faulthandler; faulthandler._read_null()",
         Loops="while True: pass",
         Exits="sys.exit(0)",
         Vanishes="os._exit(0)",
@@ -101,14 +101,16 @@ assert bpy.context.preferences.edit.undo_steps != 7
     assert code == 0, report
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize(
+    "how", ["SIGKILL", *(pytest.param(name, marks=pytest.mark.posix(name)) for name in ("SIGINT", "SIGTERM"))]
+)
 def test_ending_a_run_leaves_no_process_and_no_folder(how, tmp_path):
     temporary, flag = tmp_path / "tmp", tmp_path / "stuck"
     temporary.mkdir()
     stuck = f"""
 subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)", {str(temporary)!r}])
 pathlib.Path({str(flag)!r}).touch()
-ctypes.PyDLL(None).sleep(600)
+ctypes.PyDLL("kernel32").Sleep(600_000) if os.name == "nt" else ctypes.PyDLL(None).sleep(600)
 """
     write_files(tmp_path, {"slow.py": witnesses(Quick="pass", Stuck=stuck, Never="pass")})
     command = [*WITNESS, "run", "slow.py", "--jobs", "1", "--json", "report.json"]
@@ -116,12 +118,17 @@ ctypes.PyDLL(None).sleep(600)
         command, cwd=tmp_path, env=environment(TMPDIR=temporary), stdout=subprocess.PIPE, start_new_session=True
     ) as run:
         wait_until(flag.exists)
-        os.killpg(run.pid, how)  # The whole group, as a terminal does it.
+        # The whole group, as a terminal does it.
+        run.kill() if os.name == "nt" else os.killpg(run.pid, signal.Signals[how])
         run.communicate()
     wait_until(lambda: not processes_mentioning(temporary) and not list(temporary.iterdir()), 60)
-    if how != signal.SIGKILL:
+    if how != "SIGKILL":
         report = json.loads((tmp_path / "report.json").read_text())
-        assert (run.returncode, report["interrupted"], list(results_by_name(report))) == (128 + how, True, ["quick"])
+        assert (run.returncode, report["interrupted"], list(results_by_name(report))) == (
+            128 + signal.Signals[how],
+            True,
+            ["quick"],
+        )
 
 
 NOTES_ITS_PROCESS = """

@@ -1,0 +1,39 @@
+"""The tests that need no window, browser or Debian, on whatever system this Python runs on.
+
+They are the catalogue with its falsifiers, and the command, fault and lint tests. Needs `pip install -e ".[quick]"` and
+`npm ci --prefix tests`.
+"""
+
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+WITNESS = [sys.executable, str(ROOT / "__main__.py")]
+FOLDERS = ("core", "cli", "runner", "lint")
+STAGES = {
+    "checks": [*WITNESS, "run"],
+    "falsifiers": [*WITNESS, "falsify", "--skip-tag", "showcase"],
+    "commands, faults and lint": [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "-rfEs",
+        *(f"tests/{name}" for name in FOLDERS),
+    ],
+}
+
+
+def main() -> int:
+    failed = []
+    for name, command in STAGES.items():
+        print(f"== {name}", flush=True)
+        if subprocess.run(command, cwd=ROOT, check=False).returncode:
+            failed.append(name)
+    print(f"Failed: {'; '.join(failed)}" if failed else "All tests passed.")
+    return int(bool(failed))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
