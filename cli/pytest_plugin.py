@@ -3,6 +3,8 @@
 It is active with `--witness-blender`, or in a project whose settings name witness paths.
 """
 
+from __future__ import annotations  # Every pytest loads this file, and an old one lacks these types.
+
 import pytest
 
 
@@ -27,6 +29,11 @@ def pytest_configure(config: pytest.Config) -> None:
     try:
         project = settings.load(config.invocation_params.dir)
         if config.getoption("witness_blender") or project.paths:
+            if int(pytest.__version__.partition(".")[0]) < 8:
+                raise UsageError(
+                    f"collecting witnesses needs pytest 8 or newer, and this is {pytest.__version__}: "
+                    "upgrade it, or leave them out with `-p no:witness`"
+                )
             from .pytest_items import WitnessSession
 
             config.pluginmanager.register(WitnessSession(config, project), "witness-session")

@@ -35,6 +35,13 @@ def user_folder() -> Path:
     return cache_folder()
 
 
+def in_repository(name: str) -> Path | None:
+    """A file as CI services name it: from the root of the checkout, or outside CI from the working folder."""
+    root = Path(os.environ.get("GITHUB_WORKSPACE") or ".").resolve()
+    spellings = (Path(name).resolve(), Path(os.path.abspath(name)))
+    return next((path.relative_to(root) for path in spellings if path.is_relative_to(root)), None)
+
+
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write a file so that it appears whole or not at all."""
     data = content.encode("utf-8", "backslashreplace") if isinstance(content, str) else content

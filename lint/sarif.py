@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
-from ..core.paths import product_version
+from ..core.paths import in_repository, product_version
 from .findings import Finding, LintReport
 from .formats import headline
 from .rule import Rule
@@ -64,8 +64,5 @@ def _location(path: str, region: dict[str, int]) -> dict[str, Any]:
 
 
 def _uri(name: str) -> str:
-    """Relative to the working folder, which in CI is the repository's root."""
-    path = Path(os.path.abspath(name))
-    if path.is_relative_to(Path.cwd()):
-        return quote(os.fsencode(path.relative_to(Path.cwd()).as_posix()))
-    return path.as_uri()
+    relative = in_repository(name)
+    return quote(os.fsencode(relative.as_posix())) if relative else Path(os.path.abspath(name)).as_uri()

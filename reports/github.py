@@ -3,8 +3,8 @@
 import contextlib
 import os
 import re
-from pathlib import Path
 
+from ..core.paths import in_repository
 from ..core.results import Report, Result, Status
 from .wording import cause, evidence, printable, summary
 
@@ -91,6 +91,5 @@ def _escape(text: str) -> str:
 
 
 def _in_workspace(path: str) -> str:
-    with contextlib.suppress(ValueError):
-        return Path(path).resolve().relative_to(Path(os.environ.get("GITHUB_WORKSPACE") or ".").resolve()).as_posix()
-    return path
+    relative = in_repository(path)
+    return relative.as_posix() if relative else path

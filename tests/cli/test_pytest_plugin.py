@@ -1,6 +1,7 @@
 import sys
 
 import pytest
+import uv
 from support import call, witness, write_files
 
 ON_FIVE = """
@@ -54,6 +55,23 @@ def test_it_stays_out_of_the_way_unless_asked(project):
     assert " 1 passed in" in run_pytest(project)[1]
     code, output = run_pytest(project, "--witness-blender", "nowhere")
     assert (code, "no Blender at 'nowhere'" in output, "Traceback" in output) == (4, True, False)
+
+
+@pytest.mark.parametrize(("version", "code"), [("7.4.4", 4), ("8.0.0", 0)])
+def test_the_oldest_pytest_works_and_the_one_before_is_refused_in_one_line(version, code, project, tmp_path_factory):
+    old = tmp_path_factory.mktemp("pytest")
+    done = call([uv.find_uv_bin(), "pip", "install", "--python", sys.executable, "--target", old, f"pytest=={version}"])
+    assert done.returncode == 0, done.stderr
+    command = [sys.executable, "-m", "pytest"]
+    assert f"pytest-{version}" in (output := call(command, project, PYTHONPATH=old).stdout)
+    assert " 1 passed in" in output
+    done = call([*command, "--witness-blender", "5.2", "-m", "not falsifier"], project, PYTHONPATH=old)
+    assert done.returncode == code, done.stdout + done.stderr
+    if code:
+        (line,) = (done.stdout + done.stderr).strip().splitlines()
+        assert "needs pytest 8 or newer, and this is 7.4.4" in line
+    else:
+        assert "2 passed, 1 skipped" in done.stdout
 
 
 def test_a_file_that_does_not_load_fails_as_an_item(project):

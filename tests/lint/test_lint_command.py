@@ -48,6 +48,16 @@ def test_sarif_is_valid(tmp_path):
     assert rules == ["operator-in-loop", "syntax", "attribute"]
 
 
+def test_in_ci_paths_start_at_the_repositorys_root_wherever_the_command_ran(tmp_path):
+    write_files(tmp_path, {"addons/tool/old.py": OLD, "shared/old.py": OLD})
+    options = {"cwd": tmp_path / "addons/tool", "GITHUB_WORKSPACE": tmp_path, "GITHUB_ACTIONS": "true"}
+    done = witness("lint", "old.py", "../../shared", "--sarif", "out.sarif", **options)
+    results = json.loads((tmp_path / "addons/tool/out.sarif").read_text("utf-8"))["runs"][0]["results"]
+    uris = sorted(each["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for each in results)
+    assert uris == ["addons/tool/old.py", "shared/old.py"]
+    assert all(f"::error file={uri}," in done.stdout for uri in uris)
+
+
 def test_github_annotations_escape_a_files_name(tmp_path):
     done = witness("lint", ".", "--format", "github", cwd=write_files(tmp_path, {"a,b.py": OLD}))
     assert done.stdout.startswith("::error file=a%2Cb.py,line=3,title=attribute::Action.fcurves is missing on 5.0-5.3")

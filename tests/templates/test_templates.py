@@ -4,7 +4,10 @@ import shlex
 import struct
 
 import pytest
+import yaml
 from support import ROOT, WITNESS, call, executable, wheel_python, witness, write_files
+
+from witness.core.paths import product_version
 
 BOTH = ["--blender", "4.5", "--blender", "5.2"]
 
@@ -22,6 +25,39 @@ def test_the_addon_template_is_green_on_the_blenders_of_its_settings(tmp_path):
         assert (done.returncode, "Blender 4.5" in done.stdout, "Blender 5.2" in done.stdout) == (0, True, True)
     texts = [path.read_text() for path in (tmp_path / "Ring Tool").rglob("*") if path.is_file()]
     assert not re.search("my.?project", "".join(texts), re.IGNORECASE)
+
+
+@pytest.mark.parametrize(
+    ("options", "action"),
+    [
+        ("--repository us/my-project --ref 0a1b2c3", "us/my-project@0a1b2c3"),
+        ("--repository https://github.com/us/witness.git --ref release/1.0", "us/witness@release/1.0"),
+        ("--repository git@github.com:us/wit.ness.git", f"us/wit.ness@v{product_version()}"),
+        ("--ref v1", "<owner>/<name>@v1"),
+    ],
+)
+def test_the_addons_workflow_names_witness_itself_and_pins_it(options, action, tmp_path):
+    done = witness("new", "addon", tmp_path, *options.split())
+    text = (tmp_path / ".github/workflows/witness.yml").read_text()
+    assert [step["uses"] for step in yaml.safe_load(text)["jobs"]["check"]["steps"]][1:] == [action]
+    assert not re.search(r"\b(vars|secrets)\.", text), "GitHub withholds these from a fork's pull request"
+    assert ("replace <owner>/<name>" in done.stdout) == ("--repository" not in options)
+
+
+@pytest.mark.parametrize(
+    ("words", "complaint"),
+    [
+        (["addon", "--repository", "witness"], "takes OWNER/NAME"),
+        (["addon", "--repository", "https://example.org/us/witness"], "takes OWNER/NAME"),
+        (["addon", "--repository", "us/witness\n"], "takes OWNER/NAME"),
+        (["addon", "--ref", "v1 # x"], "takes a tag"),
+        (["addon", "--ref", ""], "takes a tag"),
+        (["batch", "--ref", "v1"], "go with `new addon`"),
+    ],
+)
+def test_an_address_that_would_break_the_workflow_is_refused(words, complaint, tmp_path):
+    done = witness("new", *words, tmp_path)
+    assert (done.returncode, complaint in done.stderr, list(tmp_path.iterdir())) == (2, True, [])
 
 
 def test_the_batch_template_applies_modifiers_and_has_clear_exit_codes(tmp_path):
