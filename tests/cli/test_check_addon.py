@@ -1,7 +1,16 @@
 import zipfile
 
 import pytest
-from support import ROOT, executable_or_wheel, results_by_name, wheel_python, witness, witness_json, write_files
+from support import (
+    ROOT,
+    executable,
+    executable_or_wheel,
+    results_by_name,
+    wheel_python,
+    witness,
+    witness_json,
+    write_files,
+)
 
 from witness.runner import wheel_coverage
 from witness.runner.addon_source import AddonSource
@@ -263,6 +272,7 @@ def unregister(): gpu.state.blend_set("NONE")
     ],
     ids=["restricted", "window"],
 )
+@pytest.mark.linux("Debian executable")
 def test_a_wheel_and_an_executable_come_to_the_same_verdict(code, step, complaints, tmp_path):
     _, report = witness_json("check-addon", addon(tmp_path, code), "--blender", "5.2", "--blender", executable())
     for run in (0, 1):
