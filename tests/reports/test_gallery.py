@@ -9,7 +9,7 @@ import zipfile
 import pytest
 import yaml
 from PIL import Image
-from support import MAIN_VERSIONS, ROOT, call, catalogue_files, wheel_python, witness, witness_json, write_files
+from support import ALL_VERSIONS, ROOT, call, catalogue_files, wheel_python, witness, witness_json, write_files
 
 from witness.core.results import GateResult, Report, Result, Run, Status
 from witness.reports import json_report
@@ -164,7 +164,7 @@ def test_the_committed_gallery_is_whole_small_and_out_of_the_zip(extension_zip):
     assert [name for name in zipfile.ZipFile(extension_zip).namelist() if name.endswith(".webp")] == []
     for path in COMMITTED_REPORTS:
         report = json_report.read(path)
-        assert ([release(run) for run in report.runs], report.exit_code()) == (MAIN_VERSIONS, 0)
+        assert ([release(run) for run in report.runs], report.exit_code()) == (ALL_VERSIONS, 0)
         assert re.findall(r"(?<![\w.+])/\w+/\w+", path.read_text()) == []
     assert {each.witness for each in json_report.read(COMMITTED_REPORTS[0]).results()} == {e["name"] for e in listed}
 
