@@ -57,6 +57,7 @@ class ModelFile:
     missing_textures: tuple[str, ...] = ()
     missing_libraries: tuple[str, ...] = ()
     needs_copy: bool = False
+    undefined_materials: tuple[str, ...] = ()
 
 
 def gather(paths: Iterable[Path], skip: Iterable[Path] = (), ledger: Ledger | None = None) -> list[Path]:
@@ -119,9 +120,14 @@ def _examine(path: Path) -> ModelFile:
     if suffix in (".glb", ".gltf"):
         return ModelFile(path, *gltf.examine(path), needs_copy=needs_copy)
     if suffix == ".obj":
-        libraries, missing = obj.examine(path, raw_head, tail)
-        needs_copy = needs_copy or not all(text.is_plain(each.read_bytes()) for each in libraries)
-        return ModelFile(path, libraries, missing_libraries=missing, needs_copy=needs_copy)
+        libraries = obj.examine(path, raw_head, tail)
+        return ModelFile(
+            path,
+            libraries.found,
+            missing_libraries=libraries.missing,
+            needs_copy=needs_copy or not libraries.are_plain,
+            undefined_materials=libraries.undefined,
+        )
     if plain_copy.is_text(head, suffix):
         text.require_points(head)
     if head.startswith(b"#usda"):

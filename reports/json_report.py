@@ -38,6 +38,8 @@ def read(path: Path) -> Report:
 def _validate(report: Report) -> None:
     """Whatever reads a report afterwards may then trust it."""
     _require(report, Report, "the report")
+    if not re.fullmatch(r"[a-z-]+", report.command):  # Taken for `run`, a falsifier that was not caught would pass.
+        raise ValueError(f"{report.command!r} is not the name of a command")
     for run in report.runs:
         if not re.fullmatch(r"\d+(\.\d+)+|", run.blender):
             raise ValueError(f"{run.blender!r} is not a version of Blender")

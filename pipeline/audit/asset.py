@@ -31,6 +31,7 @@ class Source:
     non_finite_vertices: int = 0
     unused_vertices: int = 0
     discarded_faces: int = 0
+    undefined_materials: tuple[str, ...] = ()
 
 
 class Asset:

@@ -51,6 +51,7 @@ def source_of(model: Model) -> Source:
         holds_uvs=suffix != ".stl",
         missing_textures=model.file.missing_textures,
         missing_libraries=model.file.missing_libraries,
+        undefined_materials=model.file.undefined_materials,
         non_finite_vertices=0 if shown else in_file.non_finite_vertices,
         unused_vertices=max(in_file.vertices - sum(len(mesh.vertices) for mesh in kept), 0),
         discarded_faces=max(in_file.faces - sum(len(mesh.polygons) for mesh in kept), 0),

@@ -40,6 +40,8 @@ def missing_textures(asset: Asset) -> Hits:
         yield None, Hit(len(named), detail=_listed(list(named)))
     if libraries := list(asset.source.missing_libraries):
         yield None, Hit(len(libraries), detail=f"the material library {_listed(libraries)}", mild=True)
+    if undefined := list(asset.source.undefined_materials):
+        yield None, Hit(len(undefined), detail=f"no material library defines {_listed(undefined)}", mild=True)
     known = {PureWindowsPath(name).name for name in named}
     for subject, images in _images(asset):
         paths = [image.filepath or image.name for image in images if is_missing(image)]

@@ -44,6 +44,8 @@ def read_document(path: Path) -> dict[str, Any]:
         return dict(json.loads(text))
     except glb_container.ContainerError as error:
         raise Unreadable(str(error)) from None
+    except UnicodeDecodeError as error:
+        raise Unreadable(f"is damaged, or was not saved as UTF-8, which glTF requires ({error})") from None
     except ValueError as error:
         raise Unreadable(f"is truncated or damaged: its JSON does not parse ({error})") from None
 

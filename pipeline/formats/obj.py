@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
 
 from ...core.text import plain
@@ -10,26 +11,44 @@ from ..limits import Unreadable, require_count
 from .text import NOT_FINITE, file_name, is_plain, require_points
 
 _LIBRARY = re.compile(rb"^[ \t]*mtllib[ \t]+([^\n]*\S)", re.M)
+_USED = re.compile(rb"usemtl[ \t]+([^\n]*\S)")  # Not anchored to a line's start, which would be far slower.
+_DEFINED = re.compile(rb"^[ \t]*newmtl[ \t]+([^\n]*\S)", re.M)
+_NO_MATERIAL = {b"(null)", b"None"}  # As exporters spell it.
 _OPTION = rb"-(?:(?:[ost]|mm)(?:[ \t]+[-+.\d][-+.\de]*){1,3}|\w+[ \t]+\S+)[ \t]+"
 _TEXTURE = re.compile(rb"^([ \t]*(?:map_\w+|bump|disp|decal|refl|norm)[ \t]+(?:%b)*)([^\n]*\S)" % _OPTION, re.M | re.I)
 _BLOCK = 1 << 22
 
 
-def examine(path: Path, head: bytes, tail: bytes) -> tuple[tuple[Path, ...], tuple[str, ...]]:
-    """The material libraries that are there, and the names of those that are not. `head` is as it is in the file."""
+@dataclass(frozen=True)
+class Libraries:
+    """`undefined` are the materials that faces use and no library has, which the importer makes plain grey."""
+
+    found: tuple[Path, ...]
+    missing: tuple[str, ...]
+    undefined: tuple[str, ...]
+    are_plain: bool
+
+
+def examine(path: Path, head: bytes, tail: bytes) -> Libraries:
+    """`head` is as it is in the file."""
     require_whole(tail)
     names: list[str] = []
+    used: dict[bytes, None] = {}
     faces, line = 0, 1
     for block in _blocks(path) if is_plain(head) else [plain(path.read_bytes())]:
         require_points(block, line)
         names += material_libraries(block)
+        used |= dict.fromkeys(_USED.findall(block))
         faces += block.count(b"\nf ")
         line += block.count(b"\n")
     require_count(faces, "faces")
     missing = [name for name in names if not os.path.isfile(path.parent / name)]
     # The importer also reads a library of the model's own name, unasked.
     found = [each for each in (*map(path.parent.joinpath, names), path.with_suffix(".mtl")) if os.path.isfile(each)]
-    return tuple(dict.fromkeys(found)), tuple(dict.fromkeys(missing))
+    texts = {library: library.read_bytes() for library in found}
+    defined = {name for text in texts.values() for name in _DEFINED.findall(plain(text))} | _NO_MATERIAL
+    undefined = [name.decode("utf-8", "replace") for name in used if name not in defined and found and not missing]
+    return Libraries(tuple(texts), tuple(dict.fromkeys(missing)), tuple(undefined), all(map(is_plain, texts.values())))
 
 
 def _blocks(path: Path) -> Iterator[bytes]:

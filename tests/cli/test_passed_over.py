@@ -150,3 +150,8 @@ def test_a_full_standard_output_is_one_line(tmp_path, command):
             [*WITNESS, *command.split()], stdout=full, stderr=subprocess.PIPE, cwd=tmp_path, text=True
         )
     assert (done.returncode, done.stderr) == (2, "witness: cannot write the output: No space left on device\n")
+
+
+def test_a_misspelt_command_does_not_turn_an_uncaught_falsifier_green(tmp_path):
+    done = witness("report", write_files(tmp_path, {"r.json": report_of(command="Falsify")}))
+    assert (done.returncode, "'Falsify' is not the name of a command" in done.stderr) == (2, True)

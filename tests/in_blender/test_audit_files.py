@@ -169,6 +169,9 @@ def test_a_material_library_is_read_however_it_was_saved(encoding, newline, name
     assert in_file(path) == {}
     (tmp_path / "red paint.png").unlink()
     assert in_file(path) == {"missing-textures": 1}
+    path.with_suffix(".mtl").write_text("")
+    (finding,) = audit_file(path, GENERAL).findings
+    assert (finding.severity, finding.detail) == ("warning", f"no material library defines {material}")
 
 
 @pytest.mark.parametrize("suffix", [".gltf", ".obj", ".fbx", ".usda", ".usdc"])

@@ -58,3 +58,9 @@ def test_a_run_uses_them_and_a_flag_overrides_them(tmp_path):
     assert (report["runs"][0]["blender"][:3], list(results_by_name(report))) == ("4.5", ["mine"])
     _, report = witness_json("run", "wave-displace", "--blender", "5.2", cwd=tmp_path)
     assert (report["runs"][0]["blender"][:3], list(results_by_name(report))) == ("5.2", ["wave-displace"])
+
+
+def test_a_character_that_only_looks_like_a_space_is_named(tmp_path):
+    (tmp_path / "witness.toml").write_text("# Ours\ntimeout =\u00a05\n", "utf-8")
+    with pytest.raises(UsageError, match=r"line 2.*NO-BREAK SPACE"):
+        settings.load(tmp_path)
