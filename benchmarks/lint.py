@@ -46,6 +46,9 @@ REAL = {
     "The node CompositorNodeStabilize2D of a CompositorNodeTree": (
         'bpy.data.node_groups.new("Probe", "CompositorNodeTree").nodes.new("CompositorNodeStabilize2D")'
     ),
+    "GPencilLayer.name": 'bpy.data.grease_pencils.new("Probe").layers.new("Probe").name',
+    "GPencilLayer.use_onion_skinning": 'bpy.data.grease_pencils.new("Probe").layers.new("Probe").use_onion_skinning',
+    "GreasePencilLayer.parent_type": 'bpy.types.GreasePencilLayer.bl_rna.properties["parent_type"]',
     # The interface of experimental features that a release is built without.
     "GreasePencilLayers.active_layer": 'bpy.data.grease_pencils.new("Probe").layers.active_layer',
     "Context.grease_pencil": CONTEXT.format("grease_pencil"),
@@ -57,6 +60,8 @@ REAL = {
         "bpy.context.scene.tool_settings.use_grease_pencil_multi_frame_editing"
     ),
     "Action.is_action_layered": 'bpy.data.actions.new("Probe").is_action_layered',
+    "Action.layers": 'bpy.data.actions.new("Probe").layers',
+    "AnimData.action_binding": f"{OBJECT}.animation_data_create().action_binding",
     "Action.slots": 'bpy.data.actions.new("Probe").slots',
     "AnimData.action_slot": f"{OBJECT}.animation_data_create().action_slot",
     "AnimData.bindings": f"{OBJECT}.animation_data_create().bindings",

@@ -47,7 +47,7 @@ def _differences(release: int, other: int) -> Iterator[tuple[str, str, Key]]:
                     record.parameters(here[0].signature).keys() - record.parameters(there[0].signature).keys()
                 ):
                     yield "keyword", f"{name}.{member}({keyword})", Key(name, member, keyword)
-        for slot in space.enums.keys() - {"fixed", "nodes"}:
+        for slot in space.enums.keys() - {"fixed", "most", "nodes"}:
             items = record.items(name, slot)
             # The icons are the same for every function that takes one.
             if not any(mask & other for mask in items.values()) or ("icon" in slot and slot != "label(icon)"):

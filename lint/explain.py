@@ -28,14 +28,19 @@ class Explanation(NamedTuple):
     idiom: str = ""
 
 
-def explain(miss: Miss) -> Explanation | None:
-    """None for a name that no release has, where that does not make it wrong."""
+def listed_for(miss: Miss) -> replacements.Replacement | None:
     if miss.rule == "import" and not miss.owner:
-        listed = replacements.find(*replacements.Key.parse(miss.name))
-    else:
-        listed = replacements.find("" if miss.rule == "node-type" else miss.owner, miss.slot, miss.name)
-    if miss.is_open and not miss.known and listed is None:
-        return None
+        return replacements.find(*replacements.Key.parse(miss.name))
+    return replacements.find("" if miss.rule == "node-type" else miss.owner, miss.slot, miss.name)
+
+
+def is_misspelt(miss: Miss) -> bool:
+    """Whether a name that is there is very like it."""
+    return bool(nearest(miss.name, list(_neighbours(miss)), 0.85))
+
+
+def explain(miss: Miss) -> Explanation:
+    listed = listed_for(miss)
     subject = subject_of(miss)
     if miss.problem:
         message = f"{subject} {miss.problem}" + ("" if miss.fails == EVERY else f" on {spans(miss.fails)}")
@@ -43,8 +48,6 @@ def explain(miss: Miss) -> Explanation | None:
         message = f"{subject} is missing on {spans(miss.fails)} (it is in {spans(miss.known)})"
     else:
         message = f"{subject} is missing on {spans(miss.fails)}" + ("" if miss.fails == EVERY else _NOWHERE)
-    if miss.is_guess:
-        message += "; the type is guessed from a name"
     if listed is None:
         return Explanation(subject, message, _advice(miss))
     entry = listed.entry

@@ -56,6 +56,7 @@ class LintReport:
     ignored: int = 0
     in_baseline: int = 0
     fixed: int = 0
+    deprecated: int = 0  # Uses of what the next major release removes, where the target does not reach it.
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
@@ -63,5 +64,5 @@ class LintReport:
     def add(self, other: "LintReport") -> None:
         self.findings += other.findings
         self.target |= other.target
-        for name in ("files", "lines", "resolved", "unresolved", "ignored", "in_baseline", "fixed"):
+        for name in ("files", "lines", "resolved", "unresolved", "ignored", "in_baseline", "fixed", "deprecated"):
             setattr(self, name, getattr(self, name) + getattr(other, name))

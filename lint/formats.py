@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ..reports.wording import printable
 from .findings import Finding, LintReport
-from .masks import labels_of, mask_of, spans
+from .masks import FORECAST, labels_of, spans
 
 _CODE_SHOWN = 80
 
@@ -23,7 +23,15 @@ def summary(report: LintReport) -> str:
     others = {"fixed": report.fixed, "ignored": report.ignored, "in the baseline": report.in_baseline}
     aside = ", ".join(f"{number:,} {what}" for what, number in others.items() if number)
     target = f" for Blender {spans(report.target)}" if report.target else ""
-    return f"{found} in {counted(report.files, 'file')}{target}{f' ({aside})' if aside else ''}. {coverage(report)}"
+    line = f"{found} in {counted(report.files, 'file')}{target}{f' ({aside})' if aside else ''}. {coverage(report)}"
+    return f"{line} {_forecast(report)}" if report.deprecated else line
+
+
+def _forecast(report: LintReport) -> str:
+    """Only counted, so that no green run turns red when a Blender deprecates something."""
+    version, oldest = spans(FORECAST), labels_of(report.target)[0]
+    uses = counted(report.deprecated, "use")
+    return f"{uses} of what {version} is to remove: `--target {oldest}-{version}` lists them."
 
 
 def coverage(report: LintReport) -> str:
@@ -73,8 +81,7 @@ def _place(finding: Finding) -> str:
 
 def _by_version(report: LintReport) -> Iterator[str]:
     for label in labels_of(report.target):
-        mask = mask_of(label)
-        yield f"  {label}: {totals(LintReport([each for each in report.findings if each.mask & mask]))}"
+        yield f"  {label}: {totals(LintReport([each for each in report.findings if label in each.versions]))}"
 
 
 def as_json(report: LintReport) -> str:
@@ -86,7 +93,7 @@ def as_json(report: LintReport) -> str:
         for each in report.findings
     ]
     numbers = {"errors": report.count("error"), "warnings": report.count("warning")}
-    counts = ("files", "lines", "resolved", "unresolved", "ignored", "in_baseline", "fixed")
+    counts = ("files", "lines", "resolved", "unresolved", "ignored", "in_baseline", "fixed", "deprecated")
     numbers |= {name: getattr(report, name) for name in counts}
     document = {"schema": 1, "target": labels_of(report.target), "findings": findings, "summary": numbers}
     return json.dumps(document, indent=1) + "\n"

@@ -1,24 +1,29 @@
-"""Lints one text."""
+"""Lints a project, or one text: follows it, and turns what was missed and what the rules remark into findings."""
 
 import ast
-import re
+import os
 import sys
-from collections.abc import Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from ..core.versions import PYTHON_OF, parse_version
+from .certainty import judge
 from .explain import explain
-from .findings import Edit, Finding, LintReport
+from .findings import Finding, LintReport
 from .flow.interpreter import follow
+from .flow.state import Walk
+from .flow.values import GUESSED
 from .ignores import Ignores
-from .masks import EVERY, spans
-from .project import Project
+from .masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans
+from .places import chain_of, edit_for, line_and_column, spelled_in, start_of
+from .project import Project, absolute
 from .rules import all_rules
-from .sources import UnreadableError, parse
-from .trace import Miss, Trace, last_name
+from .sources import UnreadableError
+from .trace import Miss, Trace
 
-_PYTHONS = [parse_version(python) for python in PYTHON_OF.values()]
-_ON_OLDEST_PYTHON = sum(1 << place for place, python in enumerate(_PYTHONS) if python == _PYTHONS[0])
+_NEWEST_PYTHON = list(PYTHON_OF.values())[-1]
+_MOST_CALLS = 5
 
 
 def lint_text(
@@ -30,160 +35,147 @@ def lint_text(
     disabled: Collection[str] = (),
 ) -> LintReport:
     """`name` is what findings call it. `path` is where it lies, if anywhere, so that its neighbours can be found."""
-    if project is None:
-        project = Project([path] if path else [])
-        project.add_text(text)
-    lines = text.split("\n")
-    report = LintReport(target=target, files=1, lines=len(lines) - (not lines[-1]))
-    try:
-        tree, findings = _parse(text, name, target)
-        trace = follow(tree, text, path, project, target)
-        findings += [*_from_misses(trace, name, lines), *_from_rules(trace, name, lines, disabled)]
-        report.resolved, report.unresolved = len(trace.resolved), len(trace.unresolved - trace.resolved)
-    except UnreadableError as error:
-        findings = [unreadable(name, error, target)]
-    except RecursionError:
-        findings = [unreadable(name, UnreadableError("the file is nested too deeply to follow"), target)]
-    findings = [each for each in findings if each.rule not in disabled]
-    if findings:
-        ignores = Ignores(text)
-        report.findings = sorted(
-            (f for f in findings if not ignores.covers(f)), key=lambda f: (f.line, f.column, f.rule)
-        )
-        report.ignored = len(findings) - len(report.findings)
+    project = project or Project([path] if path else [])
+    project.texts[path and absolute(path)] = text
+    return lint_project(project, {path and absolute(path): name}, target, disabled)
+
+
+def lint_project(
+    project: Project, names: Mapping[Path | None, str], target: int, disabled: Collection[str] = ()
+) -> LintReport:
+    """`names` is the files to report on, with what findings call each."""
+    walk = follow(project, target & EVERY)
+    traces = {trace: name for path, name in names.items() if (trace := walk.modules[path].trace) is not None}
+    by_file: dict[Trace, list[Finding]] = defaultdict(list)
+    for trace, finding in _from_misses(walk, traces):
+        by_file[trace].append(finding)
+    whole = LintReport(target=target)
+    for trace, name in traces.items():
+        report = LintReport(files=1, lines=len(trace.lines) - (not trace.lines[-1]))
+        findings = _from_syntax(trace, name)
+        if trace.unreadable is None:
+            findings += [*by_file[trace], *_from_rules(trace, name, disabled)]
+            report.resolved, report.unresolved = len(trace.resolved), len(trace.unresolved - trace.resolved)
+        _keep(report, trace, [each for each in findings if each.rule not in disabled], target)
+        whole.add(report)
+    return whole
+
+
+def _keep(report: LintReport, trace: Trace, findings: list[Finding], target: int) -> None:
+    if not findings:
+        return
+    ignores = Ignores(trace.source)
+    kept = [each for each in findings if not ignores.covers(each)]
+    report.findings = sorted((f for f in kept if f.mask & target), key=lambda f: (f.line, f.column, f.rule))
+    report.ignored, report.deprecated = len(findings) - len(kept), len(kept) - len(report.findings)
     for finding in report.findings:
-        finding.code = lines[finding.line - 1].strip() if finding.line <= len(lines) else ""
-    return report
+        finding.code = trace.lines[finding.line - 1].strip() if finding.line <= len(trace.lines) else ""
 
 
 def unreadable(name: str, error: UnreadableError, mask: int) -> Finding:
     message = str(error)
     advice = "Correct the file, and save it as UTF-8; nothing in it was checked."
-    if "parse" in message and not mask & _ON_OLDEST_PYTHON and sys.version_info[:2] < _PYTHONS[-1]:
-        advice += f" If this is syntax of a newer Python, run Witness on Python {list(PYTHON_OF.values())[-1]}."
+    if "parse" in message and not mask & ON_OLDEST_PYTHON and sys.version_info[:2] < parse_version(_NEWEST_PYTHON):
+        advice += f" If this is syntax of a newer Python, run Witness on Python {_NEWEST_PYTHON}."
     return Finding(name, error.line, error.column, "syntax", "error", mask, message[0].upper() + message[1:], advice)
 
 
-def _parse(text: str, name: str, target: int) -> tuple[ast.Module, list[Finding]]:
-    if not target & _ON_OLDEST_PYTHON:
-        return _parse_newest(text), []
-    try:
-        return parse(text, (_PYTHONS[0][0], _PYTHONS[0][1])), []
-    except UnreadableError as error:
-        tree = _parse_newest(text)
-        finding = unreadable(name, error, target & _ON_OLDEST_PYTHON)
-        finding.replacement = f"Keep to the Python of Blender {spans(_ON_OLDEST_PYTHON)}."
-        return tree, [finding]
+def _from_syntax(trace: Trace, name: str) -> list[Finding]:
+    if trace.unreadable is not None:
+        return [unreadable(name, trace.unreadable, trace.target)]
+    if trace.too_new is None or not trace.reach & ON_OLDEST_PYTHON:
+        return []
+    finding = unreadable(name, trace.too_new, trace.reach & ON_OLDEST_PYTHON)
+    finding.replacement = f"Keep to the Python of Blender {spans(ON_OLDEST_PYTHON)}."
+    return [finding]
 
 
-def _parse_newest(text: str) -> ast.Module:
-    """Python 3.11 can still follow a file with the type parameters of 3.12, once they are blanked out."""
-    try:
-        return parse(text)
-    except UnreadableError:
-        if sys.version_info >= (3, 12):
-            raise
-    text = re.sub(r"(?m)^([ \t]*)type (\w+)(?=[ \[][^\n]*=)", r"\1\2     ", text)
-    return parse(re.sub(r"\b((?:def|class) \w+)(\[.*?\])(?=[(:])", lambda found: found[1] + " " * len(found[2]), text))
-
-
-def _from_misses(trace: Trace, name: str, lines: list[str]) -> Iterator[Finding]:
+def _from_misses(walk: Walk, names: dict[Trace, str]) -> Iterator[tuple[Trace, Finding]]:
     # A function may have been walked several times, and a name may be missed on one type here and another there.
-    merged: dict[tuple[tuple[int, int], str, str, bool], Miss] = {}
-    for miss in trace.misses:
-        key = (_start(miss.node), miss.rule, miss.name, miss.is_guess)
-        before = merged.get(key, miss)
-        merged[key] = before._replace(
-            fails=before.fails | miss.fails, known=(before.known | miss.known) & ~(before.fails | miss.fails)
-        )
-    for key, miss in merged.items():
-        if (miss.is_guess and (*key[:-1], False) in merged) or (words := explain(miss)) is None:
-            continue
-        rule = all_rules()[miss.rule]
-        line, column = _place(miss.node, lines)
-        yield Finding(
-            name,
-            line,
-            column,
-            rule.name,
-            rule.severity if not miss.is_guess or _is_borne_out(miss, trace) else "warning",
-            miss.fails,
-            words.message,
-            words.replacement,
-            subject=words.subject,
-            last_line=getattr(miss.node, "end_lineno", line),
-            witness=words.witness or (rule.witness if miss.rule == "modifier-input" else ""),
-            idiom=words.idiom or (rule.idiom if miss.rule == "modifier-input" else ""),
-            edit=None if miss.is_guess else _edit(miss, words.other_spelling, lines),
-        )
+    merged: dict[tuple[Trace, tuple[int, int], str, str], tuple[Miss, Trace, str | None, str]] = {}
+    for trace in walk.module_of:
+        for miss in sorted(trace.misses, key=lambda each: each.evidence):
+            if (judgement := judge(walk, trace, miss)) is None:
+                continue
+            home, moved = _at_line_to_edit(walk, trace, miss._replace(fails=judgement.fails), names)
+            if home not in names:
+                continue
+            key = (home, start_of(moved.node), miss.rule, miss.name)
+            if key not in merged or (merged[key][2] == "warning" and judgement.severity is None):
+                merged[key] = (moved, trace, judgement.severity, judgement.reason)
+            elif (before := merged[key])[2] == judgement.severity and (before[3] or not judgement.reason):
+                fails = before[0].fails | moved.fails
+                merged[key] = (
+                    before[0]._replace(fails=fails, known=(before[0].known | miss.known) & ~fails),
+                    *before[1:],
+                )
+    for (home, *_), (miss, _, severity, reason) in merged.items():
+        yield home, _finding(home, miss, severity, reason, names)
 
 
-def _is_borne_out(miss: Miss, trace: Trace) -> bool:
-    """A type that was guessed from a name is no longer a guess once it is asked for something that only it had."""
-    if "bpy" not in trace.source or miss.rule == "modifier-input":
-        return "bpy" in trace.source
-    if miss.rule == "socket":  # Any node group may have such an input.
-        holder = getattr(getattr(miss.node, "value", None), "value", None)
-        return bool(re.search("bsdf|principled", last_name(holder), re.IGNORECASE)) or "Group" not in trace.source
-    return (bool(miss.known) or "_" in miss.name) and not trace.project.declares(miss.name)
+def _at_line_to_edit(walk: Walk, trace: Trace, miss: Miss, names: dict[Trace, str]) -> tuple[Trace, Miss]:
+    """A name that a helper is given is mended where it is spelled out. In a lone script, the traceback's line stands.
+
+    What breaks in a script's helper file that was not asked for is reported at the call.
+    """
+    if miss.call is None:
+        return trace, miss
+    is_passed_in = miss.name not in trace.text_of(miss.node)
+    for call in chain_of(miss.call):
+        written = spelled_in(call.node, miss.name) if is_passed_in else None
+        if written is not None and (call.trace is not trace or walk.project.root is not None):
+            return call.trace, miss._replace(node=written, written=written, call=call.outer)
+    if trace not in names and walk.project.root is None and trace.path and not walk.project.is_excluded(trace.path):
+        for call in chain_of(miss.call):
+            if call.trace in names:
+                inside = f"{os.path.basename(trace.path)}:{start_of(miss.node)[0]}"
+                return call.trace, miss._replace(node=call.node, written=None, call=call.outer, inside=inside)
+    return trace, miss
 
 
-def _from_rules(trace: Trace, name: str, lines: list[str], disabled: Collection[str]) -> Iterator[Finding]:
+def _finding(trace: Trace, miss: Miss, severity: str | None, reason: str, names: dict[Trace, str]) -> Finding:
+    rule, words = all_rules()[miss.rule], explain(miss)
+    line, column = line_and_column(miss.node, trace.lines)
+    calls = [(names.get(each.trace) or _shown(each.trace), start_of(each.node)[0]) for each in chain_of(miss.call)]
+    return Finding(
+        names[trace],
+        line,
+        column,
+        rule.name,
+        "warning" if severity else rule.severity,
+        miss.fails,
+        words.message + f", and this call uses it at {miss.inside}" * bool(miss.inside) + f"; {reason}" * bool(reason),
+        words.replacement,
+        subject=words.subject,
+        last_line=getattr(miss.node, "end_lineno", line),
+        witness=words.witness or (rule.witness if miss.rule == "modifier-input" else ""),
+        idiom=words.idiom or (rule.idiom if miss.rule == "modifier-input" else ""),
+        edit=None if miss.evidence is GUESSED or severity else edit_for(miss, words.other_spelling, trace.lines),
+        calls=tuple(calls[:_MOST_CALLS]),
+    )
+
+
+def _shown(trace: Trace) -> str:
+    """The name of a file that was read, though not given."""
+    path, here = trace.path or Path(), Path.cwd()
+    return str(path.relative_to(here) if path.is_relative_to(here) else path)
+
+
+def _from_rules(trace: Trace, name: str, disabled: Collection[str]) -> Iterator[Finding]:
     for rule in all_rules().values():
         if rule.check is None or rule.name in disabled:
             continue
         merged: dict[tuple[int, int], Finding] = {}
         for remark in rule.check(trace):
-            if mask := remark.versions & remark.site.live:
+            live = remark.site.live & trace.reach
+            if remark.versions == FORECAST:  # It is reached wherever the newest release is.
+                live = FORECAST * bool(live & NEWEST)
+            if mask := remark.versions & live:
                 node = remark.site.node
-                line, column = _place(node, lines)
-                finding = Finding(
-                    name,
-                    line,
-                    column,
-                    rule.name,
-                    remark.severity or rule.severity,
-                    0,
-                    remark.message,
-                    remark.replacement,
-                )
+                line, column = line_and_column(node, trace.lines)
+                severity = remark.severity or rule.severity
+                finding = Finding(name, line, column, rule.name, severity, 0, remark.message, remark.replacement)
                 finding.witness, finding.idiom = rule.witness, rule.idiom
                 finding.last_line = line if isinstance(node, ast.stmt) else getattr(node, "end_lineno", line)
                 merged.setdefault((line, column), finding).mask |= mask
         yield from merged.values()
-
-
-def _start(node: ast.AST) -> tuple[int, int]:
-    """Where a traceback points: for an attribute or a method's call, at its name. The column counts bytes."""
-    named = node.func if isinstance(node, ast.Call) else node
-    if isinstance(named, ast.Attribute) and named.end_lineno and named.end_col_offset:
-        return named.end_lineno, max(named.end_col_offset - len(named.attr.encode()), 0)
-    return getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
-
-
-def _place(node: ast.AST, lines: list[str]) -> tuple[int, int]:
-    line, offset = _start(node)
-    return line, _column(lines[line - 1], offset)
-
-
-def _column(line: str, offset: int) -> int:
-    return len(line.encode("utf-8", "replace")[:offset].decode("utf-8", "replace")) + 1
-
-
-def _edit(miss: Miss, other: str, lines: list[str]) -> Edit | None:
-    """Only where the name is spelled out at the place of the failure."""
-    node, old = miss.written, miss.name
-    if not other or node is None or not isinstance(node, ast.Attribute | ast.Constant | ast.keyword):
-        return None
-    line, column = _place(node, lines)
-    if isinstance(node, ast.Constant):
-        column += 1
-    elif miss.rule == "operator":
-        old = f"{miss.owner.removeprefix('bpy.ops.')}.{old}"
-        column -= len(old) - len(miss.name)
-    is_same = not isinstance(node, ast.Constant) or node.value == old
-    return (
-        Edit(line, column, old, other)
-        if is_same and column > 0 and lines[line - 1].startswith(old, column - 1)
-        else None
-    )

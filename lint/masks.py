@@ -1,10 +1,19 @@
 """Sets of releases as the bits of an integer, the oldest release lowest."""
 
+import re
+
 from ..core.errors import UsageError
-from ..core.versions import RELEASES, VersionRange, format_version
+from ..core.versions import PYTHON_OF, RELEASES, VersionRange, format_version, parse_version
 
 LABELS = tuple(format_version(release) for release in RELEASES)
 EVERY = (1 << len(RELEASES)) - 1
+NEWEST = 1 << len(RELEASES) - 1
+# The next major release. Nothing is known of it but what the newest one marks for removal, so no walk has this bit.
+NEXT_MAJOR = (RELEASES[-1][0] + 1, 0)
+FORECAST = NEWEST << 1
+OLDEST_PYTHON = parse_version(PYTHON_OF[RELEASES[0]])
+ON_OLDEST_PYTHON = sum(1 << place for place, each in enumerate(RELEASES) if PYTHON_OF[each] == PYTHON_OF[RELEASES[0]])
+_WITH_FORECAST = (*LABELS, format_version(NEXT_MAJOR))
 
 
 def mask_of(text: str) -> int:
@@ -29,15 +38,26 @@ def target_mask(text: str) -> int:
     return mask
 
 
+def target_with_forecast(text: str) -> int:
+    """As `target_mask`, with FORECAST if the range spells the next major release out. `>=4.5` does not."""
+    try:
+        is_reached = NEXT_MAJOR in VersionRange(text)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    if is_reached and any(int(major) >= NEXT_MAJOR[0] for major in re.findall(r"(\d+)\.\d", text)):
+        return (mask_of(text) or NEWEST) | FORECAST
+    return target_mask(text)
+
+
 def labels_of(mask: int) -> list[str]:
-    return [label for place, label in enumerate(LABELS) if mask >> place & 1]
+    return [label for place, label in enumerate(_WITH_FORECAST) if mask >> place & 1]
 
 
 def spans(mask: int) -> str:
     """`4.2-4.5, 5.2`"""
     runs: list[list[str]] = []
-    for place, label in enumerate(LABELS):
-        if mask >> place & 1:
+    for place, label in enumerate(_WITH_FORECAST):
+        if mask >> place & 1 and (mask >= 0 or label in LABELS):
             if place and mask >> (place - 1) & 1:
                 runs[-1][1:] = [label]
             else:

@@ -1,5 +1,6 @@
 """The settings of `[tool.witness.lint]`, and the target that a manifest implies."""
 
+import contextlib
 import os
 import re
 from dataclasses import dataclass
@@ -10,9 +11,10 @@ from ..core.errors import UsageError, suggestion
 from ..core.toml_file import read_toml
 from ..core.versions import RELEASES
 from ..runner import settings
-from .masks import EVERY, target_mask
+from .masks import EVERY, mask_of, target_with_forecast
 from .project import MANIFEST
 from .rules import all_rules
+from .sources import UnreadableError, read
 
 _KEYS = ("target", "exclude", "ignore", "known", "baseline", "strict")
 
@@ -67,7 +69,7 @@ def load(start: Path) -> Options:
             raise UsageError(f"{where}: {key} must be {wanted}, not {table[key]!r}")
     ignore = texts("ignore")
     try:
-        target = target_mask(table["target"]) if "target" in table else 0
+        target = target_with_forecast(table["target"]) if "target" in table else 0
         require_rules(ignore)
     except UsageError as error:
         raise UsageError(f"{where}: {error}") from None
@@ -82,10 +84,21 @@ def require_rules(names: tuple[str, ...]) -> None:
             raise UsageError(f"no rule is called {name!r}{suggestion(name, all_rules())}")
 
 
+def _legacy_target(root: Path) -> int:
+    """From the `"blender"` of its `bl_info` on."""
+    with contextlib.suppress(UnreadableError):
+        text = read(root / "__init__.py").text
+        if found := re.search(r"(?ms)^bl_info\b.*?[\"']blender[\"']\s*:\s*\(\s*(\d{1,4})\s*,\s*(\d{1,4})", text):
+            return mask_of(f">={found[1]}.{found[2]}") or EVERY
+    return EVERY
+
+
 def manifest_target(root: Path | None) -> int:
-    """The releases that an extension says it runs on; all, if it is none."""
-    if root is None or not os.path.isfile(path := root / MANIFEST):
+    """The releases that an add-on says it runs on; all, if it is none."""
+    if root is None:
         return EVERY
+    if not os.path.isfile(path := root / MANIFEST):
+        return _legacy_target(root)
     manifest = read_toml(path)
     limits = []
     for key, default in (("blender_version_min", "0.0"), ("blender_version_max", "9999.0")):

@@ -11,9 +11,9 @@ from ..core.ledger import Ledger
 from ..core.paths import require_writable, write_whole
 from . import fixes
 from .findings import LintReport
-from .linter import lint_text, unreadable
+from .linter import lint_project, lint_text
 from .options import Options, load, manifest_target
-from .project import Project, root_of
+from .project import Project, absolute, root_of
 from .sources import Source, UnreadableError, python_files, read
 
 _EXCLUDED_SHOWN = 5
@@ -48,10 +48,10 @@ def lint_paths(
     report = LintReport(target=target or options.target)
     with _no_automatic_collection():
         for root, files in projects.items():
-            project = Project(files, root, options.known)
-            for path in files:
-                report.add(_lint_file(path, targets[root], project, options, fix))
-                gc.collect(0)
+            if report.files:
+                gc.collect()  # What the project before it left.
+            project = Project(files, root, options.known, options.excludes)
+            report.add(_lint_files(project, files, targets[root], options, fix))
     return report
 
 
@@ -98,34 +98,45 @@ def lint_source(
 ) -> tuple[Source, LintReport]:
     """A text that is not on disk, or not as it is now: standard input, or an editor's."""
     root = root_of(path) if path else None
-    project = Project([path] if path else [], root, options.known)
-    project.add_text(source.text)
-    return _lint(source, name, path, target or options.target or manifest_target(root), project, options, fix)
+    project = Project([path] if path else [], root, options.known, options.excludes)
+    mask = target or options.target or manifest_target(root)
+
+    def lint(sources: fixes.Sources) -> LintReport:
+        return lint_text(sources[name].text, name, mask, project, path, options.ignore)
+
+    with _no_automatic_collection():
+        sources, report = {name: source}, lint({name: source})
+        if fix:
+            sources, report = fixes.fix(sources, report, lint)
+    return sources[name], report
 
 
-def _lint(
-    source: Source, name: str, path: Path | None, target: int, project: Project, options: Options, fix: bool
-) -> tuple[Source, LintReport]:
-    def lint(text: str) -> LintReport:
-        return lint_text(text, name, target, project, path, options.ignore)
+def _lint_files(project: Project, files: list[Path], target: int, options: Options, fix: bool) -> LintReport:
+    paths = {str(each): absolute(each) for each in files}
 
-    report = lint(source.text)
-    return fixes.fix(source, report, lint) if fix else (source, report)
+    def lint(sources: fixes.Sources) -> LintReport:
+        project.texts.update({paths[name]: source.text for name, source in sources.items()})
+        return lint_project(project, {path: name for name, path in paths.items()}, target, options.ignore)
 
-
-def _lint_file(path: Path, target: int, project: Project, options: Options, fix: bool) -> LintReport:
-    try:
-        source = read(path)
-    except UnreadableError as error:
-        return LintReport([unreadable(str(path), error, target)], target, files=1)
-    mended, report = _lint(source, str(path), path, target, project, options, fix)
-    if mended != source:
-        _rewrite(path, mended)
+    report = lint({})
+    if not fix:
+        return report
+    originals = {}
+    for name in {each.path for each in report.findings if each.edit}:
+        try:
+            originals[name] = read(paths[name])
+        except UnreadableError as error:
+            raise UsageError(f"{name}: {error}") from None
+    mended, report = fixes.fix(originals, report, lint)
+    changed = {Path(name): source for name, source in mended.items() if source != originals[name]}
+    for path in changed:
+        require_writable(path)
+    for path, source in changed.items():
+        _rewrite(path, source)
     return report
 
 
 def _rewrite(path: Path, source: Source) -> None:
-    require_writable(path)
     try:
         mode = path.stat().st_mode
         write_whole(path, source.original.encode(source.encoding))
@@ -136,10 +147,7 @@ def _rewrite(path: Path, source: Source) -> None:
 
 @contextmanager
 def _no_automatic_collection() -> Iterator[None]:
-    """Syntax trees are many small objects, which the garbage collector would visit again and again.
-
-    Once after each file, while its tree is still in the processor's cache, is much quicker.
-    """
+    """Syntax trees are many small objects, which the garbage collector would visit again and again."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from . import record, replacements
 from .explain import nearest
 from .flow import hints, lookup
+from .flow.nodes import creatable
 from .flow.values import UNKNOWN, Instance, Module, module
 from .masks import EVERY
 from .replacements import Key, Replacement
@@ -108,9 +109,7 @@ def _namespace(name: str) -> Answer | None:
         return Answer(name, "module of Python", mask) if mask else None
     made_in = {tree: mask for tree in hints.NODE_TREES if (mask := record.items(tree, "nodes").get(name, 0))}
     kind = "node" if made_in else "module" if space.sort in ("module", "script") else "type"
-    answer = Answer(
-        name, kind, lookup.creatable("", name) or space.mask, {"base": dict(space.bases), "made in": made_in}
-    )
+    answer = Answer(name, kind, creatable("", name) or space.mask, {"base": dict(space.bases), "made in": made_in})
     for side, layouts in space.sockets.items():
         sockets = answer.listings[side] = {}
         for listed, mask in sorted(layouts, key=lambda layout: -layout[1]):

@@ -10,13 +10,17 @@ one fact, in fields parted by tabs. MASK is the releases where it holds, in hexa
     f     NAME  MASK  TYPE  STYLE  PARAMETERS   a function; the style is rna, op, py, or doc (not to be relied on)
     k     KIND  MASK  TYPE                      the class that `new(..., KIND)` gives
     s     SIDE  MASK  NAME:TYPE|...             a new node's sockets, in order
+    v     KEY   MASK  VALUE                     what a new node's mode or input starts as, where that changed
     e     KEY   MASK|ITEM|...  ...              an enum's items or a node's socket keys; * means that more may come
     e     KEY   =NAMESPACE KEY                  the same as that enum
 
-Two namespaces are not Blender's: (python) lists the standard library, and (index) the words that vary.
+Some keys of a node are no enums: `fixed` has the sides whose sockets never change, `most` the greatest number on a
+side, and `passes` the render passes. Some namespaces are not Blender's: (python) lists the standard library,
+(constructors) the classes that cannot be called, and (index) the words that vary.
 A namespace is parsed when it is first asked for, which keeps the start short.
 """
 
+import re
 from functools import cache, reduce
 from operator import or_
 from pathlib import Path
@@ -69,6 +73,7 @@ class Namespace:
         self.deprecations: dict[str, list[tuple[int, Deprecation]]] = {}
         self.kinds: dict[str, list[tuple[str, int]]] = {}
         self.sockets: dict[str, list[tuple[list[str], int]]] = {}
+        self.defaults: dict[str, list[tuple[str, int]]] = {}
         self.enums: dict[str, list[str]] = {}
         for line in text.strip("\n").split("\n"):
             fact, key, *rest = line.split("\t")
@@ -91,6 +96,8 @@ class Namespace:
                 self.bases.append((key, mask))
             elif fact == "k":
                 self.kinds.setdefault(key, []).append((first, mask))
+            elif fact == "v":
+                self.defaults.setdefault(key, []).append((first, mask))
             elif fact == "s":
                 self.sockets.setdefault(key, []).append((first.split("|") if first else [], mask))
 
@@ -144,6 +151,11 @@ def deprecation(owner: str, name: str) -> Deprecation | None:
     return max(marks)[1] if marks else None
 
 
+@cache
+def deprecated_names() -> frozenset[str]:
+    return frozenset(re.findall(r"\nd\t(\w+)", _text()))
+
+
 def mask_of_members(found: "list[Member] | tuple[Member, ...]") -> int:
     mask = 0
     for each in found:
@@ -188,9 +200,23 @@ def declaring(owners: "list[str] | tuple[str, ...]", name: str) -> list[str]:
 
 
 @cache
-def is_a_member(name: str) -> bool:
-    """Of any type or module, on any release."""
-    return f"\np\t{name}\t" in _text() or f"\nf\t{name}\t" in _text()
+def owners_of(name: str) -> tuple[str, ...]:
+    """The types and modules that declare such a member themselves, on any release."""
+    text, owners = _text(), []
+    for fact in (f"\np\t{name}\t", f"\nf\t{name}\t"):
+        place = text.find(fact)
+        while place >= 0:
+            start = text.rfind("\n#", 0, place) + 2
+            owners.append(text[start : text.index("\n", start)])
+            place = text.find(fact, place + 1)
+    return tuple(dict.fromkeys(owners))
+
+
+@cache
+def collection_items(name: str) -> str:
+    """The type of the items of a collection type, such as Bone for ArmatureBones."""
+    found = re.search(rf"\t{re.escape(name)}\[(\w+)\]", _text())
+    return found[1] if found else ""
 
 
 def varies(word: str) -> bool:

@@ -3,6 +3,7 @@
 import ast
 import codecs
 import io
+import re
 import sys
 import tokenize
 import warnings
@@ -71,6 +72,27 @@ def parse(text: str, python: tuple[int, int] | None = None) -> ast.Module:
         raise UnreadableError("the file is nested too deeply to parse") from None
     except ValueError as error:
         raise UnreadableError(f"the file does not parse: {error}") from None
+
+
+def parse_for(text: str, oldest: tuple[int, int] | None) -> tuple[ast.Module, UnreadableError | None]:
+    """The tree, and why the `oldest` Python cannot parse a text that a newer one can."""
+    if oldest is None:
+        return _parse_newest(text), None
+    try:
+        return parse(text, oldest), None
+    except UnreadableError as error:
+        return _parse_newest(text), error
+
+
+def _parse_newest(text: str) -> ast.Module:
+    """Python 3.11 can still follow a file with the type parameters of 3.12, once they are blanked out."""
+    try:
+        return parse(text)
+    except UnreadableError:
+        if sys.version_info >= (3, 12):
+            raise
+    text = re.sub(r"(?m)^([ \t]*)type (\w+)(?=[ \[][^\n]*=)", r"\1\2     ", text)
+    return parse(re.sub(r"\b((?:def|class) \w+)(\[.*?\])(?=[(:])", lambda found: found[1] + " " * len(found[2]), text))
 
 
 def python_files(

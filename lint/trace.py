@@ -1,20 +1,31 @@
 """What following a file showed: the names that were missed, and the typed code that the rules look through."""
 
 import ast
-import re
-from collections import Counter, defaultdict
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from .findings import Severity
+from .flow.index import FileIndex
 from .flow.lookup import is_a
-from .flow.values import UNKNOWN, Atom, Value
+from .flow.registry import Registry
+from .flow.values import PROVED, UNKNOWN, Atom, Evidence, Value, alternatives
 from .masks import EVERY
 from .project import Project
+from .sources import UnreadableError
 
-_STORE = re.compile(r"(?:self|cls)\.(\w+)(?=(?:, *[\w.]+)* *(?::[^=\n]+|[-+|])?=[^=])")
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+class Call(NamedTuple):
+    """A call of one of the project's functions that the walk has followed, and the one that it was inside."""
+
+    trace: "Trace"
+    node: ast.AST
+    scope: ast.AST
+    outer: "Call | None"
 
 
 class Miss(NamedTuple):
@@ -33,9 +44,13 @@ class Miss(NamedTuple):
     raises: str
     written: ast.AST | None = None
     fails: int = 0
-    is_guess: bool = False
+    evidence: Evidence = PROVED
     is_open: bool = False  # If no release has it either, only the table of replacements can say that it is wrong.
     problem: str = ""  # In place of "does not exist".
+    scope: ast.AST | None = None
+    call: Call | None = None
+    inside: str = ""  # The file and line where it fails, if it is reported at a call that leads there.
+    is_by_usage: bool = False  # The type is inferred from the attributes that are used on the value.
 
 
 class Site(NamedTuple):
@@ -46,6 +61,7 @@ class Site(NamedTuple):
     loops: tuple[ast.AST, ...]
     live: int
     is_caught: bool
+    looks_ahead: bool = False  # Under a test that is about a Blender still to come.
 
 
 class Remark(NamedTuple):
@@ -59,9 +75,21 @@ class Remark(NamedTuple):
 
 
 class Trace:
-    def __init__(self, source: str, tree: ast.Module, path: Path | None, project: Project, target: int) -> None:
-        self.source, self.tree, self.path, self.target = source, tree, path, target
-        self.project = project
+    """`reach` is the releases on which the file is imported. `spare_lines` is how many may be walked once more."""
+
+    def __init__(
+        self, source: str, path: Path | None, project: Project, target: int, registry: Registry, index: FileIndex
+    ) -> None:
+        self.source, self.path, self.target = source, path, target
+        self.project, self.registry, self.index = project, registry, index
+        self.lines = source.split("\n")
+        self.tree = ast.Module([], [])
+        self.unreadable: UnreadableError | None = None
+        self.too_new: UnreadableError | None = None  # Syntax that the oldest Python of the target lacks.
+        self.has_lazy_annotations = False
+        self.reach = target
+        self.is_imported = False  # Whether the add-on's `__init__.py` leads to it.
+        self.spare_lines = 0
         self.misses: list[Miss] = []
         self.values: dict[ast.AST | None, Value] = {}
         self.resolved: set[ast.AST] = set()
@@ -73,21 +101,30 @@ class Trace:
         self.called: dict[str, list[Site]] = defaultdict(list)  # Every call, by its last name.
         self.loose: dict[str, list[Site]] = defaultdict(list)  # Attributes of what is unknown or foreign, by name.
         self.sites: dict[type, list[Site]] = defaultdict(list)
-        self._stores: Counter[str] | None = None
+        # For a value of no known type: by function and variable the attributes that are used, and those that vary.
+        self.members_used: dict[tuple[ast.AST, str], set[str]] = defaultdict(set)
+        self.suspects: list[tuple[Site, Call | None]] = []
+        self._reads: dict[ast.AST, dict[str, list[ast.Name]]] = {}
         self._parents: dict[ast.AST, dict[ast.AST, ast.AST]] = {}
 
-    def stores_of(self, attribute: str) -> int:
-        """How many times the text assigns to this attribute of `self` or `cls`."""
-        if self._stores is None:
-            self._stores = Counter(_STORE.findall(self.source))
-        return self._stores[attribute]
+    def spend(self, lines: int) -> bool:
+        """Whether so many lines may be walked once more. The allowance keeps the cost in step with the size."""
+        if lines > self.spare_lines:
+            return False
+        self.spare_lines -= lines
+        return True
+
+    def text_of(self, first: ast.AST, last: ast.AST | None = None) -> str:
+        """The whole lines from one node to another."""
+        return "\n".join(self.lines[place_of(first)[0] - 1 : getattr(last or first, "end_lineno", None)])
 
     def atoms(self, node: ast.AST | None) -> list[Atom]:
         return [atom for atom, mask in self.values.get(node, UNKNOWN) if mask]
 
     def is_a(self, node: ast.AST | None, *types: str) -> bool:
         """Whether an expression is known to be of one of these types, and not just guessed."""
-        return any(is_a(atom, each) and not atom.is_guess for atom in self.atoms(node) for each in types)  # type: ignore[attr-defined]
+        atoms = alternatives(self.values.get(node, UNKNOWN))
+        return all(any(is_a(atom, each) for each in types) and not atom.is_guess for atom in atoms)  # type: ignore[attr-defined]
 
     def uses(self, name: str, *owners: str) -> Iterator[tuple[Site, ast.Attribute]]:
         """Each use of an attribute, on one of these types if any are given."""
@@ -118,6 +155,15 @@ class Trace:
     def parent(self, site: Site, node: ast.AST | None = None) -> ast.AST | None:
         return self.parents(site.scope).get(node or site.node)
 
+    def statements_before(self, holder: ast.AST, node: ast.stmt, most: int) -> list[ast.stmt]:
+        """In the same block."""
+        for field in ("body", "orelse", "finalbody"):
+            block = getattr(holder, field, ())
+            place = bisect_left(block, place_of(node), key=place_of)
+            if place < len(block) and block[place] is node:
+                return list(block[max(place - most, 0) : place])
+        return []
+
     def kept_as(self, site: Site, node: ast.AST) -> str | None:
         """The variable that an expression is assigned to."""
         holder = self.parent(site, node)
@@ -127,12 +173,24 @@ class Trace:
 
     def reads(self, scope: ast.AST, variable: str) -> list[ast.Name]:
         """Where a variable is named in a scope, in the order of the lines."""
-        names = [node for node in self.parents(scope) if isinstance(node, ast.Name) and node.id == variable]
-        return sorted(names, key=place_of)
+        if scope not in self._reads:
+            by_name = self._reads[scope] = {}
+            for node in sorted((each for each in self.parents(scope) if isinstance(each, ast.Name)), key=place_of):
+                by_name.setdefault(node.id, []).append(node)
+        return self._reads[scope].get(variable, [])
 
 
 def place_of(node: ast.AST) -> tuple[int, int]:
     return getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
+
+
+def path_of(node: ast.AST | None) -> str:
+    """`a.b.c` for just that, and nothing for any other expression."""
+    if isinstance(node, ast.NamedExpr):
+        return node.target.id
+    if isinstance(node, ast.Attribute):
+        return (start := path_of(node.value)) and f"{start}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def last_name(node: ast.AST | None) -> str:

@@ -36,15 +36,29 @@ def merge(folder: Path) -> Merged:
         for namespace, facts in describe(label, folder).items():
             for fact in facts:
                 merged[namespace][tuple(fact)] |= 1 << place
+    drop_constant_facts(merged)
     merged["(index)"] = {("e", "varying", word): EVERY for word in varying_words(merged)}
     return merged
+
+
+def drop_constant_facts(merged: Merged) -> None:
+    """A default is of use only if it changed, and a name in one of Blender's scripts only if it came or went."""
+    for facts in merged.values():
+        values, script = Counter(fact[1] for fact in facts if fact[0] == "v"), facts.get(("is", "script"))
+        for fact, mask in list(facts.items()):
+            if (fact[0] == "v" and values[fact[1]] == 1) or (fact[0] == "p" and mask == script):
+                del facts[fact]
 
 
 def varying_words(merged: Merged) -> set[str]:
     """Names that came or went while their owner stayed. A script that tests for one is testing the version."""
     seen: dict[tuple[str, ...], int] = defaultdict(int)  # By the path to a name, the releases that have it.
     for namespace, facts in merged.items():
+        if ("is", "script") in facts or namespace == "(constructors)":
+            continue
         for (fact, key, *rest), mask in facts.items():
+            if key in ("most", "passes") and fact == "e":
+                continue
             seen[(namespace,)] |= mask
             if fact in "pfe":
                 seen[namespace, key] |= mask

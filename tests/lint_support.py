@@ -8,11 +8,60 @@ from pathlib import Path
 from support import FIXTURES, call, wheel_python
 
 from witness.lint.linter import lint_text
-from witness.lint.masks import EVERY, mask_of, spans
+from witness.lint.masks import EVERY, spans, target_with_forecast
+from witness.lint.paths import lint_paths
 
 
 def lint(code, target=""):
-    return lint_text(textwrap.dedent(code), target=mask_of(target) if target else EVERY)
+    return lint_text(textwrap.dedent(code), target=target_with_forecast(target) if target else EVERY)
+
+
+MANIFEST = """schema_version = "1.0.0"
+id = "{}"
+version = "1.0.0"
+name = "Tally"
+tagline = "Counts things"
+maintainer = "Nobody"
+type = "add-on"
+blender_version_min = "4.2.0"
+license = ["SPDX:GPL-3.0-or-later"]
+"""
+_ENABLE = """import addon_utils, bpy, os, pathlib, tempfile
+folder = pathlib.Path(tempfile.mkdtemp(prefix="repository", dir=os.getcwd()))
+for name, text in {files!r}.items():
+    (folder / {name!r} / name).parent.mkdir(parents=True, exist_ok=True)
+    (folder / {name!r} / name).write_text(text)
+bpy.context.preferences.extensions.repos.new(name=folder.name, module=folder.name, custom_directory=str(folder))
+# A wheel restricts another module object than the `bpy` that add-ons import.
+__import__("_" * (bpy.app.version >= (5, 0)) + "bpy_restrict_state")._bpy = bpy
+errors = []
+addon_utils.enable(f"bl_ext.{{folder.name}}.{name}", default_set=True, handle_error=errors.append)
+if errors:
+    raise errors[0]
+"""
+
+
+def _with_manifest(files, name):
+    return {"blender_manifest.toml": MANIFEST.format(name)} | {
+        key: textwrap.dedent(text) for key, text in files.items()
+    }
+
+
+def lint_extension(files, name="tally"):
+    """`files` are the texts by their paths, and findings are given those paths."""
+    with tempfile.TemporaryDirectory() as folder:
+        for path, text in _with_manifest(files, name).items():
+            Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
+            Path(folder, path).write_text(text, "utf-8")
+        report = lint_paths([Path(folder)])
+    for finding in report.findings:
+        finding.path = Path(finding.path).relative_to(folder).as_posix()
+    return report
+
+
+def enabling(files, name="tally"):
+    """A script for `run_on` that installs such an extension and enables it."""
+    return _ENABLE.format(files=_with_manifest(files, name), name=name)
 
 
 def found(code, target=""):

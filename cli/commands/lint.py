@@ -12,7 +12,7 @@ from ...core.ledger import Ledger
 from ...lint import baseline, formats
 from ...lint.findings import LintReport
 from ...lint.linter import unreadable
-from ...lint.masks import EVERY, target_mask
+from ...lint.masks import EVERY, target_with_forecast
 from ...lint.options import Options, require_rules
 from ...lint.paths import lint_paths, lint_source, options_for
 from ...lint.rules import all_rules
@@ -29,7 +29,7 @@ _FILE_FORMATS = ("json", "sarif")
 def configure(parser: Parser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="a file, a folder, or - for standard input")
-    add("--target", metavar="RANGE", help="such as 4.5, 4.2-5.3 or '>=5.0' (default: the manifest's range, else all)")
+    add("--target", metavar="RANGE", help="such as 4.5, 4.5-6.0 or '>=5.0' (default: the add-on's own range, else all)")
     add("--strict", action="store_true", help="exit 1 for a warning too")
     add("--fix", action="store_true", help="rewrite names that have one spelling that works on the whole target")
     add("--ignore", action="append", default=[], metavar="RULE", help="leave out this rule (repeatable)")
@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
         return 0
     names, targets = _inputs_and_outputs(arguments)
     paths = [Path(name) for name in names if name != STANDARD_INPUT]
-    target = target_mask(arguments.target) if arguments.target is not None else 0
+    target = target_with_forecast(arguments.target) if arguments.target is not None else 0
     ignored = tuple(rule for each in arguments.ignore for rule in each.replace(",", " ").split())
     require_rules(ignored)
     options = options_for(paths or [arguments.stdin_name or Path()])
@@ -157,6 +157,7 @@ def _explanation(name: str) -> str:
     require_rules((name,))
     rule = all_rules()[name]
     parts = [f"{rule.name} ({rule.severity}): {rule.summary}", textwrap.fill(rule.reason, 100)]
+    parts += [f'These are the __init__.py of an extension with the id "{rule.extension}".'] * bool(rule.extension)
     parts += [
         f"{title}:\n{textwrap.indent(code, '    ').rstrip()}" for title, code in (("Not", rule.bad), ("But", rule.good))
     ]

@@ -8,13 +8,18 @@ from .. import record, replacements
 from ..masks import EVERY
 from ..record import Member, Parameter
 from ..trace import Miss
-from . import checks, hints, lookup, shapes
+from . import checks, hints, lookup, registering, shapes
 from .items import check_modifier_inputs, read_item
+from .kinds import of_kind
+from .nodes import creatable
 from .state import Walk
 from .values import (
     DOUBT,
+    GUESSED,
+    PROVED,
     UNKNOWN,
     Const,
+    Evidence,
     Instance,
     Items,
     Mapping,
@@ -23,10 +28,12 @@ from .values import (
     Value,
     constants,
     instance,
+    is_all,
     join,
     many,
     only,
     restrict,
+    sole,
     text_of,
 )
 
@@ -52,7 +59,7 @@ class Arguments(NamedTuple):
 def call(walk: Walk, node: ast.Call, method: Method, arguments: Arguments, on: int) -> Value:
     owner, name = method.owner, method.name
     forms = lookup.members_of(owner, name)
-    is_guess = isinstance(owner, Instance) and owner.is_guess
+    evidence = owner.evidence if isinstance(owner, Instance) else PROVED
     if owner.name.startswith("bpy.ops."):
         walk.trace.operators[f"{owner.name[8:]}.{name}"].append(walk.site(node))
         check_operator(walk, node, owner.name, name, "operator", on)
@@ -61,24 +68,28 @@ def call(walk: Walk, node: ast.Call, method: Method, arguments: Arguments, on: i
         for other in forms if len(forms) > 1 else ():  # It may be of several types, whose functions differ.
             mask &= ~other.mask if other.signature != form.signature else EVERY
         if mask:
-            _check_arguments(walk, node, form, arguments, mask, is_guess)
+            _check_arguments(walk, node, form, arguments, mask, evidence)
+    if owner.name == "bpy.props":
+        return registering.new_property(name, arguments.keywords.get("type", UNKNOWN))
+    if owner.name == "bpy.utils" and name in ("register_class", "register_classes_factory"):
+        registering.note_registered(walk, arguments.get(0, "cls"))
     if isinstance(owner, Instance) and (value := _special_result(walk, node, owner, name, arguments, on)) is not None:
         return value
     if not name.startswith("new"):
-        return _stated_result(owner, name, is_guess)
-    return join(restrict(_result(form, arguments, is_guess), form.mask) for form in forms)
+        return _stated_result(owner, name, evidence)
+    return join(restrict(_result(form, arguments, evidence), form.mask) for form in forms)
 
 
 @cache
-def _stated_result(owner: Instance | Module, name: str, is_guess: bool) -> Value:
-    return join(restrict(lookup.type_of_member(form, is_guess), form.mask) for form in lookup.members_of(owner, name))
+def _stated_result(owner: Instance | Module, name: str, evidence: Evidence) -> Value:
+    return join(restrict(lookup.type_of_member(form, evidence), form.mask) for form in lookup.members_of(owner, name))
 
 
 def check_operator(
     walk: Walk, node: ast.AST, family: str, name: str, rule: str, on: int, is_lookup: bool = False
 ) -> None:
     known = record.mask_of_members(record.members(family, name))
-    if known != EVERY and walk.trace.project.has_identifier(f"{family[8:]}.{name}"):
+    if known != EVERY and f"{family[8:]}.{name}" in walk.registry.identifiers:
         return
     # A whole family that Blender lacks is most likely another add-on's.
     is_open = not record.exists(family) and not record.members(family.removesuffix("s"), name)
@@ -89,9 +100,11 @@ def check_operator(
     )
 
 
-def _check_arguments(walk: Walk, node: ast.Call, form: Member, arguments: Arguments, on: int, is_guess: bool) -> None:
+def _check_arguments(
+    walk: Walk, node: ast.Call, form: Member, arguments: Arguments, on: int, evidence: Evidence
+) -> None:
     def fail(name: str, problem: str) -> None:
-        if not is_guess:
+        if evidence is not GUESSED:
             walk.fail(Miss("keyword", node, form.owner, form.name, name, 0, "TypeError", problem=problem), on)
 
     if form.style == "doc":
@@ -106,9 +119,9 @@ def _check_arguments(walk: Walk, node: ast.Call, form: Member, arguments: Argume
                 break
             if parameter.type in ("enum", "flags"):
                 checks.check_item(
-                    walk, node, written, form.owner, f"{form.name}({parameter.name})", value, on, is_guess
+                    walk, node, written, form.owner, f"{form.name}({parameter.name})", value, on, evidence
                 )
-            elif parameter.type != "str" and value is not UNKNOWN and not is_guess:
+            elif parameter.type != "str" and value is not UNKNOWN and evidence is not GUESSED:
                 _check_shape(walk, node, form, parameter, value, on)
         if len(arguments.positional) > len(parameters):
             fail("", f"takes at most {len(parameters)} argument{'s' * (len(parameters) != 1)}")
@@ -120,7 +133,7 @@ def _check_arguments(walk: Walk, node: ast.Call, form: Member, arguments: Argume
         return
     for keyword in node.keywords:
         if keyword.arg in arguments.keywords:
-            _check_keyword(walk, node, keyword, form, keyword.arg, arguments.keywords[keyword.arg], on, is_guess)
+            _check_keyword(walk, node, keyword, form, keyword.arg, arguments.keywords[keyword.arg], on, evidence)
     for spread in arguments.spread:
         for atom, mask in spread:
             for name, value in atom.entries.items() if isinstance(atom, Mapping) else ():
@@ -132,7 +145,7 @@ def _check_arguments(walk: Walk, node: ast.Call, form: Member, arguments: Argume
                     name in record.parameters(each.signature) for each in record.members(form.owner, form.name)
                 )
                 is_gone = name not in parameters and (has_had_it or replacements.find(form.owner, form.name, str(name)))
-                _check_keyword(walk, node, None, form, name, value, mask & on if is_gone else sure, is_guess)
+                _check_keyword(walk, node, None, form, name, value, mask & on if is_gone else sure, evidence)
 
 
 def _check_keyword(
@@ -143,20 +156,22 @@ def _check_keyword(
     name: str,
     value: Value,
     on: int,
-    is_guess: bool,
+    evidence: Evidence,
 ) -> None:
     name = str(name)
     parameter = record.parameters(form.signature).get(name)
     if parameter is None:
         forms = record.members(form.owner, form.name)
         known = record.mask_of_members([each for each in forms if name in record.parameters(each.signature)])
-        miss = Miss("keyword", node, form.owner, form.name, name, known, "TypeError", keyword, 0, is_guess, is_guess)
+        miss = Miss(
+            "keyword", node, form.owner, form.name, name, known, "TypeError", keyword, 0, evidence, evidence is GUESSED
+        )
         walk.fail(miss, on)
     elif parameter.type in ("enum", "flags"):
         checks.check_item(
-            walk, node, keyword and keyword.value, form.owner, f"{form.name}({name})", value, on, is_guess
+            walk, node, keyword and keyword.value, form.owner, f"{form.name}({name})", value, on, evidence
         )
-    elif parameter.type != "str" and value is not UNKNOWN and not is_guess:
+    elif parameter.type != "str" and value is not UNKNOWN and evidence is not GUESSED:
         _check_shape(walk, node, form, parameter, value, on)
 
 
@@ -167,8 +182,8 @@ def _check_shape(walk: Walk, node: ast.Call, form: Member, parameter: Parameter,
         walk.fail(miss, on & value[0][1])
 
 
-def _result(form: Member, arguments: Arguments, is_guess: bool) -> Value:
-    value = lookup.type_of_member(form, is_guess)
+def _result(form: Member, arguments: Arguments, evidence: Evidence) -> Value:
+    value = lookup.type_of_member(form, evidence)
     if value is UNKNOWN or form.style != "rna":
         return value
     names = list(record.parameters(form.signature))
@@ -176,9 +191,7 @@ def _result(form: Member, arguments: Arguments, is_guess: bool) -> Value:
         kinds = constants(arguments.get(names.index("type"), "type")) or []
     else:  # As in `strips.new_sound`.
         kinds = [(form.name[4:].upper(), EVERY)]
-    return (
-        join(restrict(lookup.of_kind(form.type, str(kind), is_guess), mask) for kind, mask in kinds) if kinds else value
-    )
+    return join(restrict(of_kind(form.type, str(kind), evidence), mask) for kind, mask in kinds) if kinds else value
 
 
 def _special_result(
@@ -188,7 +201,7 @@ def _special_result(
     if name in hints.SAME_TYPE and (lookup.is_a(owner, "ID") or owner.name == "ObjectData"):
         return only(owner)
     if (owner.name, name) == ("BlendDataLibraries", "load"):  # After the block, the second holds what was loaded.
-        return many(only(Items((UNKNOWN, lookup.of_type("BlendData", True)))))
+        return many(only(Items((UNKNOWN, lookup.of_type("BlendData", GUESSED)))))
     if (owner.name, name) == ("Context", "copy"):
         return only(Mapping({}, is_exact=False))
     if owner.name == "UILayout":
@@ -220,16 +233,16 @@ def _special_result(
         return new_node(walk, node, owner, arguments.get(0, "type"), on)
     if name == "new" and owner.name == "BlendDataObjects":
         data = arguments.get(1, "object_data")
-        first = data[0][0]
-        is_known = len(data) == 1 and isinstance(first, Instance) and first.name in lookup.family("ObjectData")
-        return only(instance("Object", first.name if is_known else "", "", owner.is_guess))  # type: ignore[attr-defined]
+        first = sole(data)
+        is_known = isinstance(first, Instance) and first.name in lookup.family("ObjectData") and not first.is_guess
+        return only(instance("Object", first.name if is_known else "", "", owner.evidence))  # type: ignore[attr-defined]
     return None
 
 
 def _check_path(walk: Walk, node: ast.Call, owner: Value, path: Value, raises: str) -> None:
     """Properties that are named in a text, such as "dof.focus_distance", as far as its first subscript."""
     for name in (text_of(path) or "").partition("[")[0].split("."):
-        if not (name.isidentifier() and isinstance(owner[0][0], Instance)):
+        if not (name.isidentifier() and is_all(owner, Instance)):
             return
         owner = checks.read_attribute(walk, node, owner, name, raises=raises)
 
@@ -238,18 +251,18 @@ def new_node(walk: Walk, node: ast.Call, nodes: Instance, kind: Value, on: int) 
     written = node.args[0] if node.args else next((each.value for each in node.keywords), None)
 
     def miss_of(text: str) -> Miss | None:
-        known = lookup.creatable(nodes.detail, text)
-        if known == EVERY or walk.trace.project.has_identifier(text):
+        known = creatable(nodes.detail, text)
+        if known == EVERY or text in walk.registry.identifiers:
             return None
         is_open = not (text.startswith(NODE_PREFIXES) or nodes.detail in hints.NODE_TREES)
         # Nothing but a Blender tree is asked for a node of such a name, so this is no guess.
-        return Miss("node-type", node, nodes.detail, "", text, known, "RuntimeError", written, 0, False, is_open)
+        return Miss("node-type", node, nodes.detail, "", text, known, "RuntimeError", written, 0, PROVED, is_open)
 
     checks.check_texts(walk, kind, on & walk.live, miss_of)
     values = []
     for atom, mask in kind:
         text = atom.value if isinstance(atom, Const) and isinstance(atom.value, str) else ""
-        known = lookup.creatable(nodes.detail, text)
+        known = creatable(nodes.detail, text)
         values.append(
             restrict(lookup.of_type(text), mask & known)
             if known
@@ -259,14 +272,16 @@ def new_node(walk: Walk, node: ast.Call, nodes: Instance, kind: Value, on: int) 
 
 
 def _draw(walk: Walk, node: ast.Call, layout: Instance, name: str, arguments: Arguments) -> Value | None:
-    if name in _DRAWS_PROPERTY:
+    if name in ("context_pointer_set", "context_string_set"):
+        walk.registry.add("Context", text_of(arguments.get(0, "name")) or "", EVERY)
+    elif name in _DRAWS_PROPERTY:
         text = text_of(arguments.get(1, "property"))
         data = arguments.get(0, "data")
-        if text and text.isidentifier() and isinstance(data[0][0], Instance):
+        if text and text.isidentifier() and is_all(data, Instance):
             checks.read_attribute(walk, node, data, text, "ui-name")
     elif name.startswith("operator") and (text := text_of(arguments.get(0, "operator"))) and text.count(".") == 1:
         family, _, operator = f"bpy.ops.{text}".rpartition(".")
         check_operator(walk, node, family, operator, "ui-name", EVERY)
-        if name == "operator" and record.members(family, operator) and not walk.trace.project.has_identifier(text):
-            return only(instance(lookup.OPERATOR_PROPERTIES, "", f"bpy.ops.{text}", layout.is_guess))
+        if name == "operator" and record.members(family, operator) and text not in walk.registry.identifiers:
+            return only(instance(lookup.OPERATOR_PROPERTIES, "", f"bpy.ops.{text}", layout.evidence))
     return None

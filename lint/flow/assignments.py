@@ -4,30 +4,33 @@ import ast
 import contextlib
 import re
 
-from ..trace import last_name
-from . import checks, hints, lookup
-from .items import check_modifier_inputs, read_item
+from ..trace import last_name, path_of
+from . import checks, classes, lookup, mentions, registering
+from .definitions import OwnClass, OwnInstance, OwnModule
+from .items import check_modifier_inputs, read_item, uv_of_loop
 from .state import Walk
 from .values import (
     DOUBT,
     DOUBTFUL,
+    GUESSED,
     UNKNOWN,
     Atom,
+    Choice,
     Const,
     Instance,
     Items,
     Mapping,
-    OwnClass,
-    OwnInstance,
     Value,
     const,
     constants,
-    follows_version,
     instance,
+    is_all,
+    is_any,
     join,
     many,
     only,
     restrict,
+    sole,
     text_of,
 )
 
@@ -36,7 +39,7 @@ _MODIFIER_KEY = re.compile(r"(Socket|Input)_\d+(_use_attribute|_attribute_name)?
 
 def assign(walk: Walk, target: ast.expr, value: Value, written: ast.expr | None = None) -> None:
     if isinstance(target, ast.Name):
-        walk.bind(target.id, value)
+        walk.bind(target.id, walk.scope.declared.get(target.id, value) if value is UNKNOWN else value)
     elif isinstance(target, ast.Attribute):
         _assign_attribute(walk, target, value, written)
     elif isinstance(target, (ast.Tuple, ast.List)):
@@ -50,35 +53,37 @@ def assign(walk: Walk, target: ast.expr, value: Value, written: ast.expr | None 
     elif isinstance(target, ast.Subscript):
         owner, key = walk.evaluate(target.value), walk.evaluate(target.slice)
         subscripted(walk, target, owner, key)
-        if isinstance(owner[0][0], Mapping):
+        if text_of(key) == "bl_idname":
+            registering.note_identifier(walk, value, written)
+        if is_any(owner, Mapping):
             change(walk, target.value, with_entry(owner, key, value))
-        elif isinstance(owner[0][0], Items):
+        elif is_any(owner, Items):
             change(walk, target.value, many(join((lookup.item_of(owner), value))))
 
 
 def _assign_attribute(walk: Walk, target: ast.Attribute, value: Value, written: ast.expr | None) -> None:
-    owner = walk.evaluate(target.value)
-    first = owner[0][0]
-    if isinstance(first, (OwnInstance, OwnClass)):
-        keep_field(walk, first.cls if isinstance(first, OwnInstance) else first, target.attr, value, stores=1)
-    elif owner is UNKNOWN and (owner := checks.owner_by_member(walk, target.attr)) is UNKNOWN:
-        checks.count_unresolved(walk, target, target.attr)
-    elif any(isinstance(atom, (Instance, Const)) for atom, _ in owner):  # A module or a class takes any attribute.
+    store_attribute(walk, target, walk.evaluate(target.value), value, written)
+
+
+def store_attribute(walk: Walk, target: ast.Attribute, owner: Value, value: Value, written: ast.AST | None) -> None:
+    name = target.attr
+    walk.forget_paths(f".{name}")
+    registering.note_store(walk, owner, name, value, written)
+    if owner is UNKNOWN and (owner := checks.owner_by_member(walk, name)) is UNKNOWN:
+        checks.read_unresolved(walk, target, name)
+    elif is_all(owner, (OwnInstance, OwnClass, OwnModule)):
+        for atom, _ in owner:
+            if isinstance(atom, OwnModule):
+                variables = atom.scope.variables
+                variables[name] = walk.stored_over(variables.get(name, ()), value)
+            elif isinstance(atom, (OwnInstance, OwnClass)):
+                classes.keep_field(walk, atom.cls if isinstance(atom, OwnInstance) else atom, name, value, stores=1)
+        if name in walk.methods:  # A property's setter.
+            mentions.of_member(walk, name, is_followed=False)
+        if is_all(value, Instance) and (path := path_of(target)):
+            walk.narrow([(path, value)])
+    elif is_any(owner, (Instance, Const)):  # A module or a class takes any attribute.
         checks.write_attribute(walk, target, owner, value, written)
-
-
-def keep_field(walk: Walk, cls: OwnClass, name: str, value: Value, stores: int) -> None:
-    """Any method may change it at any time, so a literal is kept only if no more than `stores` lines assign to it."""
-    first = value[0][0]
-    if isinstance(first, (Const, Items, Mapping)) and not follows_version(value, walk.live):
-        if isinstance(first, Const) and first.value is None:
-            return
-        is_flag = isinstance(first, Const) and not isinstance(first.value, str)
-        if is_flag or walk.doubt or walk.trace.stores_of(name) > stores:
-            value = UNKNOWN
-        elif isinstance(first, Const) and walk.live != walk.trace.target:
-            value = restrict(value, walk.live)
-    cls.fields[name] = join((cls.fields.get(name, ()), value))
 
 
 def with_entry(dictionary: Value, key: Value, value: Value) -> Value:
@@ -91,8 +96,8 @@ def change(walk: Walk, holder: ast.expr, value: Value) -> None:
     while isinstance(holder, ast.Subscript) or getattr(getattr(holder, "func", None), "attr", "") == "setdefault":
         holder = holder.value if isinstance(holder, ast.Subscript) else holder.func.value  # type: ignore[attr-defined]
         outer = walk.trace.values.get(holder, UNKNOWN)
-        is_grouping = isinstance(value[0][0], Items) and isinstance(outer[0][0], Mapping) and not outer[0][0].entries
-        if not isinstance(outer[0][0], (Mapping, Items)) and outer is not UNKNOWN:
+        is_grouping = is_all(value, Items) and isinstance(table := sole(outer), Mapping) and not table.entries
+        if not is_any(outer, (Mapping, Items)) and outer is not UNKNOWN:
             return
         value = with_entry(outer, UNKNOWN, value) if is_grouping else UNKNOWN
     if isinstance(holder, ast.Name):
@@ -100,16 +105,7 @@ def change(walk: Walk, holder: ast.expr, value: Value) -> None:
     elif isinstance(holder, ast.Attribute):
         for atom, _ in walk.trace.values.get(holder.value, ()):
             if isinstance(atom, (OwnInstance, OwnClass)):
-                (atom.cls if isinstance(atom, OwnInstance) else atom).fields[holder.attr] = _types_in(value)
-
-
-def _types_in(container: Value) -> Value:
-    """Of a list or a dictionary that several methods fill, in any order, only the type of its items is known."""
-    first = container[0][0]
-    held = first.any_value() if isinstance(first, Mapping) else lookup.item_of(container)
-    if not isinstance(held[0][0], (Instance, OwnInstance)):
-        return UNKNOWN
-    return only(Mapping({}, False, held)) if isinstance(first, Mapping) else many(held)
+                (atom.cls if isinstance(atom, OwnInstance) else atom).fields[holder.attr] = classes.types_in(value)
 
 
 def updated(dictionary: Value, addition: Value) -> Value:
@@ -131,23 +127,18 @@ def updated(dictionary: Value, addition: Value) -> Value:
 def subscripted(walk: Walk, node: ast.Subscript, owner: Value, key: Value) -> Value:
     if owner is UNKNOWN:
         if _MODIFIER_KEY.fullmatch(text_of(key) or "") and last_name(node.value) not in ("inputs", "outputs"):
-            check_modifier_inputs(walk, node, instance("NodesModifier", is_guess=True), walk.live)
-        first = key[0][0]  # Only a loop of a bmesh takes a UV layer for a key.
-        if isinstance(first, Instance) and first.name == hints.UV_LAYER_KEY:
-            return lookup.of_type(hints.UV_OF_LOOP, first.is_guess)
-        return UNKNOWN
-    values = []
-    for atom, mask in owner:
+            check_modifier_inputs(walk, node, instance("NodesModifier", evidence=GUESSED), walk.live)
+        return uv_of_loop(node.slice, key, is_loop=False) or UNKNOWN
+    is_slice = isinstance(node.slice, ast.Slice)
+
+    def read(atom: Atom, on: int) -> Value:
         if not isinstance(atom, Instance):
-            value = _item(atom, key, isinstance(node.slice, ast.Slice))
-        elif isinstance(node.slice, ast.Slice):
-            value = many(lookup.item_of(only(atom)))
-        else:
-            value = read_item(walk, node, node.slice, atom, key, mask)
-        values.append(restrict(value, mask))
-    if isinstance(owner[0][0], Instance):
+            return _item(atom, key, is_slice)
+        return many(lookup.item_of(only(atom))) if is_slice else read_item(walk, node, node.slice, atom, key, on)
+
+    if is_any(owner, Instance) or isinstance(key[0][0], Choice):
         walk.note(node)
-    return join(values)
+    return walk.each_alternative(owner, read)
 
 
 def _item(atom: Atom, key: Value, is_slice: bool) -> Value:

@@ -3,31 +3,35 @@
 import ast
 from collections.abc import Callable
 
+from .. import record
 from ..masks import EVERY
 from ..trace import last_name
-from . import api_calls, assignments, checks, conditions, functions, lookup
+from . import api_calls, assignments, checks, functions, lookup, registering
 from .api_calls import Arguments
+from .definitions import Bound, Function, OwnInstance
+from .registry import ANY
 from .state import Walk
 from .values import (
     DOUBT,
-    DOUBTFUL,
+    LOOKS_AHEAD,
     UNKNOWN,
-    Bound,
     Const,
-    Function,
     Instance,
     Items,
     Mapping,
     Method,
     Module,
-    OwnInstance,
     Value,
     constants,
     follows_version,
+    is_all,
+    is_any,
+    is_version_flag,
     join,
     many,
     only,
     restrict,
+    sole,
     text_of,
     verdict,
 )
@@ -36,15 +40,12 @@ from .values import (
 def opaque(walk: Walk, arguments: Arguments) -> Value:
     """What is made from the version, in a way that cannot be followed, is in doubt."""
     # As in `has(material, "shadow_method")`.
-    if any(conditions.tells_version(text_of(value)) for value in arguments.positional[1:]) and any(
-        isinstance(value[0][0], (Instance, Module, Method)) for value in arguments.positional
+    if any(lookup.tells_version(text_of(value)) for value in arguments.positional[1:]) and any(
+        is_any(value, (Instance, Module, Method)) for value in arguments.positional
     ):
         return DOUBT
     for value in arguments.positional:
-        first = value[0][0]
-        if first is DOUBTFUL or (
-            isinstance(first, Const) and follows_version(value, walk.live) and not isinstance(first.value, str)
-        ):
+        if is_version_flag(value, walk.live) and not any(isinstance(getattr(a, "value", 0), str) for a, _ in value):
             return DOUBT
     return UNKNOWN
 
@@ -53,17 +54,19 @@ def _hasattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     owner, names = arguments.positional[0], constants(arguments.get(1, ""))
     walk.note(node)
     if not names:
-        return DOUBT if isinstance(owner[0][0], (Instance, Module)) else UNKNOWN
+        return DOUBT if is_any(owner, (Instance, Module)) else UNKNOWN
     yes = no = 0
     for name, mask in names:
         outcome = checks.has_attribute(walk, owner, name) if isinstance(name, str) else None
         if outcome is None:
-            is_own = isinstance(owner[0][0], OwnInstance)
-            is_class = isinstance(owner[0][0], Module)
+            walk.registry.stored.add(str(name))  # The code allows for it being absent.
+            is_own = is_all(owner, OwnInstance)
+            is_class = is_any(owner, Module)
             is_chosen = owner is DOUBT or follows_version(owner, walk.live)
-            return DOUBT if is_class or is_chosen or (not is_own and conditions.tells_version(name)) else UNKNOWN
+            return DOUBT if is_class or is_chosen or (not is_own and lookup.tells_version(name)) else UNKNOWN
         yes, no = yes | outcome[0] & mask, no | outcome[1] & mask
-    return verdict(yes, no)
+    is_going = any(record.deprecation(getattr(atom, "name", ""), str(name)) for atom, _ in owner for name, _ in names)
+    return verdict(yes, no) + ((LOOKS_AHEAD, 0),) * is_going
 
 
 def _getattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
@@ -75,39 +78,46 @@ def _getattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     for name, mask in names:
         outcome = checks.has_attribute(walk, owner, name) if has_default else (EVERY, 0)
         if outcome is None:
-            return (
-                DOUBT if conditions.tells_version(name) or owner is DOUBT or follows_version(owner, live) else UNKNOWN
-            )
+            return DOUBT if lookup.tells_version(name) or owner is DOUBT or follows_version(owner, live) else UNKNOWN
         walk.live = live & mask & outcome[0]
         # Of several names that may be meant on one release, any may be the right one.
         walk.doubt = doubt or sum(bool(mask & other) for _, other in names) > 1
         values.append(restrict(checks.read_attribute(walk, node, owner, name), mask & outcome[0]))
-        if outcome[1] & mask or (has_default and conditions.tells_version(name)):
+        if outcome[1] & mask or (has_default and (lookup.tells_version(name) or _is_never_none(values[-1]))):
             values.append(restrict(arguments.positional[2], outcome[1] & mask))
     walk.live, walk.doubt = live, doubt
     return join(values)
 
 
+def _is_never_none(value: Value) -> bool:
+    return all(lookup.is_collection(atom) or isinstance(atom, Method) for atom, _ in value)
+
+
 def _setattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
-    owner, name = arguments.positional[0], text_of(arguments.get(1, ""))
-    if name and isinstance(owner[0][0], Instance):
+    owner, value, written = arguments.positional[0], arguments.get(2, ""), node.args[-1]
+    if is_any(owner, Module) and not isinstance(node.args[min(1, len(node.args) - 1)], ast.Constant):
+        walk.decisions += 1  # Another call of this function may register another name.
+    if (name := text_of(arguments.get(1, ""))) is not None:
         target = ast.copy_location(ast.Attribute(node.args[0], name, ast.Store()), node)
-        checks.write_attribute(walk, target, owner, arguments.get(2, ""), node.args[-1])
+        assignments.store_attribute(walk, target, owner, value, written)
+    elif not is_any(owner, OwnInstance):
+        for each, _ in constants(arguments.get(1, "")) or [(ANY, EVERY)]:
+            registering.note_store(walk, owner, str(each), value, written)
     return UNKNOWN
 
 
-def _apply(walk: Walk, function: Value, sources: list[Value]) -> Value:
-    """What a function of the script's gives for the items of these."""
-    first, items = function[0][0], [lookup.item_of(each) for each in sources]
-    if isinstance(first, Bound):
-        return functions.call(walk, first.function, [first.receiver, *items], {})
-    return functions.call(walk, first, items, {}) if isinstance(first, Function) else UNKNOWN
+def _apply(walk: Walk, node: ast.Call, function: Value, sources: list[Value]) -> Value:
+    """What a function of the project's gives for the items of these."""
+    atom, items = sole(function), [lookup.item_of(each) for each in sources]
+    if isinstance(atom, Bound):
+        return functions.call(walk, node, atom.function, [atom.receiver, *items], {})
+    return functions.call(walk, node, atom, items, {}) if isinstance(atom, Function) else UNKNOWN
 
 
 def _filter(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
-    _apply(walk, arguments.positional[0], arguments.positional[1:])
+    _apply(walk, node, arguments.positional[0], arguments.positional[1:])
     item = lookup.item_of(arguments.positional[-1])
-    return many(UNKNOWN if isinstance(item[0][0], Const) else item)
+    return many(UNKNOWN if is_any(item, Const) else item)
 
 
 def _map(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
@@ -115,15 +125,15 @@ def _map(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     if len(function) == 1 and isinstance(method := function[0][0], Method) and turns and len(node.args) == 2:
         given = (Arguments([each], {}, [], True) for each in turns)
         return only(Items(tuple(api_calls.call(walk, node, method, each, function[0][1]) for each in given)))
-    if any(isinstance(each[0][0], Const) for each in arguments.positional[1:]):
+    if any(is_any(each, Const) for each in arguments.positional[1:]):
         return opaque(walk, arguments)
-    return many(_apply(walk, arguments.positional[0], arguments.positional[1:]))
+    return many(_apply(walk, node, arguments.positional[0], arguments.positional[1:]))
 
 
 def _same_items(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     value = arguments.positional[0]
-    _apply(walk, arguments.keywords.get("key", UNKNOWN), [value])
-    if isinstance(value[0][0], Const) or value is DOUBT:
+    _apply(walk, node, arguments.keywords.get("key", UNKNOWN), [value])
+    if is_all(value, Const) or value is DOUBT:
         return value if len(value) > 1 or value is DOUBT else UNKNOWN
     if last_name(node) in ("list", "tuple") and (turns := lookup.turns_of(value)):
         return only(Items(turns))
@@ -131,7 +141,7 @@ def _same_items(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
 
 
 def _one_item(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
-    _apply(walk, arguments.keywords.get("key", UNKNOWN), arguments.positional[:1])
+    _apply(walk, node, arguments.keywords.get("key", UNKNOWN), arguments.positional[:1])
     is_next = getattr(node.func, "id", "") == "next"
     if len(arguments.positional) > 1 and not is_next:
         return opaque(walk, arguments)

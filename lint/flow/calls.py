@@ -3,10 +3,13 @@
 import ast
 import contextlib
 
+from .. import record
 from ..masks import EVERY, mask_of
 from ..trace import last_name
-from . import api_calls, builtins, checks, conditions, containers, functions, library
+from . import annotations, api_calls, builtins, checks, classes, containers, functions, library, lookup
 from .api_calls import Arguments
+from .definitions import Bound, Function, OwnClass, OwnInstance
+from .registry import ANY
 from .state import Walk
 from .values import (
     DOUBT,
@@ -14,21 +17,20 @@ from .values import (
     FOREIGN,
     UNKNOWN,
     Atom,
-    Bound,
     Choice,
-    Const,
-    Function,
     Items,
     Mapping,
     Method,
     Module,
-    OwnClass,
-    OwnInstance,
     Partial,
     Value,
+    is_all,
+    is_none,
     join,
     only,
     restrict,
+    sole,
+    tentative,
     text_of,
     verdict,
 )
@@ -40,6 +42,8 @@ def call(walk: Walk, node: ast.Call) -> Value:
     builtin = builtins.BY_NAME.get(func.id) if isinstance(func, ast.Name) else None
     if builtin is not None and walk.look_up(func.id) is None:  # type: ignore[attr-defined]
         arguments = _arguments(walk, node)
+        if last_name(func) == "setattr" and not arguments.is_whole:
+            walk.registry.add(ANY, ANY, EVERY)
         return builtin(walk, node, arguments) if arguments.positional or last_name(func) == "dict" else UNKNOWN
     called = walk.evaluate(func)
     arguments = _arguments(walk, node)
@@ -57,18 +61,22 @@ def _call_any(walk: Walk, node: ast.Call, called: Value, arguments: Arguments) -
         atom, mask = called[0]
         value = _call(walk, node, atom, arguments, mask)
         return value if mask == EVERY else restrict(value, mask)
-    live, values = walk.live, []
-    for atom, mask in called:
-        walk.live = live & mask
+    live = walk.live
+
+    def call_one(atom: Atom, mask: int) -> Value:
+        walk.live, given = live & mask, arguments
         if isinstance(atom, Method) and any(
             mask & own and isinstance(other, Method) and other.name != atom.name for other, own in called
         ):
             # One of several, as from a table of importers: the arguments may be meant for another.
-            values.append(restrict(_call(walk, node, atom, Arguments([], {}, [], False), mask), mask))
-            continue
-        values.append(restrict(_call(walk, node, atom, arguments, mask), mask))
-    walk.live = live
-    return join(values)
+            given = Arguments([], {}, [], False)
+        value = _call(walk, node, atom, given, mask)
+        walk.live = live
+        return value
+
+    if is_all(called, Method) and len({getattr(atom, "name", "") for atom, _ in called}) == 1:
+        return walk.each_alternative(called, call_one)
+    return join([restrict(call_one(atom, mask), mask) for atom, mask in called])
 
 
 def _arguments(walk: Walk, node: ast.Call) -> Arguments:
@@ -97,7 +105,9 @@ def _call(walk: Walk, node: ast.Call, atom: Atom, arguments: Arguments, on: int)
         return api_calls.call(walk, node, atom, arguments, on)
     if isinstance(atom, (Function, Bound)):
         function, first = (atom.function, [atom.receiver]) if isinstance(atom, Bound) else (atom, [])
-        value = functions.call(walk, function, first + arguments.positional, arguments.keywords, arguments.is_whole)
+        value = functions.call(
+            walk, node, function, first + arguments.positional, arguments.keywords, arguments.is_whole
+        )
         _forget_changed(walk, node, arguments)
         return value
     if isinstance(atom, Partial):
@@ -105,22 +115,20 @@ def _call(walk: Walk, node: ast.Call, atom: Atom, arguments: Arguments, on: int)
         whole = atom.positional + arguments.positional, atom.keywords | arguments.keywords, spread + arguments.spread
         return _call_any(walk, node, atom.called, Arguments(*whole, arguments.is_whole))
     if isinstance(atom, OwnClass):
-        for each in atom.lineage():
-            if isinstance(maker := each.members.get("__init__", UNKNOWN)[0][0], Function):
-                functions.call(
-                    walk, maker, [atom.instance, *arguments.positional], arguments.keywords, arguments.is_whole
-                )
-                break
+        if isinstance(maker := classes.constructor(atom), Function):
+            given = [atom.made, *arguments.positional]
+            functions.call(walk, node, maker, given, arguments.keywords, arguments.is_whole)
         else:
             library.fill(walk, atom, arguments)
-        return atom.instance
+        _forget_changed(walk, node, arguments)
+        return atom.made
     if isinstance(atom, OwnInstance) and isinstance(
-        method := checks.own_attribute(walk, atom, "__call__")[0][0], Bound
+        method := sole(checks.own_attribute(walk, node, atom, "__call__")), Bound
     ):
         return _call(walk, node, method, arguments, on)
     if isinstance(atom, Module):
-        return functions.instance_of(atom)
-    if isinstance(atom, Const) and atom.value is None:
+        return annotations.instance_of(atom)
+    if is_none(atom):
         return ((atom, 0),)
     _forget_changed(walk, node, arguments)
     return DOUBT if atom is DOUBTFUL else builtins.opaque(walk, arguments)
@@ -128,33 +136,34 @@ def _call(walk: Walk, node: ast.Call, atom: Atom, arguments: Arguments, on: int)
 
 def _forget_changed(walk: Walk, node: ast.Call, arguments: Arguments) -> None:
     """A function may add to, or take from, a dictionary or a list that it is given."""
-    for place, value in enumerate(arguments.positional[: len(node.args)]):
-        first = value[0][0]
-        is_open = isinstance(first, (Mapping, Items)) and not getattr(first, "values", ())
-        if is_open and isinstance(written := node.args[place], ast.Name):
+    given = [*zip(node.args, arguments.positional, strict=False)]
+    given += [(each.value, arguments.keywords[each.arg]) for each in node.keywords if each.arg in arguments.keywords]
+    for written, value in given:
+        atom = value[0][0]
+        if isinstance(atom, (Mapping, Items)) and not getattr(atom, "values", ()) and isinstance(written, ast.Name):
             walk.bind(written.id, UNKNOWN)
 
 
 def _method_of_python(walk: Walk, func: ast.Attribute, receiver: Value, arguments: Arguments) -> Value | None:
-    first, name = receiver[0][0], func.attr
-    if isinstance(first, Method) and first.owner.name.startswith("bpy.ops.") and name in ("poll", "get_rna_type"):
-        api_calls.check_operator(walk, func, first.owner.name, first.name, "operator", EVERY, name == "get_rna_type")
-        return DOUBT
-    elif isinstance(first, OwnInstance) and name == "on" and (text := text_of(arguments.get(0, ""))):
+    atom, name = sole(receiver), func.attr
+    if isinstance(atom, Method) and atom.owner.name.startswith("bpy.ops.") and name in ("poll", "get_rna_type"):
+        api_calls.check_operator(walk, func, atom.owner.name, atom.name, "operator", EVERY, name == "get_rna_type")
+        is_everywhere = record.mask_of_members(record.members(atom.owner.name, atom.name)) in (0, EVERY)
+        return UNKNOWN if name == "poll" and is_everywhere else DOUBT
+    if isinstance(atom, OwnInstance) and name == "on" and (text := text_of(arguments.get(0, ""))):
         with contextlib.suppress(ValueError):  # A witness's own version test.
             return verdict(mask_of(text), ~mask_of(text))
-    elif isinstance(first, Choice) and first.key == "engine":  # As in `engine.endswith("NEXT")`.
+    elif isinstance(atom, Choice) and atom.key == "engine":  # As in `engine.endswith("NEXT")`.
         return DOUBT
-    elif isinstance(first, Items):
+    elif is_all(receiver, Items):
         return containers.of_items(walk, func, receiver, arguments)
-    elif isinstance(first, Mapping):
-        return containers.of_dictionary(walk, func, receiver, first, arguments)
+    elif is_all(receiver, Mapping):
+        return containers.of_dictionary(walk, func, receiver, arguments)
     elif (text := text_of(receiver)) is not None:
-        return containers.of_text(text, name, arguments)
+        value = containers.of_text(text, name, arguments)
+        return value if value is None or getattr(atom, "is_firm", True) else tentative(value)
     elif (
-        name in ("get", "find")
-        and conditions.tells_version(text_of(arguments.get(0, "")))
-        and _is_description(func.value)
+        name in ("get", "find") and lookup.tells_version(text_of(arguments.get(0, ""))) and _is_description(func.value)
     ):
         return DOUBT
     return None

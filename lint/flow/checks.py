@@ -6,8 +6,9 @@ from collections.abc import Callable
 from .. import record, replacements
 from ..masks import EVERY
 from ..record import Member
-from ..trace import Miss
-from . import hints, lookup, shapes
+from ..trace import Miss, last_name
+from . import classes, hints, lookup, mentions, shapes
+from .definitions import OwnClass, OwnInstance, OwnModule
 from .state import Walk
 from .values import (
     ANYTHING,
@@ -15,35 +16,38 @@ from .values import (
     DOUBTFUL,
     FOREIGN,
     FOREIGN_MODULE,
+    GUESSED,
+    INFERRED,
+    PROVED,
     UNKNOWN,
     Absent,
     Atom,
-    Bound,
     Const,
-    Function,
+    Evidence,
     Instance,
     Items,
     Module,
-    OwnClass,
-    OwnInstance,
-    OwnModule,
     Value,
+    const,
+    is_none,
     join,
     many,
     only,
     restrict,
 )
 
-_PYTHONS_OWN = frozenset(name for kind in (str, list, dict, set, bytes, float) for name in dir(kind))
-
 
 def find(walk: Walk, atom: Atom, name: str) -> lookup.Found | None:
-    """As `lookup.attribute`, allowing for what the project registers."""
+    """As `lookup.attribute`, allowing for what the project has been seen to register so far."""
     if not isinstance(atom, (Instance, Module)):
         return None
     found = lookup.attribute(atom, name)
-    if found is not None and found.mask != EVERY and walk.trace.project.defines(atom.name, name, bool(found.mask)):
-        return None
+    if found is not None and found.mask != EVERY and name in walk.registry.attributes:
+        added = walk.registry.provided_on(atom.name, name, bool(found.mask)) & ~found.mask
+        if added and not found.mask:
+            return None
+        if added:
+            return found._replace(value=found.value + restrict(UNKNOWN, added), mask=found.mask | added)
     return found
 
 
@@ -51,17 +55,22 @@ def read_attribute(
     walk: Walk, node: ast.AST, owner: Value, name: str, rule: str = "attribute", raises: str = ""
 ) -> Value:
     """`rule` is attribute, import or ui-name. `raises` is for a failure that is not the usual one of that rule."""
-    if len(owner) == 1 and isinstance(atom := owner[0][0], (Instance, Module)) and (mask := owner[0][1]):
-        found = lookup.attribute(atom, name)
-        if found is not None and found.mask == EVERY:  # Nearly every use, so it takes a short way.
-            walk.note_attribute(node, name, True)
-            return found.value if mask == EVERY else restrict(found.value, mask)
+    if len(owner) == 1 and (mask := owner[0][1]):
+        atom = owner[0][0]
+        if isinstance(atom, (Instance, Module)):
+            found = lookup.attribute(atom, name)
+            if found is not None and found.mask == EVERY:  # Nearly every use, so it takes a short way.
+                walk.note_attribute(node, name, True)
+                return found.value if mask == EVERY else restrict(found.value, mask)
+        elif not isinstance(atom, Const):
+            return restrict(own_attribute(walk, node, atom, name), mask)
     return _read_from_any(walk, node, owner, name, rule, raises)
 
 
 def _read_from_any(walk: Walk, node: ast.AST, owner: Value, name: str, rule: str, raises: str) -> Value:
     values = []
     asked = present = 0
+    evidence = PROVED
     missed: tuple[Instance | Module, lookup.Found] | None = None
     for atom, mask in owner:
         if isinstance(atom, Const):
@@ -69,74 +78,80 @@ def _read_from_any(walk: Walk, node: ast.AST, owner: Value, name: str, rule: str
                 report_absent(walk, node, owner, atom)
             elif atom.value is not None:
                 present |= mask
-                values.append(restrict(UNKNOWN, mask) if len(owner) == 1 else DOUBT)
+                values.append(restrict(_of_constant(walk, atom, name, mask), mask))
             continue
         found = find(walk, atom, name)
         if found is None:
             present |= mask
-            values.append(restrict(own_attribute(walk, atom, name), mask))
+            live, walk.live = walk.live, walk.live & mask
+            values.append(restrict(own_attribute(walk, node, atom, name), mask))
+            walk.live = live
             continue
         asked |= mask
         present |= mask & found.mask
-        values.append(restrict(found.value, mask))
-        if mask & ~found.mask & walk.live and (missed is None or found.mask > missed[1].mask):
-            missed = (atom, found)  # type: ignore[assignment]
+        if found.mask or len(owner) == 1:
+            values.append(restrict(found.value, mask))
+        if mask & ~found.mask & walk.live:
+            evidence = max(evidence, getattr(atom, "evidence", PROVED))
+            if missed is None or found.mask > missed[1].mask:
+                missed = (atom, found)  # type: ignore[assignment]
     is_sure = bool(asked)
     if missed is not None:
         lacking, found = missed
         is_sure = bool(found.mask) or not found.is_open
         raises = raises or {"attribute": "AttributeError", "import": "ImportError"}.get(rule, "")
-        is_guess = isinstance(lacking, Instance) and lacking.is_guess
         whose = lacking.detail if isinstance(lacking, Instance) and lacking.name == lookup.OPERATOR_PROPERTIES else ""
-        is_open = found.is_open or (not found.mask and _may_be_of_another_type(walk, node, name))
-        miss = Miss(rule, node, whose or lacking.name, "", name, found.mask, raises, node, 0, is_guess, is_open)
+        known = found.mask or (present & asked if not present & record.exists(lacking.name) else 0)  # In its successor.
+        miss = Miss(rule, node, whose or lacking.name, "", name, known, raises, node, 0, evidence, found.is_open)
         walk.fail(miss, asked & ~present)
+        if not found.mask:
+            mentions.of_member(walk, name, is_followed=False)
+        elif goes_on := asked & ~present & walk.live:
+            values.append(_as_if_mended(found.value, goes_on))
     if asked:
         walk.note_attribute(node, name, is_sure)
-    elif ANYTHING in dict(owner):
-        count_unresolved(walk, node, name)
     return values[0] if len(values) == 1 else join(values)
 
 
-def _may_be_of_another_type(walk: Walk, node: ast.AST, name: str) -> bool:
-    """A function may take several types, and tell them apart by a flag that is not followed.
+def _as_if_mended(value: Value, on: int) -> Value:
+    """What the code goes on with where it failed, so that a fault neither hides the next nor passes for a guard."""
+    values: list[Value] = []
+    for atom, _ in value:
+        if isinstance(atom, Instance) and (exists := record.exists(atom.name) & on):
+            values.append(((atom, exists),))
+        elif isinstance(atom, Items) or lookup.is_collection(atom):
+            items = [each for each, _ in lookup.item_of(only(atom)) if isinstance(each, Instance)]
+            values.append(restrict(many(join(((each, record.exists(each.name)),) for each in items)), on))
+    return join(values) if values else restrict(UNKNOWN, on)
 
-    And an annotation may name Blender's type where the project's own wrapper is passed.
-    """
-    if "bpy.types" in walk.trace.source and walk.scope.parent is not None and walk.trace.project.has_method(name):
-        return True
-    function, owner = walk.scope.node, getattr(node, "value", None)
-    if not (isinstance(function, ast.FunctionDef) and isinstance(owner, ast.Name)):
-        return False
-    if owner.id == "context" or owner.id not in [each.arg for each in function.args.args]:
-        return False
-    if not record.is_a_member(name):
-        return False
-    parents = walk.trace.parents(function)
-    while node in parents and not isinstance(node, (ast.If, ast.IfExp, ast.BoolOp)):
-        node = parents[node]
-    return node is not function
+
+def _of_constant(walk: Walk, atom: Const, name: str, on: int) -> Value:
+    if isinstance(atom.value, tuple) and name in ("major", "minor"):  # Of `sys.version_info`.
+        return const(atom.value[name == "minor"])
+    return DOUBT if walk.live & ~on else UNKNOWN
 
 
 def owner_by_member(walk: Walk, name: str) -> Value:
-    if name not in hints.OWNERS or walk.trace.project.declares(name):
+    if name not in hints.OWNERS or walk.declares(name):
         return UNKNOWN
-    return lookup.of_type(hints.OWNERS[name], True)
+    return lookup.of_type(hints.OWNERS[name], GUESSED)
 
 
-def _registered(walk: Walk, name: str) -> Value:
-    """What a pointer or a collection that the project registers holds, if this file knows that class."""
-    kind, is_collection = walk.trace.project.pointer(name)
-    cls = (walk.look_up(kind) or UNKNOWN)[0][0] if kind else None
-    value = (
-        cls.instance if isinstance(cls, OwnClass) else lookup.of_type(kind) if "ID" in record.lineage(kind) else UNKNOWN
-    )
-    return many(value) if is_collection else value
-
-
-def count_unresolved(walk: Walk, node: ast.AST, name: str) -> None:
-    if name not in _PYTHONS_OWN:
-        walk.count(node, False)
+def read_unresolved(walk: Walk, node: ast.AST, name: str) -> Value:
+    """An attribute of something that could not be followed."""
+    if name in walk.methods:
+        mentions.of_member(walk, name, is_followed=False)
+    if lookup.is_pythons(name):
+        return UNKNOWN
+    trace = walk.trace
+    if walk.live:
+        trace.unresolved.add(node)
+    owner = getattr(node, "value", None)
+    if owner.__class__ is ast.Name:
+        trace.members_used[walk.scope.node, owner.id].add(name)
+    if owner is not None and not walk.catchers and record.varies(name):
+        trace.suspects.append((walk.site(node), walk.call))
+    return DOUBT if name in walk.index.version_flags else lookup.guess_member(name)
 
 
 def report_absent(walk: Walk, node: ast.AST, value: Value, absent: Absent) -> None:
@@ -148,60 +163,51 @@ def report_absent(walk: Walk, node: ast.AST, value: Value, absent: Absent) -> No
     walk.fail(absent.miss._replace(node=node, raises="AttributeError"), fails)
 
 
-def own_attribute(walk: Walk, atom: Atom, name: str) -> Value:
+def own_attribute(walk: Walk, node: ast.AST, atom: Atom, name: str) -> Value:
+    """Of anything that the record does not describe."""
+    if atom is FOREIGN_MODULE and name == "version_info" and last_name(getattr(node, "value", None)) == "sys":
+        return lookup.PYTHON_VERSION
     if atom is DOUBTFUL or atom is FOREIGN_MODULE:
         return DOUBT if atom is DOUBTFUL or lookup.guess(name) is DOUBT else FOREIGN
     if isinstance(atom, OwnModule):
-        return atom.variables.get(name) or lookup.guess(name)
-    if not isinstance(atom, (OwnClass, OwnInstance)):
-        if isinstance(atom, Instance):
-            return _registered(walk, name)
-        return lookup.guess_member(name) if atom is ANYTHING else UNKNOWN
-    cls = atom if isinstance(atom, OwnClass) else atom.cls
-    for each in cls.lineage():
-        if (value := each.fields.get(name) or each.members.get(name)) is not None:
-            function = value[0][0]
-            if not isinstance(function, Function):
-                return lookup.guess(name) if value is UNKNOWN else value
-            name_function(walk, function)
-            if "classmethod" in function.decorators:
-                return only(Bound(function, only(cls)))
-            return value if atom is cls or "staticmethod" in function.decorators else only(Bound(function, only(atom)))
-    if cls.api_base and atom is not cls:
-        found = find(walk, lookup.of_type(cls.api_base)[0][0], name)
-        return found.value if found and found.mask == EVERY else UNKNOWN
-    return lookup.guess(name)
-
-
-def inherited(walk: Walk, name: str) -> Value:
-    """`super().name`"""
-    method = walk.functions.get(walk.scope.node)
-    if method is None or method.owner is None or not method.node.args.args:
-        return UNKNOWN
-    for each in method.owner.lineage()[1:]:
-        if isinstance(function := each.members.get(name, UNKNOWN)[0][0], Function):
-            name_function(walk, function)
-            return only(Bound(function, walk.scope.variables.get(method.node.args.args[0].arg, UNKNOWN)))
-    return UNKNOWN
-
-
-def name_function(walk: Walk, function: Function) -> None:
-    """A function that is named only under a version test can only be called there."""
-    function.named_on = (function.named_on or 0) | (0 if walk.doubt else walk.live)
+        value = classes.of_module(walk, atom, name)
+    elif isinstance(atom, (OwnClass, OwnInstance)):
+        value = classes.attribute(walk, node, atom, name)
+        if value is None and isinstance(atom, OwnInstance) and atom.cls.api_base:
+            found = find(walk, lookup.of_type(atom.cls.api_base)[0][0], name)
+            value = found.value if found and found.mask == EVERY else None
+    elif isinstance(atom, Instance):
+        value = walk.registry.held_by(atom.name, name)
+    else:
+        return read_unresolved(walk, node, name) if atom is ANYTHING else UNKNOWN
+    if value is not None and value is not UNKNOWN:
+        return value
+    if name in walk.methods:
+        mentions.of_member(walk, name, is_followed=False)
+    if name in walk.index.version_flags:
+        return DOUBT
+    guessed = lookup.guess(name)
+    return UNKNOWN if isinstance(atom, Instance) and guessed is DOUBT else guessed
 
 
 def has_attribute(walk: Walk, owner: Value, name: str) -> tuple[int, int] | None:
     """The releases on which `hasattr` is true, and those on which it is false."""
-    yes = no = 0
+    yes = no = either = 0
     for atom, mask in owner:
-        if isinstance(atom, Const) and atom.value is None:
+        if is_none(atom):
             no |= mask if len(owner) > 1 else 0
             continue
         if (found := find(walk, atom, name)) is None or (found.is_open and not found.mask):
             return None
+        whose = getattr(atom, "name", "")
+        if not (found.mask or replacements.find(whose, "", name) or (record.owners_of(name) and whose != "Context")):
+            return None  # The project or another add-on may have added it.
         yes |= mask & found.mask
         no |= mask & ~found.mask
-    return (yes, no & ~yes) if yes | no else None
+        has_kinds = isinstance(atom, Instance) and whose != "ObjectData"
+        if has_kinds and not mask & ~found.mask and not record.members(whose, name):
+            either |= mask  # Only some of its kinds have it, and those always did.
+    return (yes, no & ~yes | either) if yes | no else None
 
 
 def check_texts(walk: Walk, value: Value, on: int, miss_of: Callable[[str], Miss | None]) -> None:
@@ -210,8 +216,10 @@ def check_texts(walk: Walk, value: Value, on: int, miss_of: Callable[[str], Miss
         (miss_of(atom.value) if isinstance(atom, Const) and isinstance(atom.value, str) else None, atom, mask)
         for atom, mask in value
     ]
-    for miss, _, mask in misses:
+    for miss, text, mask in misses:
         if miss is not None:
+            if not miss.known and not getattr(text, "is_firm", True):  # It may be a placeholder.
+                miss = miss._replace(evidence=max(miss.evidence, INFERRED))
             fails = on & mask & ~miss.known
             for other, atom, own in misses:
                 if _may_stand_in(atom, miss):
@@ -226,20 +234,20 @@ def _may_stand_in(atom: Atom, miss: Miss) -> bool:
 
 
 def check_item(
-    walk: Walk, node: ast.AST, written: ast.AST | None, owner: str, key: str, value: Value, on: int, is_guess: bool
+    walk: Walk, node: ast.AST, written: ast.AST | None, owner: str, key: str, value: Value, on: int, evidence: Evidence
 ) -> None:
     """An enum's item, or a set of them."""
     if value is UNKNOWN or not (items := record.items(owner, key)):
         return
-    is_open = is_guess or bool(items.get(record.ANY_ITEM, 0) & on)
+    is_open = evidence is GUESSED or bool(items.get(record.ANY_ITEM, 0) & on)
     on &= record.listed_on(owner, key)
 
     def miss_of(text: str) -> Miss | None:
         known = items.get(text, 0)
-        if not on & ~known or (key == "engine" and walk.trace.project.has_identifier(text)):
+        if not on & ~known:
             return None
         raises = "ValueError" if owner in ("bpy.props", "bpy_struct", "gpu.shader") else "TypeError"
-        return Miss("enum-item", node, owner, key, text, known, raises, written, 0, is_guess, is_open)
+        return Miss("enum-item", node, owner, key, text, known, raises, written, 0, evidence, is_open)
 
     first = value[0][0]
     for each in first.values if len(value) == 1 and isinstance(first, Items) and first.is_exact else (value,):
@@ -255,14 +263,19 @@ def write_attribute(walk: Walk, node: ast.Attribute, owner: Value, value: Value,
             forms += [(atom, member, mask & member.mask) for member in found.members if mask & member.mask]
         elif not isinstance(atom, Const):
             return
+    # Where it may be one of several types, what is wrong for one may be right for another.
+    once = twice = 0
+    for _, mask in dict.fromkeys(each[1:] for each in forms):
+        once, twice = once | mask, twice | once & mask
     for atom, member, mask in forms:
-        # Where it may be one of several types, what is wrong for one may be right for another.
-        for _, other, others in forms:
-            mask &= ~others if other is not member else EVERY
+        mask &= ~twice
         if not mask or member.style:
             continue
+        is_own_member = member.owner in record.lineage(atom.name)
+        if not is_own_member and member.name in replacements.by_name() and atom.name == "ObjectData":
+            continue  # Another type of data once had it.
         if "r" in member.flags and member.owner != "Context":
-            miss = Miss("read-only", node, member.owner, "", member.name, 0, "AttributeError", is_guess=atom.is_guess)
+            miss = Miss("read-only", node, member.owner, "", member.name, 0, "AttributeError", evidence=atom.evidence)
             if not atom.is_guess:
                 walk.fail(miss._replace(problem="is read-only"), mask)
         elif member.type in ("enum", "flags"):
@@ -271,7 +284,8 @@ def write_attribute(walk: Walk, node: ast.Attribute, owner: Value, value: Value,
                 if " " in atom.detail and node.attr == "default_value"
                 else (member.owner, member.name)
             )
-            check_item(walk, node, written, whose, key, value, mask, atom.is_guess)
+            evidence = atom.evidence if is_own_member or atom.name != "Node" else max(atom.evidence, INFERRED)
+            check_item(walk, node, written, whose, key, value, mask, evidence)
         elif not atom.is_guess and len(value) == 1:
             _check_shape(walk, node, atom, member, value[0][0], mask & value[0][1])
 
@@ -281,4 +295,9 @@ def _check_shape(walk: Walk, node: ast.Attribute, owner: Instance, member: Membe
         return
     whose = owner.detail.replace(" ", ".", 1) if " " in owner.detail else member.owner
     raises = shapes.raised_by(member.type, given)
-    walk.fail(Miss("value-shape", node, whose, "", member.name, 0, raises, problem=f"holds {problem}"), on)
+    walk.fail(
+        Miss(
+            "value-shape", node, whose, "", member.name, 0, raises, None, 0, owner.evidence, False, f"holds {problem}"
+        ),
+        on,
+    )

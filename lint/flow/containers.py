@@ -19,11 +19,13 @@ from .values import (
     many,
     only,
     restrict,
+    sole,
+    tentative,
     text_of,
 )
 
 _OF_TEXT = {"format", "upper", "lower", "title", "capitalize", "replace", "strip", "removeprefix", "removesuffix"}
-_OF_TEXT |= {"split", "partition", "rpartition"}
+_OF_TEXT |= {"split", "partition", "rpartition", "startswith", "endswith"}
 
 
 def of_text(text: str, name: str, arguments: Arguments) -> Value | None:
@@ -31,7 +33,7 @@ def of_text(text: str, name: str, arguments: Arguments) -> Value | None:
     if name in _OF_TEXT and arguments.is_whole and not arguments.keywords and None not in given and ":" not in text:
         with contextlib.suppress(TypeError, ValueError, LookupError, AttributeError):
             made = getattr(text, name)(*given)
-            return const(made) if isinstance(made, str) else only(Items(tuple(map(const, made))))
+            return const(made) if isinstance(made, (str, bool)) else only(Items(tuple(map(const, made))))
     return None
 
 
@@ -42,13 +44,15 @@ def of_items(walk: Walk, func: ast.Attribute, receiver: Value, arguments: Argume
         added = lookup.item_of(added) if name in ("extend", "update") else added
         held = [restrict(join(atom.values), mask) for atom, mask in receiver if isinstance(atom, Items) and atom.values]
         assignments.change(walk, func.value, many(join([*held, added])))
+    elif name == "add" and not arguments.positional:  # A registered collection.
+        return lookup.item_of(receiver)
     elif name in ("pop", "remove", "discard", "clear", "sort", "reverse"):
         assignments.change(walk, func.value, many(lookup.item_of(receiver)))
     return lookup.item_of(receiver) if name == "pop" else receiver if name == "copy" else UNKNOWN
 
 
-def of_dictionary(walk: Walk, func: ast.Attribute, receiver: Value, first: Mapping, arguments: Arguments) -> Value:
-    name, key = func.attr, arguments.get(0, "")
+def of_dictionary(walk: Walk, func: ast.Attribute, receiver: Value, arguments: Arguments) -> Value:
+    name, key, table = func.attr, arguments.get(0, ""), sole(receiver)
     default = arguments.positional[1] if len(arguments.positional) > 1 else NONE
     if name == "update":
         value = assignments.updated(receiver, only(Mapping(arguments.keywords)))
@@ -61,10 +65,10 @@ def of_dictionary(walk: Walk, func: ast.Attribute, receiver: Value, first: Mappi
         value = join(restrict(_get(atom, key, default), mask) for atom, mask in receiver)
         assignments.change(walk, func.value, assignments.with_entry(receiver, key, value))
         return value
-    elif name == "pop" and len(receiver) == 1 and (text := text_of(key)):
-        left = {each: value for each, value in first.entries.items() if each != text}
-        assignments.change(walk, func.value, only(Mapping(left, first.is_exact, first.rest)))
-        return _get(first, key, default)
+    elif name == "pop" and isinstance(table, Mapping) and (text := text_of(key)):
+        left = {each: value for each, value in table.entries.items() if each != text}
+        assignments.change(walk, func.value, only(Mapping(left, table.is_exact, table.rest)))
+        return _get(table, key, default)
     elif name in ("pop", "popitem", "clear"):
         assignments.change(walk, func.value, UNKNOWN)
     elif name == "copy":
@@ -93,5 +97,6 @@ def _get(atom: object, key: Value, default: Value) -> Value:
         return DOUBT
     if (keys := constants(key)) is None:
         return join([atom.any_value(), default])
+    default = tentative(default)  # The key may have been added where the walk did not see it.
     missing = default if atom.is_exact else join([atom.rest, default])
     return join(restrict(atom.entries.get(each, missing), m) for each, m in keys)

@@ -6,8 +6,9 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from ..trace import Miss
-from . import assignments, checks, conditions, functions, lookup
+from ..trace import Miss, path_of
+from . import assignments, checks, classes, conditions, lookup, mentions, registering
+from .definitions import Function, OwnClass, OwnModule
 from .state import Walk
 from .values import (
     DOUBT,
@@ -15,63 +16,76 @@ from .values import (
     FOREIGN,
     FRACTION,
     UNKNOWN,
-    Bound,
     Const,
-    Function,
     Instance,
     Items,
     Mapping,
+    Method,
+    Module,
     Value,
     const,
     constants,
-    follows_version,
+    is_all,
+    is_any,
+    is_version_flag,
     join,
     many,
     module,
     only,
     restrict,
+    sole,
+    tentative,
     text_of,
 )
 
 _ARITHMETIC: dict[type, Callable[[Any, Any], Any]] = {ast.Add: operator.add, ast.Sub: operator.sub}
 _ARITHMETIC |= {ast.Mult: operator.mul, ast.Div: operator.truediv}
 _LONGEST_LITERAL = 64
+_NEVER_CHANGED = (Module, OwnModule, OwnClass, Function, Method)
 _OLD_PRODUCTS = ("Matrix * Vector", "Vector * Matrix", "Quaternion * Vector", "Vector * Quaternion")
 
 
 def name(walk: Walk, node: ast.Name) -> Value:
-    value = walk.scope.variables.get(node.id) or walk.look_up(node.id)
+    word = node.id
+    value = walk.scope.variables.get(word)
+    if value is None and (value := walk.look_up(word)) is not None and walk.depth:
+        index = walk.index
+        if word in walk.trace.index.outer_names or word in index.mutated or word in index.stored:
+            value = value if is_all(value, _NEVER_CHANGED) else classes.changeable(walk, word, value)
     if value is None or value is UNKNOWN or value is FOREIGN:
-        if value is None and node.id in ("bpy", "bmesh"):  # From a star import, or a pasted fragment.
-            return only(module(node.id))
-        guessed = lookup.guess(node.id)
+        if value is None and word in ("bpy", "bmesh"):  # From a star import, or a pasted fragment.
+            return only(module(word))
+        guessed = DOUBT if word in walk.index.version_flags else lookup.guess(word)
         return FOREIGN if value is FOREIGN and guessed is not DOUBT else guessed
-    for atom, _ in value:
-        if atom.__class__ is Function:
-            checks.name_function(walk, atom)
+    if len(value) > 1 or value[0][0].__class__ in (Function, OwnClass):
+        mentions.note(walk, value)
     return value
 
 
 def attribute(walk: Walk, node: ast.Attribute) -> Value:
-    if isinstance(node.value, ast.Call) and getattr(node.value.func, "id", "") == "super":
-        return checks.inherited(walk, node.attr)
-    owner = walk.evaluate(node.value)
-    if owner is FRACTION:
-        owner = UNKNOWN
+    word, written = node.attr, node.value
+    if written.__class__ is ast.Call and getattr(written.func, "id", "") == "super":
+        return classes.inherited(walk, node)
+    if word == "bl_idname":  # To draw a class's button is not to register it.
+        was, walk.is_in_annotation = walk.is_in_annotation, True
+        owner = walk.evaluate(written)
+        walk.is_in_annotation = was
+    else:
+        owner = walk.evaluate(written)
     if owner is UNKNOWN or owner is FOREIGN:
-        walk.trace.loose[node.attr].append(walk.site(node))
-    if node.attr in ("bl_rna", "rna_type"):  # Code that reads Blender's description of itself is finding its version.
+        walk.trace.loose[word].append(walk.site(node))
+    if word in ("bl_rna", "rna_type"):  # Code that reads Blender's description of itself is finding its version.
         return DOUBT
-    if owner is UNKNOWN and (owner := checks.owner_by_member(walk, node.attr)) is UNKNOWN:
-        checks.count_unresolved(walk, node, node.attr)
-        return lookup.guess_member(node.attr)
-    if node.attr == "value" and isinstance(getattr(owner[0][0], "value", None), str):  # A member of an Enum.
-        return owner
-    value = checks.read_attribute(walk, node, owner, node.attr)
-    first = value[0][0]
-    if isinstance(first, Bound) and not {"property", "cached_property"}.isdisjoint(first.function.decorators):
-        return functions.call(walk, first.function, [first.receiver], {})
-    return value
+    if owner is UNKNOWN or owner is FRACTION:
+        owner = checks.owner_by_member(walk, word)
+    if owner is UNKNOWN:
+        value = checks.read_unresolved(walk, node, word)
+    elif word == "value" and isinstance(getattr(owner[0][0], "value", None), str):  # A member of an Enum.
+        value = owner
+    else:
+        value = checks.read_attribute(walk, node, owner, word)
+    paths = walk.scope.paths
+    return walk.scope.variables.get(path_of(node), value) if paths and f".{word}" in paths else value
 
 
 def subscript(walk: Walk, node: ast.Subscript) -> Value:
@@ -107,6 +121,8 @@ def dictionary(walk: Walk, node: ast.Dict) -> Value:
         spread = value[0][0]
         if len(known) == 1 and not isinstance(known[0][0], slice):
             entries[known[0][0]] = value
+            if known[0][0] == "bl_idname":  # Of a class that `type` makes.
+                registering.note_identifier(walk, value, written)
         elif key is None and len(value) == 1 and isinstance(spread, Mapping):
             entries |= spread.entries
             is_exact &= spread.is_exact
@@ -114,7 +130,7 @@ def dictionary(walk: Walk, node: ast.Dict) -> Value:
         else:
             # Whatever it is, it may replace the values so far.
             entries, is_exact = dict.fromkeys(entries, UNKNOWN), False
-            rest.append(value if key and isinstance(value[0][0], Instance) else UNKNOWN)
+            rest.append(value if key and is_all(value, Instance) else UNKNOWN)
     return only(Mapping(entries, is_exact, join(rest)))
 
 
@@ -162,30 +178,33 @@ def _is_fractional(sign: ast.operator, left: Value, right: Value) -> bool:
 
 
 def _combine(walk: Walk, sign: ast.operator, left: Value, right: Value) -> Value:
-    first, second = left[0][0], right[0][0]
-    if first is DOUBTFUL or second is DOUBTFUL:
+    if left is UNKNOWN and right is UNKNOWN:
+        return UNKNOWN
+    if left[0][0] is DOUBTFUL or right[0][0] is DOUBTFUL:
         return DOUBT
-    if isinstance(first, Mapping) and isinstance(sign, ast.BitOr):
+    first, second = sole(left), sole(right)
+    if is_all(left, Mapping) and isinstance(sign, ast.BitOr):
         return assignments.updated(left, right)
     if isinstance(sign, ast.Mod) and (text := text_of(left)) and (part := text_of(right)) and text.count("%") == 1:
         return const(text.replace("%s", part)) if "%s" in text else UNKNOWN
-    if isinstance(sign, (ast.Sub, ast.BitAnd)) and isinstance(first, Items):
+    if isinstance(sign, (ast.Sub, ast.BitAnd)) and is_all(left, Items):
         item = lookup.item_of(left)
-        return UNKNOWN if isinstance(item[0][0], Const) else many(item)
-    if isinstance(sign, (ast.Add, ast.BitOr)) and isinstance(first, Items) and isinstance(second, Items):
-        if len(left) == len(right) == 1 and first.is_exact and second.is_exact:
+        return UNKNOWN if is_any(item, Const) else many(item)
+    if isinstance(sign, (ast.Add, ast.BitOr)) and is_all(left, Items) and is_all(right, Items):
+        if isinstance(first, Items) and isinstance(second, Items) and first.is_exact and second.is_exact:
             values = first.values + second.values
             return only(Items(values)) if len(values) <= _LONGEST_LITERAL else UNKNOWN
         return many(join((lookup.item_of(left), lookup.item_of(right))))
-    is_versioned = follows_version(left, walk.live) or follows_version(right, walk.live)
+    is_versioned = is_version_flag(left, walk.live) or is_version_flag(right, walk.live)
     is_text = isinstance(sign, ast.Add) and text_of(left) is not None
-    if (is_versioned or is_text) and isinstance(first, Const) and isinstance(second, Const):
+    if (is_versioned or is_text) and is_all(left, Const) and is_all(right, Const):
         firsts, seconds = constants(left), constants(right)
         are_numbers = all(type(each) in (int, float) for each, _ in (firsts or []) + (seconds or []))
         if firsts and seconds and (are_numbers or isinstance(sign, ast.Add)):
             with contextlib.suppress(KeyError, TypeError, ArithmeticError):
                 combine = _ARITHMETIC[type(sign)]
-                return join(restrict(const(combine(a, b)), m & n) for a, m in firsts for b, n in seconds if m & n)
+                made = join(restrict(const(combine(a, b)), m & n) for a, m in firsts for b, n in seconds if m & n)
+                return made if all(getattr(atom, "is_firm", True) for atom, _ in left + right) else tentative(made)
     if isinstance(first, Instance) and isinstance(sign, ast.MatMult) and first.name == "mathutils.Matrix":
         return right if isinstance(second, Instance) and second.name.startswith("mathutils.") else UNKNOWN
     return DOUBT if is_versioned else UNKNOWN
@@ -207,47 +226,6 @@ def walrus(walk: Walk, node: ast.NamedExpr) -> Value:
     value = walk.evaluate(node.value)
     walk.bind(node.target.id, value)
     return value
-
-
-def comprehension(walk: Walk, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp) -> Value:
-    start, loops = walk.here(), walk.loops
-    source = walk.evaluate(node.generators[0].iter)
-    turns = lookup.turns_of(source)
-    is_unrolled = turns is not None and walk.can_repeat(node, len(turns) - 1)
-    pairs = []
-    for first in turns if turns and is_unrolled else (lookup.item_of(source),):
-        walk.enter(start, start.live & lookup.filled_on(source))
-        walk.loops = loops
-        pairs.append(_turn(walk, node, first, start.live))
-    walk.scope.variables, walk.live, walk.doubt = start[:3]
-    walk.loops = loops
-    item = join(value for _, value in pairs)
-    is_whole = is_unrolled and len(node.generators) == 1 and not node.generators[0].ifs
-    if not isinstance(node, ast.DictComp):
-        return only(Items(tuple(value for _, value in pairs))) if is_whole else many(item)
-    if is_whole and all(key for key, _ in pairs):
-        return only(Mapping(dict(pairs)))
-    return only(Mapping({}, False, item if isinstance(item[0][0], Instance) else UNKNOWN))
-
-
-def _turn(
-    walk: Walk, node: ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp, first: Value, live: int
-) -> tuple[str, Value]:
-    """The key, if it is a known text, and the item that one turn of a comprehension gives."""
-    for generator in node.generators:
-        item = first if generator is node.generators[0] else lookup.item_of(walk.evaluate(generator.iter))
-        assignments.assign(walk, generator.target, item)
-        walk.loops = (*walk.loops, generator)
-        for condition in generator.ifs:
-            outcome = conditions.test(walk, condition)
-            conditions.assume(walk, walk.here(), outcome, True)
-    if isinstance(node, ast.DictComp):
-        return text_of(walk.evaluate(node.key)) or "", walk.evaluate(node.value)
-    item = walk.evaluate(node.elt)
-    if any(each.ifs for each in node.generators) and isinstance(item[0][0], Const):
-        # A filter may have left out any of the texts, so only types are kept.
-        return "", DOUBT if walk.doubt or walk.live != live else UNKNOWN
-    return "", item if walk.live == live else restrict(item, walk.live)
 
 
 def yielded(walk: Walk, node: ast.Yield | ast.YieldFrom) -> Value:

@@ -95,6 +95,11 @@ EXTENSIBLE |= {"bpy_struct", "Struct", "Property", "UIList"}
 # The nodes that Blender itself puts in a new tree. Any other name may have been given to any node.
 DEFAULT_NODES = frozenset({"Principled BSDF", "Material Output", "Background", "World Output", "Light Output"})
 NODE_TREES = ("ShaderNodeTree", "GeometryNodeTree", "CompositorNodeTree", "TextureNodeTree")
+# What a Blender with a window has and the wheels, from which the record is made, do not show.
+NOT_IN_THE_RECORD = re.compile(
+    r"Context\.(asset_shelf|keymap|ui_list|socket|node|constraint|modifier|shaderfx|button_\w+|operator|id|edit_\w+)"
+    r"|(PreferencesInput|Event)\.(use_)?ndof_\w+"
+)
 # Functions outside RNA that lost their last argument, with how many they take now.
 MOST_ARGUMENTS = {"blf.size": 2}
 
@@ -107,6 +112,17 @@ GUESSES |= {"context": "Context", "layout": "UILayout", "eevee": "SceneEEVEE", "
 GUESSES |= {"animation_data": "AnimData", "tool_settings": "ToolSettings", "armature": "Armature|Object"}
 GUESSES |= dict.fromkeys(("bsdf", "principled", "principled_bsdf", "bsdf_node"), "ShaderNodeBsdfPrincipled")
 GUESSES |= {"principled_node": "ShaderNodeBsdfPrincipled", "pbone": "PoseBone", "anim_data": "AnimData"}
+GUESSES |= {"luv": UV_OF_LOOP, "loop_uv": UV_OF_LOOP}
+UV_LAYER_WORDS = re.compile(r"uv", re.IGNORECASE)  # In the name of a key, as in `loop[uv_layer]`.
+# The same for the last word of a name, as in `source_action`, unless its first word is one of NOT_A_THING.
+LAST_WORDS = {"scene": "Scene", "material": "Material", "action": "Action", "obj": "Object", "ob": "Object"}
+LAST_WORDS |= {"object": "Object", "world": "World", "brush": "Brush", "bm": "bmesh.types.BMesh"}
+NOT_A_THING = frozenset({"is", "has", "use", "num", "n", "can", "should", "do", "get", "set", "per", "by", "on"})
+COMMON_NAMES = frozenset(
+    {"name", "type", "data", "value", "id", "size", "poll", "draw", "execute", "enabled", "active"}
+)
+# What these collections hold depends on whose they are.
+NEED_THEIR_OWNER = frozenset({"Nodes", "NodeInputs", "NodeOutputs"})
 MEMBER_GUESSES = {"bone": "Bone", "pose": "Pose", "render": "RenderSettings", "nodes": "Nodes[Node]"}
 MEMBER_GUESSES |= {"material_slots": "bpy_prop_collection[MaterialSlot]", "active_material": "Material"}
 MEMBER_GUESSES |= {"nla_tracks": "NlaTracks[NlaTrack]", "uv_layers": "UVLoopLayers[MeshUVLoopLayer]"}
@@ -131,6 +147,7 @@ OWNERS = {
 
 # A name that cannot be followed and that sounds like this is taken for a test of the version.
 VERSION_WORDS = re.compile(
-    r"(?i:version|legacy|compat|(^|_)(blender|bl|b|v)_?\d|(^|_)(is|has|at_least|since|pre|post)_?(blender|bl|\d))"
+    r"(?i:(?<!con)(?<!in)version(?!ing)|legacy|compat|(^|_)(blender_?\d|(bl|b|v)_?[2-5]_?\d)"
+    r"|(^|_)(is|has|at_least|since|pre|post)_?(blender|bl(?![a-z])|[2-6](?!d)))"
     r"|^_?(HAS|IS|USE|SUPPORTS?)_|^_?supports?_|^TYPE_CHECKING$|^applies$"
 )

@@ -5,9 +5,10 @@ import ast
 from .. import record
 from ..masks import EVERY
 from ..trace import Miss
-from . import checks, lookup
+from . import checks, lookup, modules
+from .definitions import OwnModule
 from .state import Walk
-from .values import FOREIGN, UNKNOWN, Module, OwnModule, Value, module
+from .values import FOREIGN, UNKNOWN, Module, Value, module, only
 
 # The record has every module of these packages, so one that it lacks does not exist.
 _WHOLLY_KNOWN = ("bpy", "bpy_extras", "bmesh", "gpu", "gpu_extras", "mathutils")
@@ -17,41 +18,51 @@ def plain(walk: Walk, node: ast.Import) -> None:
     walk.note(node)
     for alias in node.names:
         value = module_named(walk, alias, alias.name)
-        top = alias.name.partition(".")[0]
+        top, atom = alias.name.partition(".")[0], value[0][0]
         if alias.asname or top == alias.name:
             walk.bind(alias.asname or top, value)
+        elif isinstance(atom, OwnModule):
+            walk.bind(top, modules.load(walk, top, 0, walk.trace.path))
         else:
-            walk.bind(top, ((module(top), record.exists(top)),) if isinstance(value[0][0], Module) else FOREIGN)
+            walk.bind(top, ((module(top), record.exists(top)),) if isinstance(atom, Module) else FOREIGN)
 
 
 def names_from(walk: Walk, node: ast.ImportFrom) -> None:
     walk.note(node)
     path = node.module or ""
     if path == "__future__":
-        walk.has_lazy_annotations |= any(alias.name == "annotations" for alias in node.names)
-    source = walk.load(path, node.level) if node.level else module_named(walk, node, path)
-    first = source[0][0]
+        walk.trace.has_lazy_annotations |= any(alias.name == "annotations" for alias in node.names)
+    source = modules.load(walk, path, node.level, walk.trace.path) if node.level else module_named(walk, node, path)
+    atom = source[0][0]
     for alias in node.names:
-        if alias.name == "*":
-            _bind_all(walk, source)
-        elif isinstance(first, Module):
-            walk.bind(alias.asname or alias.name, checks.read_attribute(walk, alias, source, alias.name, "import"))
-        elif isinstance(first, OwnModule) and alias.name in first.variables:
-            walk.bind(alias.asname or alias.name, first.variables[alias.name])
-        elif node.level or first is not FOREIGN[0][0]:
-            walk.bind(alias.asname or alias.name, walk.load(f"{path}.{alias.name}".lstrip("."), node.level))
-        else:
-            walk.bind(alias.asname or alias.name, FOREIGN)
+        name = alias.asname or alias.name
+        if isinstance(atom, OwnModule):
+            _bind_own(walk, atom, alias.name, name)
+        elif isinstance(atom, Module) and name == "*":
+            for each in record.member_names(atom.name):
+                found = lookup.attribute(atom, each)
+                walk.bind(each, found.value if found else UNKNOWN)
+        elif isinstance(atom, Module):
+            value = checks.read_attribute(walk, alias, source, alias.name, "import")
+            is_class_of_rna = path == "bpy_types" and record.exists(alias.name)
+            walk.bind(name, only(module(alias.name, True)) if is_class_of_rna else value)
+        elif name != "*":
+            walk.bind(name, source)
 
 
-def _bind_all(walk: Walk, source: Value) -> None:
-    first = source[0][0]
-    if isinstance(first, OwnModule):
-        walk.scope.variables.update(first.variables)
-    elif isinstance(first, Module):
-        for name in record.member_names(first.name):
-            found = lookup.attribute(first, name)
-            walk.bind(name, found.value if found else UNKNOWN)
+def _bind_own(walk: Walk, source: OwnModule, wanted: str, name: str) -> None:
+    variables = source.scope.variables
+    value = variables.get(wanted)
+    if wanted == "*":
+        walk.scope.variables.update(variables)
+    elif source.path and source.path.name == "__init__.py" and (not value or isinstance(value[0][0], OwnModule)):
+        inner = modules.load(walk, wanted, 1, source.path)
+        walk.bind(name, value or inner)
+    else:
+        is_changed = source.trace is not None and wanted in source.trace.index.outer_names
+        walk.bind(name, value if value and not is_changed else UNKNOWN)
+    if not source.has_run:
+        walk.unfinished_imports.append((walk.scope, name, source, wanted))
 
 
 def module_named(walk: Walk, node: ast.AST, path: str) -> Value:
@@ -59,8 +70,9 @@ def module_named(walk: Walk, node: ast.AST, path: str) -> Value:
     standard = record.items("(python)", "modules").get(top, 0)
     if standard == EVERY:
         return FOREIGN
-    if top not in _WHOLLY_KNOWN and walk.trace.project.has_module(top):
-        return walk.load(path, 0)
+    importer = walk.trace.path
+    if top not in _WHOLLY_KNOWN and (walk.project.file_of(top, 0, importer) or walk.project.file_of(path, 0, importer)):
+        return modules.load(walk, path, 0, importer)
     space = record.namespace(path)
     known = standard or (space.mask if space and (space.sort in ("module", "script") or "." in path) else 0)
     is_open = top not in _WHOLLY_KNOWN

@@ -1,15 +1,24 @@
-"""Walks a file from top to bottom, and then the functions that it never calls."""
+"""Follows a project: first what its files run as they are imported, then the functions that Blender or others call."""
 
 import ast
 from collections import defaultdict
-from pathlib import Path
 
 from ..project import Project
-from ..sources import UnreadableError, parse, read
-from ..trace import Trace
-from . import calls, conditions, expressions, functions, imports, statements
+from . import (
+    calls,
+    classes,
+    comparisons,
+    conditions,
+    entry_points,
+    expressions,
+    functions,
+    imports,
+    loops,
+    modules,
+    statements,
+    usage,
+)
 from .state import Walk
-from .values import UNKNOWN, OwnModule, Value, only
 
 
 class _Walk(Walk):
@@ -20,7 +29,7 @@ class _Walk(Walk):
             ast.BinOp: expressions.binary,
             ast.BoolOp: conditions.boolean,
             ast.Call: calls.call,
-            ast.Compare: conditions.comparison,
+            ast.Compare: comparisons.comparison,
             ast.Dict: expressions.dictionary,
             ast.IfExp: conditions.conditional,
             ast.JoinedStr: expressions.formatted,
@@ -34,10 +43,10 @@ class _Walk(Walk):
             ast.Tuple: expressions.sequence,
             ast.List: expressions.sequence,
             ast.Set: expressions.sequence,
-            ast.ListComp: expressions.comprehension,
-            ast.SetComp: expressions.comprehension,
-            ast.GeneratorExp: expressions.comprehension,
-            ast.DictComp: expressions.comprehension,
+            ast.ListComp: loops.comprehension,
+            ast.SetComp: loops.comprehension,
+            ast.GeneratorExp: loops.comprehension,
+            ast.DictComp: loops.comprehension,
             ast.Yield: expressions.yielded,
             ast.YieldFrom: expressions.yielded,
         },
@@ -49,7 +58,7 @@ class _Walk(Walk):
             ast.Assert: statements.assert_,
             ast.Assign: statements.assign,
             ast.AugAssign: statements.augmented_assign,
-            ast.ClassDef: functions.define_class,
+            ast.ClassDef: classes.define,
             ast.Delete: statements.delete,
             ast.Expr: statements.expression,
             ast.If: statements.if_,
@@ -58,15 +67,15 @@ class _Walk(Walk):
             ast.Match: statements.match,
             ast.Raise: statements.raise_,
             ast.Return: statements.return_,
-            ast.While: statements.while_,
-            ast.Break: statements.leap,
-            ast.Continue: statements.leap,
-            ast.For: statements.for_,
-            ast.AsyncFor: statements.for_,
+            ast.While: loops.while_,
+            ast.Break: loops.jump,
+            ast.Continue: loops.jump,
+            ast.For: loops.for_,
+            ast.AsyncFor: loops.for_,
             ast.FunctionDef: functions.define,
             ast.AsyncFunctionDef: functions.define,
-            ast.Global: statements.share,
-            ast.Nonlocal: statements.share,
+            ast.Global: statements.declare_outer,
+            ast.Nonlocal: statements.declare_outer,
             ast.Try: statements.try_,
             ast.TryStar: statements.try_,
             ast.With: statements.with_,
@@ -75,31 +84,18 @@ class _Walk(Walk):
     )
 
 
-def follow(tree: ast.Module, source: str, path: Path | None, project: Project, target: int) -> Trace:
-    walk = _walk_module(tree, source, path, project, target)
-    if walk.has_ended:  # By `sys.exit(main())`, say, which rules out no release.
-        walk.live = target
-    functions.walk_uncalled(walk)
-    return walk.trace
-
-
-def _walk_module(tree: ast.Module, source: str, path: Path | None, project: Project, target: int) -> Walk:
-    def load(name: str, level: int) -> Value:
-        """Only a file that looks at the version is followed: what it exports may be this file's guards."""
-        other = project.file_of(name, level, path)
-        if other is None:
-            return UNKNOWN
-        if (other, target) not in project.modules:
-            project.modules[other, target] = UNKNOWN  # Imports may form a circle.
-            try:
-                text = read(other).text
-                if any(each in text for each in ("app.version", "hasattr(bpy.", "import version")):
-                    variables = _walk_module(parse(text), text, other, project, target).scope.variables
-                    project.modules[other, target] = only(OwnModule(variables))
-            except UnreadableError:
-                pass  # It is reported when its own turn comes.
-        return project.modules[other, target]
-
-    walk = _Walk(Trace(source, tree, path, project, target), load)
-    walk.run(tree.body)
+def follow(project: Project, target: int) -> Walk:
+    """The finished walk, whose `modules` hold a trace of each file."""
+    walk = _Walk(project, target)
+    for module in [modules.opened(walk, path) for path in project.starting_points()]:
+        modules.run(walk, module)
+    while late := [each for each in walk.modules.values() if not each.is_started]:  # At the end of a long chain.
+        for module in late:
+            modules.run(walk, module)
+    modules.finish_imports(walk)
+    modules.mark_reach(walk)
+    entry_points.walk_all(walk)
+    modules.mark_reach(walk)  # Functions import too.
+    for trace in walk.module_of:
+        usage.infer_misses(walk, trace)
     return walk

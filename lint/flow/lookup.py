@@ -3,19 +3,22 @@
 from functools import cache
 from typing import NamedTuple
 
-from ...core.versions import RELEASES
-from .. import record
-from ..masks import EVERY
+from ...core.versions import PYTHON_OF, RELEASES, parse_version
+from .. import record, replacements
+from ..masks import EVERY, mask_of
 from ..record import Member
 from . import hints
 from .values import (
     ANYTHING,
     DOUBT,
     FRACTIONAL,
+    GUESSED,
+    PROVED,
     UNKNOWN,
     Atom,
     Choice,
     Const,
+    Evidence,
     Instance,
     Items,
     Mapping,
@@ -24,6 +27,7 @@ from .values import (
     Value,
     const,
     instance,
+    is_none,
     join,
     many,
     module,
@@ -33,10 +37,16 @@ from .values import (
 
 # Each release twice, as its first and its last patch, so that `>= (4, 2, 3)` is both true and false on 4.2.
 VERSION: Value = tuple((Const((*each, patch)), 1 << place) for place, each in enumerate(RELEASES) for patch in (0, 99))
+RELEASE: Value = tuple((Const(each), 1 << place) for place, each in enumerate(RELEASES))
+PYTHON_VERSION: Value = tuple(
+    (Const((*parse_version(PYTHON_OF[each]), 0)), 1 << place) for place, each in enumerate(RELEASES)
+)
 _MOST_TURNS = 32
+_WITH_OLD_PENCIL_FOR_NOTES = mask_of("4.3-4.5")  # There, an object's data is a GreasePencilv3.
 _UNKNOWNS = (ANYTHING, FRACTIONAL)
 _ONLY_ON_OWN_COLLECTIONS = ("add", "remove", "clear", "move")
 OPERATOR_PROPERTIES = "OperatorProperties"
+_PYTHONS_OWN = frozenset(name for kind in (str, list, dict, set, bytes, float) for name in dir(kind))
 
 
 class Found(NamedTuple):
@@ -49,26 +59,61 @@ class Found(NamedTuple):
 
 
 @cache
-def of_type(text: str, is_guess: bool = False) -> Value:
+def of_type(text: str, evidence: Evidence = PROVED) -> Value:
     if "|" in text:
-        return join(of_type(each, is_guess) for each in text.split("|"))
+        return join(of_type(each, evidence) for each in text.split("|"))
     name, _, item = text.removesuffix("]").partition("[")
+    if name == "AnyType":
+        return UNKNOWN
     if name == "list":
-        return restrict(many(of_type(item, is_guess)), record.exists(item))
+        return restrict(many(of_type(item, evidence)), record.exists(item))
     mask = EVERY if name in ("ObjectData", hints.UV_LAYER_KEY) else record.exists(name)
-    return ((instance(name, item, "", is_guess), mask),) if mask else UNKNOWN
+    return ((instance(name, item, "", evidence), mask),) if mask else UNKNOWN
 
 
 @cache
 def guess(name: str) -> Value:
     if name in hints.GUESSES:
-        return of_type(hints.GUESSES[name], True)
-    return DOUBT if hints.VERSION_WORDS.search(name) else UNKNOWN
+        return of_type(hints.GUESSES[name], GUESSED)
+    if hints.VERSION_WORDS.search(name):
+        return DOUBT
+    first, *_, last = [*name.strip("_0123456789").split("_")] * 2
+    is_qualified = last in hints.LAST_WORDS and first not in hints.NOT_A_THING
+    return of_type(hints.LAST_WORDS[last], GUESSED) if is_qualified else UNKNOWN
 
 
 def guess_member(name: str) -> Value:
     """An attribute of something that could not be followed."""
-    return of_type(hints.MEMBER_GUESSES[name], True) if name in hints.MEMBER_GUESSES else guess(name)
+    return of_type(hints.MEMBER_GUESSES[name], GUESSED) if name in hints.MEMBER_GUESSES else guess(name)
+
+
+def tells_version(word: object) -> bool:
+    return isinstance(word, str) and len(word) > 2 and (record.varies(word) or word in replacements.words())
+
+
+def is_pythons(name: str) -> bool:
+    """Whether a text, a number or a container has such a method."""
+    return name in _PYTHONS_OWN
+
+
+def is_common_name(name: str) -> bool:
+    """One that so many things have that it tells nothing."""
+    return name in _PYTHONS_OWN or name in hints.COMMON_NAMES
+
+
+@cache
+def collection_type(name: str, evidence: Evidence) -> Value:
+    item = record.collection_items(name) if name not in hints.NEED_THEIR_OWNER else ""
+    return of_type(f"{name}[{item}]", evidence) if item and name != "bpy_prop_collection" else UNKNOWN
+
+
+def may_be(atom: Instance, name: str) -> bool:
+    """Whether it may be of this type. One that a script derived from it, or a renamed one, cannot be ruled out."""
+    return (
+        name in record.lineage(atom.name)
+        or name in family(atom.name)
+        or not record.exists(name) & record.exists(atom.name)
+    )
 
 
 def is_a(atom: Atom, base: str) -> bool:
@@ -98,18 +143,19 @@ def members_of(atom: Instance | Module, name: str) -> tuple[Member, ...]:
     own = record.mask_of_members(found)
     if record.exists(atom.name) & ~own or not own:
         for each in record.declaring(family(atom.name), name):
-            found += tuple(m._replace(mask=m.mask & ~own) for m in record.members(each, name) if m.mask & ~own)
+            on = ~own & ~(_WITH_OLD_PENCIL_FOR_NOTES if (atom.name, each) == ("ObjectData", "GreasePencil") else 0)
+            found += tuple(m._replace(mask=m.mask & on) for m in record.members(each, name) if m.mask & on)
     return found
 
 
-def type_of_member(member: Member, is_guess: bool) -> Value:
+def type_of_member(member: Member, evidence: Evidence) -> Value:
     """Of a property, or of what a function returns."""
     kind = hints.MEMBER_TYPES.get((member.owner, member.name), member.type)
     if kind == "enum" and not member.style:
-        return only(Choice(member.owner, member.name))
+        return only(Choice(member.owner, member.name, evidence))
     if kind == "?":  # A docstring may give the type on some releases only.
         kind = next((each.type for each in record.members(member.owner, member.name) if each.type != "?"), kind)
-    return of_type(kind, is_guess)
+    return of_type(kind, evidence)
 
 
 @cache
@@ -137,16 +183,16 @@ def _value_of(atom: Instance, name: str, members: tuple[Member, ...]) -> Value:
     if name == "original" or (name == "active" and atom.item == hints.UV_LAYER_KEY):
         return only(atom) if name == "original" else of_type(atom.item)
     if name == "id_data" and (home := next(filter(None, map(hints.HOMES.get, record.lineage(atom.name))), None)):
-        return of_type(home, atom.is_guess)
+        return of_type(home, atom.evidence)
     if name == "data" and atom.name == "Object" and atom.item:
-        return of_type(atom.item, atom.is_guess)
+        return of_type(atom.item, atom.evidence)
     # Nothing but a Blender context has a `view_layer`, so what comes out of one is no longer a guess.
-    is_guess = atom.is_guess and atom.name != "Context"
+    evidence = PROVED if atom.name == "Context" else atom.evidence
     method = Method(atom, name)
-    value = join(restrict(only(method) if m.style else type_of_member(m, is_guess), m.mask) for m in members)
+    value = join(restrict(only(method) if m.style else type_of_member(m, evidence), m.mask) for m in members)
     if name == "nodes" or name in ("inputs", "outputs"):
         value = tuple(
-            (instance(each.name, each.item, atom.name, is_guess) if isinstance(each, Instance) else each, own)
+            (instance(each.name, each.item, atom.name, evidence) if isinstance(each, Instance) else each, own)
             for each, own in value
         )
     return restrict(value, mask) if value is UNKNOWN else value
@@ -160,7 +206,7 @@ def _of_module(atom: Module, name: str) -> Found | None:
     if atom.name == "bpy.app" and name.startswith("version"):
         return Found(VERSION if name == "version" else DOUBT, EVERY, False)
     members = record.members(atom.name, name)
-    values = [restrict(only(Method(atom, name)) if m.style else type_of_member(m, False), m.mask) for m in members]
+    values = [restrict(only(Method(atom, name)) if m.style else type_of_member(m, PROVED), m.mask) for m in members]
     mask = record.mask_of_members(members)
     if inner := record.namespace(f"{atom.name}.{name}"):
         values.append(((module(inner.name, inner.sort not in ("module", "script")), inner.mask),))
@@ -193,18 +239,14 @@ def item_of(value: Value) -> Value:
     """What a loop over it gives."""
     if value is UNKNOWN:
         return UNKNOWN
-    return join(restrict(_item_of(atom), mask) for atom, mask in value if not _is_none(atom))
-
-
-def _is_none(atom: Atom) -> bool:
-    return isinstance(atom, Const) and atom.value is None
+    return join(restrict(_item_of(atom), mask) for atom, mask in value if not is_none(atom))
 
 
 def _item_of(atom: Atom) -> Value:
     if isinstance(atom, Items):
         return join(atom.values) if atom.values else ()
     if isinstance(atom, Instance) and atom.item and atom.name != "Object":
-        return of_type(atom.item, atom.is_guess)
+        return of_type(atom.item, atom.evidence)
     return DOUBT if atom is DOUBT[0][0] else UNKNOWN
 
 
@@ -224,11 +266,13 @@ def filled_on(source: Value) -> int:
 def turns_of(source: Value) -> tuple[Value, ...] | None:
     """The items of a short literal that holds texts, which may be names in the API and are worth a turn each."""
     first = source[0][0]
+    if len(source) > 1:
+        return None
     if isinstance(first, Mapping) and first.is_exact:
         first = Items(keys_of(first))
     elif isinstance(first, Const) and isinstance(first.value, str) and len(first.value) <= 4:
         first = Items(tuple(map(const, first.value)))
-    if len(source) > 1 or not (isinstance(first, Items) and first.is_exact and 0 < len(first.values) <= _MOST_TURNS):
+    if not (isinstance(first, Items) and first.is_exact and 0 < len(first.values) <= _MOST_TURNS):
         return None
     item = first.values[0][0][0]
     parts = (
@@ -239,65 +283,6 @@ def turns_of(source: Value) -> tuple[Value, ...] | None:
 
 def keys_of(atom: Mapping) -> tuple[Value, ...]:
     return tuple(only(Const(key)) for key in atom.entries)
-
-
-@cache
-def of_kind(base: str, kind: str, is_guess: bool = False) -> Value:
-    """The class that goes with a `type`, such as NodesModifier for Modifier and NODES."""
-    if base == "Object":
-        return only(instance(base, hints.OBJECT_DATA.get(kind, ""), "", is_guess))
-    for each in record.lineage(base):
-        space = record.namespace(each)
-        listed = space.kinds.get(kind, []) if space else []
-        if fitting := [(name, mask) for name, mask in listed if base in record.lineage(name)]:
-            return join(restrict(of_type(name, is_guess), mask) for name, mask in fitting)
-    return of_type(base, is_guess)
-
-
-def creatable(tree: str, node: str) -> int:
-    """The releases on which that tree, or any if it is not known which, takes this type of node."""
-    mask = 0
-    for each in (tree,) if tree in hints.NODE_TREES else hints.NODE_TREES:
-        mask |= record.items(each, "nodes").get(node, 0)
-    return mask
-
-
-@cache
-def node_named(nodes: Instance, name: str) -> Value:
-    space = record.namespace("Nodes")
-    kinds = [kind for kind, _ in space.kinds.get(name, [])] if space else []
-    is_guess = nodes.is_guess or name not in hints.DEFAULT_NODES
-    found = [restrict(of_type(kind, is_guess), mask) for kind in kinds if (mask := creatable(nodes.detail, kind))]
-    return join(found) if found else of_type("Node", nodes.is_guess)
-
-
-@cache
-def socket(sockets: Instance, side: str, key: str | int) -> Found | None:
-    """A node's socket, by name or by place."""
-    space = record.namespace(sockets.detail)
-    if space is None or side not in space.sockets:
-        return None
-    keys = record.items(space.name, side)
-    fixed = record.items(space.name, "fixed").get(side, 0)
-    mask = keys.get(record.ANY_ITEM, 0) | EVERY & ~space.mask
-    mask |= keys.get(key, 0) if isinstance(key, str) else EVERY & ~fixed
-    values = []
-    for listed, layout in space.sockets[side]:
-        if isinstance(key, str):
-            matching = [each for each in listed if each.rpartition(":")[0] == key]
-        else:
-            matching = [listed[key]] if -len(listed) <= key < len(listed) else []
-            mask |= layout if matching else 0
-        if len(matching) == 1 and layout & fixed:
-            name, _, kind = matching[0].rpartition(":")
-            if record.exists(f"NodeSocket{kind}"):
-                whose = f"{space.name} {side}[{name}]"
-                values.append((instance(f"NodeSocket{kind}", "", whose, sockets.is_guess), layout & fixed))
-    typed = 0
-    for _, layout in values:
-        typed |= layout
-    rest = (instance("NodeSocket", "", "", sockets.is_guess), mask & ~typed)
-    return Found(join([tuple(values), (rest,)] if rest[1] or not values else [tuple(values)]), mask, sockets.is_guess)
 
 
 def is_unknown(value: Value) -> bool:

@@ -4,7 +4,7 @@ from functools import cache
 
 from .. import record
 from . import lookup
-from .values import FRACTIONAL, Atom, Const, Instance, Items
+from .values import FRACTIONAL, PROVED, Atom, Const, Instance, Items
 
 
 def misfit(wanted: str, given: Atom) -> str:
@@ -23,7 +23,7 @@ def misfit(wanted: str, given: Atom) -> str:
         return f"{'a whole number' if kind == 'int' else 'True or False'}, not a float"
     if isinstance(literal, str) and _is_struct(kind):
         return f"the {kind} itself, not a name"
-    if isinstance(given, Instance) and not given.is_guess and _are_unrelated(kind, given.name):
+    if isinstance(given, Instance) and given.evidence is PROVED and _are_unrelated(kind, given.name):
         return f"the type {kind}, not {given.name}"
     return ""
 

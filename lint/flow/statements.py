@@ -1,12 +1,33 @@
 """Statements: assignments, branches, loops and exception handlers."""
 
 import ast
+import re
 
 from ..trace import last_name
-from . import assignments, conditions, functions, lookup
+from . import annotations, assignments, comparisons, conditions, lookup
+from .index import words_in
 from .state import Branch, Catcher, Walk
-from .values import DOUBT, FRACTION, NONE, UNKNOWN, Const, Instance, Items, Mapping, Method
+from .values import (
+    DOUBT,
+    FRACTION,
+    NONE,
+    UNKNOWN,
+    Const,
+    Instance,
+    Items,
+    Mapping,
+    Method,
+    Property,
+    Value,
+    is_all,
+    is_any,
+    is_none,
+    join,
+    sole,
+)
 
+_TELLS_OF_FAILURE = re.compile(r"""report\(.{0,9}["']ERROR|traceback\.|\.exception\(""")
+_PROBES = frozenset({"import", "types", "get_rna_type", "bl_rna"})
 _NOTHING_MUCH = (type(None), ast.Constant, ast.Set)
 _CATCHING_MANAGERS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
 
@@ -27,29 +48,33 @@ def assign(walk: Walk, node: ast.Assign) -> None:
 
 def annotated_assign(walk: Walk, node: ast.AnnAssign) -> None:
     if isinstance(node.annotation, ast.Call):  # A property of a class that Blender registers.
-        walk.evaluate(node.annotation)
-        points_to = [each.value for each in node.annotation.keywords if each.arg == "type"]
-        stated = functions.instance_of(walk.trace.values.get(points_to[0], UNKNOWN)[0][0]) if points_to else UNKNOWN
-        stated = stated if last_name(node.annotation) == "PointerProperty" else UNKNOWN
+        declared = sole(walk.evaluate(node.annotation))
+        stated = declared.held if isinstance(declared, Property) else UNKNOWN
     else:
         is_local = isinstance(walk.scope.node, (ast.FunctionDef, ast.AsyncFunctionDef))
-        stated = functions.annotated(walk, node.annotation, is_local)
-    value = walk.evaluate(node.value) if node.value else UNKNOWN
-    first = value[0][0]
-    is_vague = value in (UNKNOWN, NONE, FRACTION) or (isinstance(first, Instance) and first.is_guess)
-    is_vague |= isinstance(first, Items) and not first.values
+        stated = annotations.value_of(walk, node.annotation, is_local)
+    if node.value is not None:
+        assignments.assign(walk, node.target, _the_more_exact(walk.evaluate(node.value), stated), node.value)
+    elif isinstance(node.target, ast.Name):
+        walk.bind(node.target.id, stated)
+        walk.scope.declared = {**walk.scope.declared, node.target.id: stated}
+
+
+def _the_more_exact(value: Value, stated: Value) -> Value:
+    atom = sole(value)
+    is_vague = value in (UNKNOWN, NONE, FRACTION) or (isinstance(atom, Instance) and atom.is_guess)
+    is_vague |= isinstance(atom, Items) and not atom.values
     # `mesh: Mesh = obj.data` is more exact than what the record says.
-    is_vague |= isinstance(first, Instance) and getattr(stated[0][0], "name", "") in lookup.family(first.name)
-    if node.value or isinstance(node.target, ast.Name):
-        assignments.assign(walk, node.target, stated if is_vague and stated is not UNKNOWN else value, node.value)
+    is_vague |= isinstance(atom, Instance) and getattr(sole(stated), "name", "") in lookup.family(atom.name)
+    return stated if is_vague and stated is not UNKNOWN else value
 
 
 def augmented_assign(walk: Walk, node: ast.AugAssign) -> None:
     value = walk.evaluate(node.value)
     before = walk.evaluate(node.target)
-    if isinstance(before[0][0], Mapping):
+    if is_any(before, Mapping):
         assignments.change(walk, node.target, assignments.updated(before, value))
-    elif isinstance(before[0][0], (Const, Items)):
+    elif is_any(before, (Const, Items)) or is_none(before[0][0]):
         assignments.change(walk, node.target, UNKNOWN)
 
 
@@ -57,13 +82,16 @@ def delete(walk: Walk, node: ast.Delete) -> None:
     for target in node.targets:
         if isinstance(target, ast.Subscript):
             walk.evaluate(target)
-            if isinstance(walk.trace.values.get(target.value, UNKNOWN)[0][0], (Mapping, Items)):
+            if is_any(walk.trace.values.get(target.value, UNKNOWN), (Mapping, Items)):
                 assignments.change(walk, target.value, UNKNOWN)
 
 
 def return_(walk: Walk, node: ast.Return) -> None:
-    value = walk.evaluate(node.value) if node.value else NONE
-    walk.returns.append((DOUBT if walk.doubt and isinstance(value[0][0], Const) else value, walk.live))
+    if isinstance(node.value, (ast.Compare, ast.Call)):  # A predicate may be decided by the type of its argument.
+        value = conditions.test(walk, node.value).value
+    else:
+        value = walk.evaluate(node.value) if node.value else NONE
+    walk.returns.append((DOUBT if walk.doubt and is_all(value, Const) else value, walk.live))
     walk.has_ended = True
 
 
@@ -73,37 +101,47 @@ def raise_(walk: Walk, node: ast.Raise) -> None:
     walk.has_ended = True
 
 
-def leap(walk: Walk, node: ast.Break | ast.Continue) -> None:
-    walk.leaps.append((isinstance(node, ast.Break), walk.here()))
-    walk.has_ended = True
-
-
-def share(walk: Walk, node: ast.Global | ast.Nonlocal) -> None:
-    walk.scope.shared += tuple(node.names)
+def declare_outer(walk: Walk, node: ast.Global | ast.Nonlocal) -> None:
+    walk.scope.outer_names += tuple(node.names)
 
 
 def assert_(walk: Walk, node: ast.Assert) -> None:
     outcome = conditions.test(walk, node.test)
-    conditions.assume(walk, walk.here(), outcome, True)
+    if outcome.known is None:
+        conditions.assume(walk, walk.here(), outcome, True)
+    elif isinstance(node.test, ast.Constant):
+        walk.has_ended = not outcome.known
 
 
 def if_(walk: Walk, node: ast.If) -> None:
-    first, ends = None, []
+    first = walk.here()
+    ends: list[Branch] = []
     while True:  # A long chain of `elif` is a deep tree, so it is walked in a loop.
         outcome = conditions.test(walk, node.test)
-        start = walk.here()
-        first = first or start
-        conditions.assume(walk, start, outcome, True, is_fallback=True)
-        walk.run(node.body)
-        ends.append(_end_of(walk, start))
-        # What follows a bare way out, as in `if new and not ready: return`, is the main road and no fallback.
-        is_way_out = len(node.body) == 1 and isinstance(getattr(node.body[0], "value", None), _NOTHING_MUCH)
-        conditions.assume(walk, start, outcome, False, is_fallback=bool(node.orelse) or not is_way_out)
-        if len(node.orelse) != 1 or not isinstance(node.orelse[0], ast.If):
+        if outcome.known:
+            walk.skip(node.orelse)
+            rest = node.body
             break
-        node = node.orelse[0]
-    walk.run(node.orelse)
-    walk.merge(first, [*ends, _end_of(walk, first)])
+        if outcome.known is None:
+            start = walk.here()
+            first = first if ends else start
+            conditions.assume(walk, start, outcome, True, is_fallback=True)
+            was, walk.is_for_typing = walk.is_for_typing, walk.is_for_typing or last_name(node.test) == "TYPE_CHECKING"
+            walk.run(node.body)
+            walk.is_for_typing = was
+            ends.append(_end_of(walk, start))
+            # What follows a bare way out, as in `if new and not ready: return`, is the main road and no fallback.
+            is_way_out = len(node.body) == 1 and isinstance(getattr(node.body[0], "value", None), _NOTHING_MUCH)
+            conditions.assume(walk, start, outcome, False, is_fallback=bool(node.orelse) or not is_way_out)
+        else:
+            walk.skip(node.body)
+        rest = node.orelse
+        if len(rest) != 1 or not isinstance(rest[0], ast.If):
+            break
+        node = rest[0]
+    walk.run(rest)
+    if ends:
+        walk.merge(first, [*ends, _end_of(walk, first)])
 
 
 def _end_of(walk: Walk, start: Branch) -> Branch:
@@ -112,10 +150,10 @@ def _end_of(walk: Walk, start: Branch) -> Branch:
         variables = walk.scope.variables
         for name, value in variables.items():
             if start.variables.get(name) is not value:
-                literal = getattr(value[0][0], "value", None)
-                if isinstance(literal, bool):
+                literals = [getattr(atom, "value", None) for atom, _ in value]
+                if any(isinstance(each, bool) for each in literals):
                     variables[name] = DOUBT
-                elif isinstance(literal, str) or isinstance(value[0][0], (Mapping, Method)):
+                elif any(isinstance(each, str) for each in literals) or is_any(value, (Mapping, Method)):
                     variables[name] = UNKNOWN
     return walk.here()
 
@@ -123,15 +161,20 @@ def _end_of(walk: Walk, start: Branch) -> Branch:
 def match(walk: Walk, node: ast.Match) -> None:
     """As the `if` that it stands for, where its patterns are plain values."""
     subject = walk.evaluate(node.subject)
-    is_versioned = subject is DOUBT or conditions.is_versioned(subject, walk.live)
+    is_versioned = subject is DOUBT or comparisons.is_versioned(subject, walk.live)
     start, ends = walk.here(), []
     for case in node.cases:
         walk.enter(start, start.live, is_versioned)
-        if isinstance(case.pattern, ast.MatchValue) and not is_versioned:
-            same = ast.copy_location(ast.Compare(node.subject, [ast.Eq()], [case.pattern.value]), case.pattern)
-            conditions.assume(walk, start, conditions.test(walk, same), True)
+        patterns = case.pattern.patterns if isinstance(case.pattern, ast.MatchOr) else [case.pattern]
+        outcome = None
+        if all(isinstance(each, ast.MatchValue) for each in patterns) and not is_versioned:
+            outcome = conditions.test(walk, _as_comparison(node.subject, case.pattern, patterns))
+            if outcome.known is False:
+                walk.skip(case.body)
+                continue
+            conditions.assume(walk, start, outcome, True)
         elif isinstance(case.pattern, ast.MatchClass) and isinstance(node.subject, ast.Name):
-            walk.bind(node.subject.id, functions.annotated(walk, case.pattern.cls))
+            walk.bind(node.subject.id, annotations.value_of(walk, case.pattern.cls))
         for each in ast.walk(case.pattern):
             if name := getattr(each, "name", None) or getattr(each, "rest", None):
                 walk.bind(name, UNKNOWN)
@@ -139,42 +182,18 @@ def match(walk: Walk, node: ast.Match) -> None:
             conditions.assume(walk, walk.here(), conditions.test(walk, case.guard), True)
         walk.run(case.body)
         ends.append(walk.here())
-    walk.merge(start, [start, *ends])
-
-
-def for_(walk: Walk, node: ast.For | ast.AsyncFor) -> None:
-    source = walk.evaluate(node.iter)
-    walk.note(node)
-    turns = lookup.turns_of(source)
-    is_exact = turns is not None and walk.can_repeat(node, len(turns) - 1)
-    start, loops, leaps = walk.here(), walk.loops, walk.leaps
-    walk.loops = (*loops, node)
-    broken: list[Branch] = []
-    for item in turns if turns and is_exact else (lookup.item_of(source),):
-        turn, walk.leaps = walk.here(), []
-        walk.enter(turn, turn.live & lookup.filled_on(source), source is DOUBT)
-        assignments.assign(walk, node.target, item)
-        walk.run(node.body)
-        broken += [branch for is_break, branch in walk.leaps if is_break]
-        going = [walk.here(), *(branch for is_break, branch in walk.leaps if not is_break)]
-        walk.merge(turn, going if is_exact else [turn, *going])
-        if walk.has_ended:
+        is_default = isinstance(case.pattern, ast.MatchAs) and case.pattern.pattern is None
+        if not case.guard and (is_default or (outcome is not None and outcome.known)):
+            walk.skip(node.cases[-1].body * (case is not node.cases[-1]))
             break
-    walk.loops, walk.leaps = loops, leaps
-    walk.run(node.orelse)
-    if broken:
-        walk.merge(start, [walk.here(), *broken])
+    else:
+        ends.append(start)
+    walk.merge(start, ends)
 
 
-def while_(walk: Walk, node: ast.While) -> None:
-    outcome = conditions.test(walk, node.test)
-    start, loops, leaps = walk.here(), walk.loops, walk.leaps
-    walk.loops, walk.leaps = (*loops, node), []
-    conditions.assume(walk, start, outcome, True)
-    walk.run(node.body)
-    walk.merge(start, [start, walk.here(), *(branch for _, branch in walk.leaps)])
-    walk.loops, walk.leaps = loops, leaps
-    walk.run(node.orelse)
+def _as_comparison(subject: ast.expr, whole: ast.pattern, patterns: list[ast.pattern]) -> ast.Compare:
+    group = ast.copy_location(ast.Tuple([each.value for each in patterns], ast.Load()), whole)  # type: ignore[attr-defined]
+    return ast.copy_location(ast.Compare(subject, [ast.In()], [group]), whole)
 
 
 def _exception_names(node: ast.expr | None) -> list[str]:
@@ -187,17 +206,48 @@ def _exception_names(node: ast.expr | None) -> list[str]:
     ]
 
 
+def _holds(walk: Walk, handler: ast.ExceptHandler, catcher: Catcher) -> bool:
+    """Not one that raises the same again, nor one for any exception that only tells of the failure."""
+    last = handler.body[-1]
+    if isinstance(last, ast.Raise):
+        return last.exc is not None and not catcher.is_broad
+    result = getattr(last, "value", None)
+    is_cancelled = isinstance(result, ast.Set) and getattr(result.elts[0], "value", None) == "CANCELLED"
+    text = walk.trace.text_of(handler.body[0], last)
+    return not (catcher.is_broad and (is_cancelled or (_TELLS_OF_FAILURE.search(text) and "bpy.ops" not in text)))
+
+
+def _may_probe_the_version(walk: Walk, node: ast.Try | ast.TryStar, catcher: Catcher) -> bool:
+    """Whether what its handler leaves behind, such as a flag, may tell which Blender this is."""
+    if not catcher.names.isdisjoint(("AttributeError", "ImportError", "ModuleNotFoundError")):
+        return True
+    words = words_in(walk.trace.text_of(node.body[0], node.body[-1]))
+    return not _PROBES.isdisjoint(words) or any("_" in each and lookup.tells_version(each) for each in words)
+
+
+def _run_tried(walk: Walk, body: list[ast.stmt]) -> dict[str, Value]:
+    """Run a block, and give what the variables may be at any point where it raises."""
+    seen = walk.scope.variables.copy()
+    for statement in body:
+        walk.run([statement])
+        if statement is body[-1] and isinstance(statement, (ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom)):
+            return walk.scope.variables | seen  # It binds only once nothing more can raise.
+        if walk.scope.variables != seen:
+            for name, value in walk.scope.variables.items():
+                if (before := seen.get(name)) is not value:
+                    seen[name] = value if before is None else join((before, value))
+    return seen
+
+
 def try_(walk: Walk, node: ast.Try | ast.TryStar) -> None:
     start, outer = walk.here(), walk.catchers
-    catchers = [Catcher(_exception_names(handler.type)) for handler in node.handlers]
-    # A handler that ends by raising the same again lets the failure through.
-    ending = [handler.body[-1] for handler in node.handlers]
-    holding = [each for each, last in zip(catchers, ending, strict=True) if not isinstance(last, ast.Raise) or last.exc]
+    catchers = [Catcher(_exception_names(handler.type), walk.depth) for handler in node.handlers]
+    holding = [each for each, handler in zip(catchers, node.handlers, strict=True) if _holds(walk, handler, each)]
     walk.enter(start, start.live)
     walk.catchers = (*outer, *reversed(holding))
-    walk.run(node.body)
+    variables = _run_tried(walk, node.body)
     walk.catchers = outer
-    tried = start._replace(variables=walk.scope.variables | start.variables)
+    tried = start._replace(variables={k: v for k, v in variables.items() if "." not in k or k in start.variables})
     walk.run(node.orelse)
     ends = [walk.here()]
     for handler, catcher in zip(node.handlers, catchers, strict=True):
@@ -208,7 +258,11 @@ def try_(walk: Walk, node: ast.Try | ast.TryStar) -> None:
         walk.enter(tried, catcher.failed or start.live, is_for_api and not catcher.failed)
         if handler.name:
             walk.bind(handler.name, UNKNOWN)
+        returned = len(walk.returns)
         walk.run(handler.body)
+        if walk.doubt and not start.doubt and not _may_probe_the_version(walk, node, catcher):
+            walk.returns[returned:] = [(UNKNOWN if each is DOUBT else each, on) for each, on in walk.returns[returned:]]
+            walk.doubt = False
         ends.append(_end_of(walk, start))
     walk.merge(start, ends)
     if node.finalbody:
@@ -228,12 +282,12 @@ def with_(walk: Walk, node: ast.With | ast.AsyncWith) -> None:
             caught.append("Exception")
         if item.optional_vars:
             # A generator that is used here is a context manager, and gives what it yields.
-            is_generator = isinstance(value[0][0], Items) and not value[0][0].is_exact
+            is_generator = isinstance(items := sole(value), Items) and not items.is_exact
             assignments.assign(walk, item.optional_vars, lookup.item_of(value) if is_generator else UNKNOWN)
     if not caught:
         walk.run(node.body)
         return
-    start, outer, catcher = walk.here(), walk.catchers, Catcher(caught)
+    start, outer, catcher = walk.here(), walk.catchers, Catcher(caught, walk.depth)
     walk.enter(start, start.live)
     walk.catchers = (*outer, catcher)
     walk.run(node.body)

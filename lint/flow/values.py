@@ -1,7 +1,7 @@
 """What an expression may be. A value is a set of atoms, each with the releases on which it is possible."""
 
-import ast
 from collections.abc import Iterable
+from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Any
 
@@ -31,26 +31,41 @@ FOREIGN = only(FOREIGN_MODULE)
 # What `/` or a sum with a float gives. It may be a float, a vector or a path, but it is no int.
 FRACTIONAL = Atom()
 FRACTION = only(FRACTIONAL)
+# Joined, on no release, to the outcome of a test that is about a Blender still to come.
+LOOKS_AHEAD = Atom()
+
+
+class Evidence(IntEnum):
+    """How a type is known, the best first."""
+
+    PROVED = 0  # By the API that made the value, or by a test of its type.
+    DECLARED = 1  # By an annotation.
+    INFERRED = 2  # From some of the places that assign to it or call with it, or from how it is used.
+    GUESSED = 3  # From a name.
+
+
+PROVED, DECLARED, INFERRED, GUESSED = Evidence
 
 
 class Instance(Atom):
     """Of a type in the record, or of one derived from it.
 
     `item` is what a collection holds, or an object's data. `detail` is whose it is: the tree of some nodes, the
-    node of some sockets. `is_guess` means that only a variable's name suggests the type.
+    node of some sockets.
     """
 
-    __slots__ = ("detail", "is_guess", "item", "name")
+    __slots__ = ("detail", "evidence", "is_guess", "item", "name")
 
-    def __init__(self, name: str, item: str, detail: str, is_guess: bool) -> None:
-        self.name, self.item, self.detail, self.is_guess = name, item, detail, is_guess
+    def __init__(self, name: str, item: str, detail: str, evidence: Evidence) -> None:
+        self.name, self.item, self.detail, self.evidence = name, item, detail, evidence
+        self.is_guess = evidence is GUESSED
 
 
 _instance = cache(Instance)
 
 
-def instance(name: str, item: str = "", detail: str = "", is_guess: bool = False) -> Instance:
-    return _instance(name, item, detail, is_guess)
+def instance(name: str, item: str = "", detail: str = "", evidence: Evidence = PROVED) -> Instance:
+    return _instance(name, item, detail, evidence)
 
 
 class Module(Atom):
@@ -81,17 +96,28 @@ class Method(Atom):
 class Choice(Atom):
     """The value of an enum property."""
 
-    __slots__ = ("key", "owner")
+    __slots__ = ("evidence", "key", "owner")
 
-    def __init__(self, owner: str, key: str) -> None:
-        self.owner, self.key = owner, key
+    def __init__(self, owner: str, key: str, evidence: Evidence = PROVED) -> None:
+        self.owner, self.key, self.evidence = owner, key, evidence
+
+
+class Property(Atom):
+    """What a function of `bpy.props` gives. `held` is what reading the registered property will give."""
+
+    __slots__ = ("held",)
+
+    def __init__(self, held: Value) -> None:
+        self.held = held
 
 
 class Const(Atom):
-    __slots__ = ("value",)
+    """Unless `is_firm`, code that was not followed may have put another value in its place, so it decides no test."""
 
-    def __init__(self, value: Any) -> None:
-        self.value = value
+    __slots__ = ("is_firm", "value")
+
+    def __init__(self, value: Any, is_firm: bool = True) -> None:
+        self.value, self.is_firm = value, is_firm
 
 
 class Absent(Const):
@@ -100,12 +126,12 @@ class Absent(Const):
     __slots__ = ("miss",)
 
     def __init__(self, miss: Any) -> None:
-        self.value, self.miss = None, miss
+        self.value, self.is_firm, self.miss = None, False, miss
 
 
-@lru_cache(maxsize=4096, typed=True)
-def const(value: Any) -> Value:
-    return ((Const(value), EVERY),)
+@lru_cache(maxsize=16384, typed=True)
+def const(value: Any, is_firm: bool = True) -> Value:
+    return ((Const(value, is_firm), EVERY),)
 
 
 TRUE, FALSE, NONE = Const(True), Const(False), const(None)
@@ -140,69 +166,6 @@ class Partial(Atom):
         self.called, self.positional, self.keywords = called, positional, keywords
 
 
-class Scope:
-    __slots__ = ("node", "parent", "shared", "variables")
-
-    def __init__(self, node: ast.AST, parent: "Scope | None", variables: dict[str, Value]) -> None:
-        self.node, self.parent, self.variables = node, parent, variables
-        self.shared: tuple[str, ...] = ()  # Declared global or nonlocal.
-
-
-class OwnModule(Atom):
-    """Another file of the project."""
-
-    __slots__ = ("variables",)
-
-    def __init__(self, variables: dict[str, Value]) -> None:
-        self.variables = variables
-
-
-class OwnClass(Atom):
-    """A class that the script defines. `fields` is what its methods keep on `self`."""
-
-    def __init__(self, bases: list[Atom]) -> None:
-        self.members: dict[str, Value] = {}
-        self.fields: dict[str, Value] = {}
-        self.declared: list[str] = []  # The names that its body annotates.
-        self.parents = [base for base in bases if isinstance(base, OwnClass)]
-        named = [base.name for base in bases if isinstance(base, Module) and "." not in base.name]
-        self.api_base: str = next(iter(named + [each.api_base for each in self.parents if each.api_base]), "")
-        self.instance = only(OwnInstance(self))
-
-    def lineage(self) -> "list[OwnClass]":
-        return [self, *(each for parent in self.parents for each in parent.lineage())]
-
-
-class OwnInstance(Atom):
-    __slots__ = ("cls",)
-
-    def __init__(self, cls: OwnClass) -> None:
-        self.cls = cls
-
-
-class Function(Atom):
-    """A function that the script defines."""
-
-    def __init__(self, node: ast.FunctionDef | ast.AsyncFunctionDef, scope: Scope, trace: Any, live: int) -> None:
-        self.node, self.scope, self.trace = node, scope, trace
-        self.defined_on = live
-        self.named_on: int | None = None  # The releases on which some line names it, if any line does.
-        self.followed_on = 0
-        self.owner: OwnClass | None = None
-        self.decorators: list[str] = []
-        self.defaults: dict[str, Value] = {}
-        self.annotations: dict[str, Value] = {}
-        self.results: dict[object, tuple[Value, int]] = {}
-        self.is_running = False
-
-
-class Bound(Atom):
-    __slots__ = ("function", "receiver")
-
-    def __init__(self, function: Function, receiver: Value) -> None:
-        self.function, self.receiver = function, receiver
-
-
 def restrict(value: Value, mask: int) -> Value:
     """Atoms that no release is left for stay, as a sign that the value follows the version."""
     return value if mask == EVERY else tuple([(atom, own & mask) for atom, own in value])
@@ -217,9 +180,62 @@ def join(values: Iterable[Value]) -> Value:
         return DOUBT
     if not masks or masks.get(ANYTHING) == EVERY or len(masks) > _MOST_ATOMS:
         return UNKNOWN
-    if len(masks) > 1 and getattr(first := next(iter(masks)), "value", 0) is None:
-        masks[first] = masks.pop(first)  # The first atom stands for the whole in many places, and None says least.
     return tuple(masks.items())
+
+
+def is_none(atom: Atom) -> bool:
+    return isinstance(atom, Const) and atom.value is None
+
+
+def alternatives(value: Value) -> list[Atom]:
+    """What it may be on some release, None aside: code that uses a value has made sure that it is there."""
+    if len(value) == 1:
+        return [value[0][0]]
+    return [atom for atom, mask in value if mask and not is_none(atom)] or [value[0][0]]
+
+
+def sole(value: Value) -> Atom:
+    """The one thing that it may be; ANYTHING if there are several."""
+    if len(value) == 1:
+        return value[0][0]
+    atoms = alternatives(value)
+    return atoms[0] if len(atoms) == 1 else ANYTHING
+
+
+def is_all(value: Value, kinds: type | tuple[type, ...]) -> bool:
+    if len(value) == 1:
+        return isinstance(value[0][0], kinds)
+    return all(isinstance(atom, kinds) for atom in alternatives(value))
+
+
+def is_any(value: Value, kinds: type | tuple[type, ...]) -> bool:
+    if len(value) == 1:
+        return isinstance(value[0][0], kinds)
+    return any(isinstance(atom, kinds) for atom in alternatives(value))
+
+
+def weakened(value: Value, evidence: Evidence) -> Value:
+    """The same types, known no better than this."""
+    if value is UNKNOWN:
+        return value
+    atoms: list[tuple[Atom, int]] = []
+    for atom, mask in value:
+        if isinstance(atom, Instance) and atom.evidence < evidence:
+            atom = instance(atom.name, atom.item, atom.detail, evidence)
+        elif isinstance(atom, Items) and not atom.is_exact:
+            atom = Items((weakened(atom.values[0], evidence),), is_exact=False)
+        atoms.append((atom, mask))
+    return tuple(atoms)
+
+
+def tentative(value: Value) -> Value:
+    """The same constants, which decide no test."""
+    if not any(atom.__class__ is Const for atom, _ in value):
+        return value
+    return tuple(
+        (const(atom.value, False)[0][0] if type(atom) is Const and atom.value.__hash__ else atom, mask)
+        for atom, mask in value
+    )
 
 
 def verdict(yes: int, no: int) -> Value:
@@ -233,6 +249,11 @@ def many(item: Value) -> Value:
 def follows_version(value: Value, live: int) -> bool:
     """Whether it is a constant that is not the same on all of these releases, or that only a version test made so."""
     return len(value) > 1 and any(live & ~mask for _, mask in value) and any(isinstance(a, Const) for a, _ in value)
+
+
+def is_version_flag(value: Value, live: int) -> bool:
+    """Whether a test of it is a test of the version."""
+    return value[0][0] is DOUBTFUL or (follows_version(value, live) and is_all(value, Const))
 
 
 def constants(value: Value) -> list[tuple[Any, int]] | None:

@@ -9,7 +9,8 @@ from ..rule import Rule
 from ..trace import Remark, Site, Trace, last_name, place_of
 
 _CHOOSES_A_SLOT = re.compile(r"action_slot(_handle)?\s*(,[^\n]*)?=[^=]|setattr\(.*action_slot|action_slot\w*\(")
-_SLOTTED = mask_of(">=4.4")
+_SLOTTED, _WITH_FCURVES = mask_of(">=4.4"), mask_of("<5.0")
+_PUTS_BACK = re.compile(r"(?<![a-z])(saved|old|prev|previous|orig|original|backup)(?![a-z])", re.IGNORECASE)
 
 
 def _origin(trace: Trace, site: Site, value: ast.expr) -> ast.expr:
@@ -27,6 +28,21 @@ def _origin(trace: Trace, site: Site, value: ast.expr) -> ast.expr:
     return value
 
 
+def _gets_curves_later(trace: Trace, site: Site, action: ast.expr) -> bool:
+    """By `action.fcurves.new`, which makes a slot and assigns it to nothing."""
+    if not isinstance(action, ast.Name) or "keyframe_insert" in trace.source:
+        return False
+    uses = [trace.parent(site, each) for each in trace.reads(site.scope, action.id)]
+    made = [
+        each for each in uses if each and last_name(each) == "fcurves" and last_name(trace.parent(site, each)) == "new"
+    ]
+    return bool(made) and place_of(made[0]) > place_of(site.node)
+
+
+def _source_of(loop: ast.AST) -> str:
+    return ast.unparse(loop.iter) if isinstance(loop, ast.For) else ""
+
+
 def check(trace: Trace) -> Iterator[Remark]:
     if "action" not in trace.writes or _CHOOSES_A_SLOT.search(trace.source):
         return
@@ -38,7 +54,14 @@ def check(trace: Trace) -> Iterator[Remark]:
             continue
         origin = _origin(trace, site, holder.value)
         # A new action gets its slot with its first key, and an object finds its own slot again.
+        if last_name(origin) == "new" and _gets_curves_later(trace, site, holder.value):
+            advice = "Make its F-curves first and assign it afterwards, or insert the keys with keyframe_insert."
+            yield Remark(
+                site, "The empty action gets no slot, so it animates nothing", advice, _SLOTTED & _WITH_FCURVES
+            )
         if isinstance(origin, ast.Constant) or last_name(origin) == "new" or ast.unparse(origin) == ast.unparse(node):
+            continue
+        if _PUTS_BACK.search(ast.unparse(holder.value) + " ".join(map(_source_of, site.loops))):
             continue
         advice = "From 4.4, follow it with `animation_data.action_slot = animation_data.action_suitable_slots[0]`."
         yield Remark(site, "The action is assigned without a slot, so it may animate nothing", advice, _SLOTTED)

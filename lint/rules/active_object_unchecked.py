@@ -3,47 +3,61 @@
 import ast
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from ..rule import Rule
-from ..trace import Remark, Site, Trace, last_name
+from ..trace import Remark, Trace, last_name
 
 # These leave an object active, or fail without one.
 _ACTIVATES = re.compile(r"_add$|\.add|import|duplicate|\.join|\.convert|mode_set|_toggle|open_mainfile")
 _TESTS = (ast.If, ast.IfExp, ast.While, ast.Assert, ast.BoolOp, ast.UnaryOp, ast.Compare, ast.NamedExpr)
 
 
-def _is_vouched_for(trace: Trace, site: Site, variable: str | None) -> bool:
-    if any(
-        each.scope is site.scope
-        for path in filter(_ACTIVATES.search, trace.operators)
-        for each in trace.operators[path]
-    ):
-        return True
-    for node, holder in trace.parents(site.scope).items():
+def _vouched_for(trace: Trace, scope: ast.AST) -> set[str] | None:
+    """The names that a function tests. None if it makes sure of an active object in some way."""
+    tested = set()
+    for node, holder in trace.parents(scope).items():
         name = last_name(node) if isinstance(node, ast.Name | ast.Attribute) else ""
-        is_tested = isinstance(holder, _TESTS) or last_name(holder) in ("isinstance", "getattr", "hasattr", "bool")
-        if (name in ("active_object", "object", variable) and is_tested) or name in ("active", "temp_override"):
-            return True
-    return False
+        if name in ("active", "temp_override"):
+            return None
+        if isinstance(holder, _TESTS) or last_name(holder) in ("isinstance", "getattr", "hasattr", "bool"):
+            tested.add(name)
+    return tested if tested.isdisjoint(("active_object", "object")) else None
 
 
-def _may_be_polled(trace: Trace, scope: ast.AST) -> bool:
+def _polled(trace: Trace) -> dict[ast.AST, bool]:
+    """For each method, whether a `poll` may stand before it."""
+    polled: dict[ast.AST, bool] = {}
     for site in trace.sites[ast.ClassDef]:
-        if isinstance(cls := site.node, ast.ClassDef) and scope in cls.body:
-            has_own_base = any(not getattr(atom, "is_class", False) for base in cls.bases for atom in trace.atoms(base))
-            names = [getattr(each, "name", "") or last_name(getattr(each, "targets", [None])[0]) for each in cls.body]
-            return has_own_base or not cls.bases or not {"poll", "bl_context", "bl_parent_id"}.isdisjoint(names)
-    return scope is not trace.tree and "def poll(" in trace.source
+        cls = site.node
+        assert isinstance(cls, ast.ClassDef)
+        has_own_base = any(not getattr(atom, "is_class", False) for base in cls.bases for atom in trace.atoms(base))
+        names = [getattr(each, "name", "") or last_name(getattr(each, "targets", [None])[0]) for each in cls.body]
+        may_be = has_own_base or not cls.bases or not {"poll", "bl_context", "bl_parent_id"}.isdisjoint(names)
+        polled |= dict.fromkeys(cls.body, may_be)
+    return polled
 
 
 def check(trace: Trace) -> Iterator[Remark]:
+    if "active_object" not in trace.attributes:
+        return
+    polled, has_poll = _polled(trace), "def poll(" in trace.source
+    activating = {site.scope for path in filter(_ACTIVATES.search, trace.operators) for site in trace.operators[path]}
+    tested_in = cache(lambda scope: _vouched_for(trace, scope))
+
+    @cache
+    def is_used(scope: ast.AST, variable: str) -> bool:
+        holders = map(trace.parents(scope).get, trace.reads(scope, variable))
+        return any(isinstance(each, ast.Attribute | ast.Subscript) for each in holders)
+
     for site, node in trace.uses("active_object"):
-        if site.is_caught or _may_be_polled(trace, site.scope):
+        scope = site.scope
+        if site.is_caught or scope in activating or polled.get(scope, has_poll and scope is not trace.tree):
             continue
-        variable = trace.kept_as(site, node)
-        uses = trace.reads(site.scope, variable) if variable else [node]
-        is_used = any(isinstance(trace.parent(site, each), ast.Attribute | ast.Subscript) for each in uses)
-        if is_used and not _is_vouched_for(trace, site, variable):
+        variable, tested = trace.kept_as(site, node), tested_in(scope)
+        if tested is None or variable in tested:
+            continue
+        if is_used(scope, variable) if variable else isinstance(trace.parent(site), ast.Attribute | ast.Subscript):
             advice = "Return early if it is None, or test it in the operator's poll."
             yield Remark(site, "context.active_object is used without a check, and may be None", advice)
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from .. import record
-from ..flow.values import Function, OwnClass
+from ..flow.definitions import Function, OwnClass
 from ..masks import mask_of
 from ..rule import Rule
 from ..trace import Remark, Trace, last_name
@@ -30,7 +30,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         first = trace.atoms(getattr(site.node, "bases")[0])  # noqa: B009
         makers = (
             each.members["__init__"]
-            for each in (cls.lineage() if first[:1] == cls.parents[:1] else [cls])
+            for each in (cls.lineage if first[:1] == cls.parents[:1] else [cls])
             if "__init__" in each.members
         )
         for maker, mask in next(makers, ()):

@@ -1,36 +1,49 @@
 """A file format that needs another media type."""
 
+import ast
 from collections.abc import Iterator
 
 from ..flow.values import constants
 from ..masks import mask_of
 from ..rule import Rule
-from ..trace import Remark, Trace, last_name
+from ..trace import Remark, Site, Trace, last_name
 
 _MEDIA_TYPES = {"FFMPEG": "VIDEO", "OPEN_EXR_MULTILAYER": "MULTI_LAYER_IMAGE"}
 
 
+def _is_new_file_output(trace: Trace, site: Site, node: ast.expr | None) -> bool:
+    """One that was already in the tree may have any media type."""
+    return isinstance(node, ast.Name) and any(
+        made.scope is site.scope
+        and trace.kept_as(made, made.node) == node.id
+        and trace.is_a(made.node, "CompositorNodeOutputFile")
+        for made in trace.called.get("new", ())
+    )
+
+
 def check(trace: Trace) -> Iterator[Remark]:
-    if "media_type" in trace.source or "image_settings" not in trace.source:
+    if "file_format" not in trace.writes or "media_type" in trace.source:
         return
     for site, value in trace.writes.get("file_format", ()):
         owner = getattr(site.node, "value", None)
         is_settings = trace.is_a(owner, "ImageFormatSettings") or last_name(owner) == "image_settings"
-        # A File Output node starts as multilayer, so only the scene's settings are known to start as IMAGE.
-        if is_settings and last_name(owner) != "format" and not site.is_caught:
-            for item, mask in constants(value) or ():
-                if item in _MEDIA_TYPES:
-                    advice = f'From 5.0, first set media_type = "{_MEDIA_TYPES[item]}" on the same settings.'
-                    yield Remark(site, f'"{item}" is refused until media_type is set', advice, mask_of(">=5.0") & mask)
+        if last_name(owner) == "format":
+            present = "MULTI_LAYER_IMAGE" if _is_new_file_output(trace, site, getattr(owner, "value", None)) else None
+        else:
+            present = "IMAGE" if is_settings and "image_settings" in trace.source else None
+        for item, mask in (constants(value) or ()) if present and not site.is_caught else ():
+            if isinstance(item, str) and (needed := _MEDIA_TYPES.get(item, "IMAGE")) != present:
+                advice = f'From 5.0, first set media_type = "{needed}" on the same settings.'
+                yield Remark(site, f'"{item}" is refused until media_type is set', advice, mask_of(">=5.0") & mask)
 
 
 RULE = Rule(
     name="media-type",
     severity="error",
-    summary="From 5.0, set `media_type` before a video or multilayer `file_format`.",
+    summary="From 5.0, set `media_type` before a `file_format` of another kind.",
     reason="""
         From 5.0 `file_format` lists only the formats of the present `media_type`, which starts as IMAGE. FFMPEG and
-        OPEN_EXR_MULTILAYER then raise TypeError.
+        OPEN_EXR_MULTILAYER then raise TypeError. A File Output node starts as multilayer, and refuses PNG.
     """,
     bad="""
         import bpy

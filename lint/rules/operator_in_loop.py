@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from ..rule import Rule
-from ..trace import Remark, Trace
+from ..trace import Remark, Trace, last_name
 
 _NEW_OBJECT = "bpy.data.objects.new(name, data), then collection.objects.link(obj)"
 _INSTEAD = {
@@ -23,18 +23,27 @@ _INSTEAD = {
     "transform.rotate": "obj.rotation_euler",
     "transform.resize": "obj.scale",
 }
+_VARIANTS = ("object.duplicate_move", "object.duplicate_move_linked", "anim.keyframe_insert_menu")
 _FEW = 4
 
 
-def _is_short(loop: ast.AST) -> bool:
+def _is_long(trace: Trace, loop: ast.AST) -> bool:
     items = getattr(loop, "iter", None)
-    return isinstance(items, ast.Tuple | ast.List) and len(items.elts) <= _FEW
+    return not (isinstance(items, ast.Tuple | ast.List) and len(items.elts) <= _FEW)
+
+
+def _is_over_objects(trace: Trace, loop: ast.AST) -> bool:
+    """Or over a range. An operator that adds no object costs little in a loop over a few modifiers or slots."""
+    items = getattr(loop, "iter", None)
+    return _is_long(trace, loop) and (last_name(items) == "range" or last_name(items).endswith("objects"))
 
 
 def check(trace: Trace) -> Iterator[Remark]:
     for prefix, instead in _INSTEAD.items():
         for path, site, _ in trace.calls(prefix):
-            if not all(map(_is_short, site.loops)):
+            is_same = path == prefix or prefix.endswith("_") or path in _VARIANTS
+            is_many = _is_long if "objects." in instead else _is_over_objects
+            if is_same and any(is_many(trace, loop) for loop in site.loops):
                 yield Remark(site, f"bpy.ops.{path} is called in a loop", f"Use {instead}.")
 
 

@@ -1,6 +1,7 @@
 """A loop that only copies numbers to or from each element."""
 
 import ast
+import math
 from collections.abc import Iterator
 
 from ..rule import Rule
@@ -9,6 +10,11 @@ from ..trace import Remark, Trace, last_name
 _ELEMENTS = ("MeshVertex", "MeshEdge", "MeshPolygon", "MeshLoop", "MeshUVLoop", "ShapeKeyPoint", "AttributeValue")
 _NUMBERS = {"co", "normal", "select", "hide", "use_smooth", "material_index", "uv", "vector", "color", "value"}
 _NUMBERS |= {"use_seam", "use_edge_sharp", "vertex_index"}
+_ON_ARRAYS = {"append", "copy", "tuple", "list", "Vector", "abs", "min", "max", "round", "float", *dir(math)}
+
+
+def _is_own_call(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and last_name(node) not in _ON_ARRAYS
 
 
 def _plain_field(statements: list[ast.stmt], element: str) -> str | None:
@@ -19,6 +25,8 @@ def _plain_field(statements: list[ast.stmt], element: str) -> str | None:
     ):
         return None
     nodes = [node for statement in statements for node in ast.walk(statement)]
+    if any(isinstance(node, ast.JoinedStr) or _is_own_call(node) for node in nodes):
+        return None
     fields = [
         node.attr for node in nodes if isinstance(node, ast.Attribute) and getattr(node.value, "id", "") == element
     ]

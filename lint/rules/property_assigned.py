@@ -7,17 +7,22 @@ from ..flow.values import Method
 from ..rule import Rule
 from ..trace import Remark, Trace, last_name
 
+_CONVERTS = r"""__annotations__( = |\[|["']|\.update)"""
+
 
 def check(trace: Trace) -> Iterator[Remark]:
     for site in trace.sites[ast.ClassDef]:
-        for node in getattr(site.node, "body", ()):
+        # A decorator, a metaclass or the code that registers the class may turn them into annotations.
+        cls = site.node
+        assert isinstance(cls, ast.ClassDef)
+        for node in () if cls.decorator_list or cls.keywords else cls.body:
             if not (isinstance(node, ast.Assign | ast.AnnAssign) and isinstance(node.value, ast.Call)):
                 continue
             if any(
                 isinstance(atom, Method) and atom.owner.name == "bpy.props" for atom in trace.atoms(node.value.func)
-            ):
+            ) and not trace.project.mentions(_CONVERTS):
                 name = last_name(node.targets[0] if isinstance(node, ast.Assign) else node.target)
-                advice = f"Write `{name}: {last_name(node.value)}(...)`."
+                advice = "Write a colon in place of the equals sign."
                 yield Remark(
                     site._replace(node=node), f"The property {name} is assigned, so it is not registered", advice
                 )

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ..flow.lookup import is_a
+from ..flow.tested import tests_over
 from ..flow.values import UNKNOWN, Instance, text_of
 from ..masks import mask_of
 from ..rule import Rule
@@ -21,7 +22,7 @@ def _is_registered(trace: Trace, owner: ast.expr, name: str | None) -> bool:
         if isinstance(atom, Instance) and is_a(atom, "bpy_struct") and not atom.is_guess
     ]
     return name is not None and any(
-        name == "cycles" or trace.project.registers(each, name) for each in types if each != "Nodes"
+        name == "cycles" or trace.registry.registers(each, name) for each in types if each != "Nodes"
     )
 
 
@@ -53,7 +54,9 @@ def check(trace: Trace) -> Iterator[Remark]:
             continue
         # Code that tests for the key, or that stores it itself, as a setter does, may mean the custom property.
         quoted = rf"[\"']{re.escape(name)}[\"']"
-        is_tested = re.search(rf"{quoted} (not )?in |self\[{quoted}\]", trace.source)
+        is_tested = re.search(rf"{quoted} (not )?in |self\[{quoted}\]", trace.source) or any(
+            f"get('{name}'" in ast.unparse(each) for each in tests_over(trace, site.scope, node)
+        )
         is_silent = re.search(rf"\[{quoted}\]\s*=[^=]", trace.source)
         if not is_tested and (isinstance(node.ctx, ast.Store) or not is_silent):
             advice = f'Use the attribute {name}, and property_unset("{name}") to reset it.'

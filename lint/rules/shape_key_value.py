@@ -4,12 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ..flow.values import UNKNOWN, text_of
 from ..masks import mask_of
 from ..rule import Rule
 from ..trace import Remark, Trace
 
 _SETS_A_VALUE = re.compile(r"\.value\b|[\"']value[\"']")
+
+_FIRST_KEY = re.compile(r"(?<![a-z])bas(is|e)(?![a-z])", re.IGNORECASE)
 
 
 def check(trace: Trace) -> Iterator[Remark]:
@@ -19,7 +20,8 @@ def check(trace: Trace) -> Iterator[Remark]:
         call = trace.parent(site)
         names = [each.value for each in call.keywords if each.arg == "name"] if isinstance(call, ast.Call) else []
         # The value of the first key has no effect.
-        if names and not re.match("(?i)bas[ie]", text_of(trace.values.get(names[0], UNKNOWN)) or ""):
+        texts = [str(getattr(atom, "value", "")) for name in names for atom in trace.atoms(name)]
+        if names and not _FIRST_KEY.search(" ".join([*texts, ast.unparse(names[0])])):
             yield Remark(site, "The new shape key starts fully on", "Set its value to 0.0.", mask_of(">=5.0"))
 
 

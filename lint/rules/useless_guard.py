@@ -10,7 +10,7 @@ from ..trace import Remark, Trace
 
 
 def check(trace: Trace) -> Iterator[Remark]:
-    for site in trace.sites[ast.Call]:  # Only calls of hasattr are kept.
+    for site in trace.called.get("hasattr", ()):
         arguments = getattr(site.node, "args", [])
         if len(arguments) != 2 or not isinstance(owner := next(iter(trace.atoms(arguments[0])), None), Module):
             continue

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import bpy
 
-from . import from_enums, from_instances, from_python, from_rna
+from . import from_arguments, from_enums, from_instances, from_python, from_rna
 
 
 def main(target: str) -> None:
@@ -34,6 +34,10 @@ def main(target: str) -> None:
     from_instances.describe_kinds(facts)
     from_enums.describe_unlisted_items(facts)
     from_instances.describe_nodes(facts)
+    from_instances.describe_render_passes(facts)
+    from_arguments.describe_property_options(facts)
+    from_arguments.describe_keyframe_options(facts)
+    from_arguments.describe_built_in_shaders(facts)
     described = {"version": bpy.app.version, "facts": {name: sorted(each) for name, each in facts.items()}}
     Path(target).write_text(json.dumps(described), "utf-8")
 

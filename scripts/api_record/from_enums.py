@@ -12,14 +12,14 @@ from .from_python import Facts
 
 
 def accepted(owner: Any, name: str) -> list[str]:
-    return _listed_by(lambda wrong: setattr(owner, name, wrong))
+    return listed_by(lambda wrong: setattr(owner, name, wrong))
 
 
-def _listed_by(attempt: Callable[[str], object]) -> list[str]:
+def listed_by(attempt: Callable[[str], object]) -> list[str]:
     try:
         attempt("\x01")
-    except TypeError as error:
-        if listed := re.search(r"not found in (\(.+\))", str(error)):
+    except (TypeError, ValueError) as error:
+        if listed := re.search(r"(?:not found|a string) in (\(.+\))", str(error)):
             with contextlib.suppress(SyntaxError):
                 items = ast.literal_eval(listed[1])
                 return [items] if isinstance(items, str) else list(items)
@@ -42,9 +42,9 @@ def describe_open_lists(facts: Facts) -> None:
         facts["ColorManagedViewSettings"] |= {("e", "look", item) for item in accepted(scene.view_settings, "look")}
     for kind in ("ShaderNodeTree", "GeometryNodeTree", "CompositorNodeTree"):
         interface = bpy.data.node_groups.new("Probe", kind).interface
-        listed = _listed_by(lambda wrong, into=interface: into.new_socket("Probe", socket_type=wrong))  # type: ignore[misc]
+        listed = listed_by(lambda wrong, into=interface: into.new_socket("Probe", socket_type=wrong))  # type: ignore[misc]
         facts["NodeTreeInterface"] |= {("e", "new_socket(socket_type)", item) for item in listed}
-    formats = _listed_by(lambda wrong: bpy.ops.export_scene.gltf(export_format=wrong))
+    formats = listed_by(lambda wrong: bpy.ops.export_scene.gltf(export_format=wrong))
     facts["bpy.ops.export_scene"].remove(("e", "gltf(export_format)", "*"))
     facts["bpy.ops.export_scene"] |= {("e", "gltf(export_format)", item) for item in formats}
 

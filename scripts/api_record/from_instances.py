@@ -87,9 +87,9 @@ def describe_kinds(facts: Facts) -> None:
     facts["NodeTree"] |= {("k", tree, tree) for tree in _TREES}
 
 
-def _states(node: Any) -> Iterator[None]:
-    """Put the node through each value of each of its switches, one switch at a time."""
-    yield
+def _states(node: Any) -> Iterator[str]:
+    """Put the node through each value of each of its switches, one switch at a time, and name the switch."""
+    yield ""
     common = bpy.types.Node.bl_rna.properties
     for prop in node.bl_rna.properties:
         if prop.identifier in common or prop.is_readonly or prop.type not in ("ENUM", "BOOLEAN"):
@@ -100,7 +100,7 @@ def _states(node: Any) -> Iterator[None]:
                 setattr(node, prop.identifier, value)
             except _REFUSALS:
                 continue
-            yield
+            yield prop.identifier
         with contextlib.suppress(*_REFUSALS):
             setattr(node, prop.identifier, before)
 
@@ -117,9 +117,12 @@ def _describe_sockets(node: Any) -> set[tuple[str, ...]]:
     for socket in node.inputs:
         if socket.type == "MENU" and not is_open:
             found |= {("e", f"inputs[{socket.name}]", item) for item in accepted(socket, "default_value")}
-    for _ in _states(node):
+    counts = {side: len(getattr(node, side)) for side in sides}
+    resizing = set()
+    for switch in _states(node):
         for side in sides:
             sockets = getattr(node, side)
+            resizing |= {switch} if len(sockets) != counts[side] else set()
             layouts[side].add(tuple(socket.identifier for socket in sockets))
             for socket in sockets:
                 # A name may need a state that takes two switches. An identifier works only on some nodes.
@@ -131,7 +134,48 @@ def _describe_sockets(node: Any) -> set[tuple[str, ...]]:
             found.add(("e", side, "*"))
         elif len(layouts[side]) == 1:
             found.add(("e", "fixed", side))
+        elif len(resizing) < 2:  # Two switches together may give more than either.
+            found.add(("e", "most", f"{side}:{max(map(len, layouts[side]))}"))
     return found
+
+
+def _describe_defaults(node: Any) -> set[tuple[str, ...]]:
+    """What a new node's modes, and those inputs whose name is their own, start as."""
+    common, names = bpy.types.Node.bl_rna.properties, [each.name for each in node.inputs]
+    values = {
+        prop.identifier: getattr(node, prop.identifier)
+        for prop in node.bl_rna.properties
+        if prop.type == "ENUM" and not (prop.is_readonly or prop.identifier in common)
+        if not node.bl_idname.startswith("Compositor")  # Theirs became inputs, or were only spelled anew.
+    }
+    for socket in node.inputs:
+        if socket.enabled and not socket.hide_value and names.count(socket.name) == 1:
+            values[f"inputs[{socket.name}]"] = getattr(socket, "default_value", None)
+    return {
+        ("v", key, f"{value:.4g}" if type(value) in (int, float) else repr(value))
+        for key, value in values.items()
+        if isinstance(value, str | int | float)
+    }
+
+
+def describe_render_passes(facts: Facts) -> None:
+    """The outputs of a Render Layers node with every pass switched on, in either engine."""
+    scene, layer = bpy.context.scene, bpy.context.view_layer
+    if hasattr(scene, "compositing_node_group"):
+        tree = scene.compositing_node_group = bpy.data.node_groups.new("Probe", "CompositorNodeTree")
+    else:
+        scene.use_nodes = True
+        tree = scene.node_tree
+    for engine in accepted(scene.render, "engine"):
+        if engine == "CYCLES" or "EEVEE" in engine:
+            scene.render.engine = engine
+            for owner in (layer, layer.cycles, layer.eevee):
+                for prop in owner.bl_rna.properties:
+                    if prop.type == "BOOLEAN" and "pass" in prop.identifier and not prop.is_readonly:
+                        setattr(owner, prop.identifier, True)
+            outputs = tree.nodes.new("CompositorNodeRLayers").outputs
+            keys = [key for each in outputs for key in (each.name, each.identifier) if outputs.get(key)]
+            facts["CompositorNodeRLayers"] |= {("e", "passes", key) for key in keys}
 
 
 def describe_nodes(facts: Facts) -> None:
@@ -151,5 +195,7 @@ def describe_nodes(facts: Facts) -> None:
             facts[kind].add(("e", "nodes", name))
             facts["Node"] |= {("k", node.type, name)} if node.type not in ("CUSTOM", name, "") else set()
             facts["Nodes"].add(("k", node.name, name))
+            if name.replace("Function", "Geometry").startswith(kind.removesuffix("Tree")):  # It may follow the tree.
+                facts[name] |= _describe_defaults(node)
             facts[name] |= _describe_sockets(node)
             tree.nodes.remove(node)

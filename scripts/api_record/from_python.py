@@ -15,6 +15,8 @@ Facts = dict[str, set[tuple[str, ...]]]
 
 _BUILT_IN = ("bpy", "bgl", "blf", "bl_math", "bmesh", "gpu", "imbuf", "mathutils")
 # Of Blender's other scripts only the modules are recorded: what is in them is nobody's contract.
+# Add-ons import from these all the same, so their names are listed too.
+_LISTED_SCRIPTS = ("bl_ui", "bl_operators")
 _DESCRIBED_SCRIPTS = ("bpy_extras", "gpu_extras", "addon_utils", "rna_prop_ui", "nodeitems_utils")
 _NOT_IMPORTED_BY_THEIR_PARENT = ["bpy.utils.previews", "bpy.utils.toolsystem", "bmesh.geometry", "bmesh.utils"]
 _NOT_IMPORTED_BY_THEIR_PARENT += ["mathutils.bvhtree", "mathutils.kdtree"]
@@ -75,6 +77,8 @@ def describe_attribute(owner: Any, name: str, namespace: str = "") -> tuple[str,
 def _describe_class(facts: Facts, name: str, cls: type) -> None:
     # An instance of a class written in Python may have any attribute.
     facts[name].add(("is", "open" if cls.__dictoffset__ or cls.__flags__ & (1 << 9) else "type"))
+    if cls.__flags__ & (1 << 7):  # Py_TPFLAGS_DISALLOW_INSTANTIATION
+        facts["(constructors)"].add(("e", "refused", name))
     facts[name] |= {describe_attribute(cls, each) for each in dir(cls) if not each.startswith("_")}
 
 
@@ -126,6 +130,10 @@ def describe_modules(facts: Facts) -> None:
         _describe_module(facts, name, module)
     for name in set(named) - set(described):
         facts[name].add(("is", "script"))
+        if name.partition(".")[0] in _LISTED_SCRIPTS:
+            inside = vars(importlib.import_module(name)).items()
+            public = [each for each, value in inside if each[0] != "_" and not isinstance(value, types.ModuleType)]
+            facts[name] |= {("p", each, "?", "") for each in public}
     facts["bpy.types"].add(("is", "module"))
     # Blender bundles setuptools, which stands in for distutils.
     standard = sys.stdlib_module_names - {"distutils"}

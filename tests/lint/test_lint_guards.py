@@ -71,7 +71,6 @@ WRONG = {
     "bpy.ops.mesh.primitive_box_add()": "Did you mean primitive_",
     "bpy.context.object.modifiers.new('S', 'SUBDIVISION')": '"SUBDIVISION"',
     "bpy.context.object.modifiers.new('S', 'SUBSURF').level = 2": "Did you mean levels?",
-    "def f(light: 'bpy.types.SunLight | None'): light.spot_size": "SunLight.spot_size",
     "def f(settings): settings.use_gtao = True": "use_raytracing",
     "def f(t): t.new('ShaderNodeTexMusgrave')": "ShaderNodeTexNoise",
     "def f(bsdf): bsdf.inputs['Clearcoat']": "Coat Weight",

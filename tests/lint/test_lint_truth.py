@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 from lint_cases import complaint, read_cases
-from lint_support import lint, run_on
+from lint_support import enabling, lint, lint_extension, run_on
 from support import MAIN_VERSIONS, ROOT
 
 from witness.lint import record, replacements
@@ -20,25 +20,45 @@ from witness.lint.rules import all_rules
 SETUP = tomllib.loads(replacements.TABLE_FILE.read_text("utf-8"))["setup"]
 ENTRIES = {[*entry.names, *entry.renamed][0]: entry for entry in replacements.entries()}
 RULES = all_rules()
+# Advice must not lead to what is deprecated. The exporters' own warnings are not the script's.
+STRICT = 'import warnings; warnings.filterwarnings("error", category=DeprecationWarning, module="__main__")\n'
+
+
+def runnable(rule, code):
+    return enabling({"__init__.py": code}, rule.extension) if rule.extension else code
+
+
+def linted(rule, code):
+    return (
+        lint_extension({"__init__.py": code}, rule.extension)
+        if rule.extension
+        else lint(code, "4.2-6.0" * (rule.name == "deprecated"))
+    )
+
+
+# A warning's example with an `assert` shows what goes wrong in silence.
+FAILING = {name: rule for name, rule in RULES.items() if rule.severity == "error" or "\nassert " in rule.bad}
 WRONG = {f"old {name}": SETUP + entry.old for name, entry in ENTRIES.items()}
-WRONG |= {f"bad {name}": rule.bad for name, rule in RULES.items() if rule.severity == "error"}
-RIGHT = {f"new {name}": SETUP + entry.new for name, entry in ENTRIES.items()}
-RIGHT |= {f"good {name}": rule.good for name, rule in RULES.items()}
+WRONG |= {f"bad {name}": runnable(rule, rule.bad) for name, rule in FAILING.items()}
+RIGHT = {f"new {name}": STRICT + SETUP + entry.new for name, entry in ENTRIES.items()}
+RIGHT |= {f"good {name}": STRICT + runnable(rule, rule.good) for name, rule in RULES.items()}
 CASES = read_cases()
 VERSIONS = [each if each in MAIN_VERSIONS else pytest.param(each, marks=pytest.mark.thorough) for each in LABELS]
 FIELD_VERSIONS = ["4.2", "4.5", "5.0", "5.1", "5.2", "5.3"]  # Those that the field cases were recorded on.
 
 
 @cache
-def breaks_on(code):
-    return {version for each in lint(code).findings if each.severity == "error" for version in each.versions}
+def breaks_on(name):
+    if rule := FAILING.get(name.removeprefix("bad ")):
+        return {version for each in linted(rule, rule.bad).findings for version in each.versions}
+    return {version for each in lint(WRONG[name]).findings if each.severity == "error" for version in each.versions}
 
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_old_forms_fail_exactly_where_the_linter_says_and_new_forms_run(version):
     outcomes = run_on(version, WRONG | RIGHT)
     assert {name: outcomes[name] for name in RIGHT if outcomes[name]} == {}
-    differing = [name for name, code in WRONG.items() if bool(outcomes[name]) != (version in breaks_on(code))]
+    differing = [name for name in WRONG if bool(outcomes[name]) != (version in breaks_on(name))]
     assert {name: outcomes[name] for name in differing} == {}
 
 
@@ -90,8 +110,8 @@ def test_every_listed_name_is_missing_somewhere_and_its_other_spelling_is_there(
 @pytest.mark.parametrize("name", RULES)
 def test_a_rule_flags_its_bad_example_and_nothing_flags_its_good_one(name):
     rule = RULES[name]
-    assert {(each.rule, each.severity) for each in lint(rule.bad).findings} == {(name, rule.severity)}
-    assert lint(rule.good).findings == []
+    assert {(each.rule, each.severity) for each in linted(rule, rule.bad).findings} == {(name, rule.severity)}
+    assert linted(rule, rule.good).findings == []
     assert (ROOT / "lint" / "rules" / f"{name.replace('-', '_')}.py").is_file()
 
 

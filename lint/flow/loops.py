@@ -1,0 +1,158 @@
+"""Loops and comprehensions."""
+
+import ast
+from collections.abc import Callable
+
+from . import assignments, conditions, lookup
+from .state import Branch, Walk
+from .values import (
+    DOUBT,
+    UNKNOWN,
+    Const,
+    Instance,
+    Items,
+    Mapping,
+    Value,
+    is_all,
+    is_any,
+    join,
+    many,
+    only,
+    restrict,
+    text_of,
+)
+
+Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp | ast.DictComp
+_MOST_REPEATS = 2
+
+
+def jump(walk: Walk, node: ast.Break | ast.Continue) -> None:
+    walk.jumps.append((isinstance(node, ast.Break), walk.here()))
+    walk.has_ended = True
+
+
+def for_(walk: Walk, node: ast.For | ast.AsyncFor) -> None:
+    source = walk.evaluate(node.iter)
+    walk.note(node)
+    turns = lookup.turns_of(source)
+    start, loops, jumps = walk.here(), walk.loops, walk.jumps
+    walk.loops = (*loops, node)
+    broken: list[Branch] = []
+
+    def turn(item: Value, is_certain: bool) -> None:
+        before = walk.here()
+        walk.enter(before, before.live & lookup.filled_on(source), source is DOUBT)
+        assignments.assign(walk, node.target, item)
+        _run_body(walk, node, before, broken, is_certain)
+
+    if turns is not None and walk.can_repeat(node, len(turns) - 1):
+        for item in turns:
+            turn(item, True)
+            if walk.has_ended:
+                break
+    else:
+        _until_settled(walk, node, lambda: turn(lookup.item_of(source), False))
+    walk.loops, walk.jumps = loops, jumps
+    walk.run(node.orelse)
+    if broken:
+        walk.merge(start, [walk.here(), *broken])
+
+
+def while_(walk: Walk, node: ast.While) -> None:
+    start, loops, jumps = walk.here(), walk.loops, walk.jumps
+    broken: list[Branch] = []
+
+    def turn() -> None:
+        walk.loops = loops
+        outcome = conditions.test(walk, node.test)
+        walk.decisions += outcome.known is not None
+        before, walk.loops = walk.here(), (*loops, node)
+        conditions.assume(walk, before, outcome, True)
+        _run_body(walk, node, before, broken, False)
+
+    _until_settled(walk, node, turn)
+    walk.loops, walk.jumps = loops, jumps
+    walk.run(node.orelse)
+    if broken:
+        walk.merge(start, [walk.here(), *broken])
+
+
+def _run_body(
+    walk: Walk, node: ast.For | ast.AsyncFor | ast.While, before: Branch, broken: list[Branch], is_certain: bool
+) -> None:
+    walk.jumps = []
+    walk.run(node.body)
+    broken += [branch for is_break, branch in walk.jumps if is_break]
+    going = [walk.here(), *(branch for is_break, branch in walk.jumps if not is_break)]
+    walk.merge(before, going if is_certain else [before, *going])
+
+
+def _until_settled(walk: Walk, node: ast.stmt, turn: Callable[[], None]) -> None:
+    """A later turn sees what an earlier one assigned. That matters only if the first found a fault or decided a test.
+
+    Each loop is walked again only so often. After that, what it carries from turn to turn is unknown.
+    """
+    repeats, carried = walk.carried.get(node, (0, set()))
+    misses = walk.trace.misses
+    while True:
+        if repeats >= _MOST_REPEATS:
+            walk.scope.variables = walk.scope.variables | dict.fromkeys(carried & walk.scope.variables.keys(), UNKNOWN)
+        before, found, decisions = walk.scope.variables, len(misses), walk.decisions
+        turn()
+        if walk.has_ended or (len(misses) == found and walk.decisions == decisions):
+            return
+        after = walk.scope.variables
+        changed = {name for name, value in before.items() if _has_grown(value, after.get(name, UNKNOWN))}
+        if not changed or (repeats >= _MOST_REPEATS and changed <= carried):
+            return
+        repeats, carried = repeats + 1, carried | changed
+        walk.carried[node] = repeats, carried
+        misses[found:] = [each for each in misses[found:] if each.call is not walk.call]
+
+
+def _has_grown(before: Value, after: Value) -> bool:
+    if before is after or before is UNKNOWN or is_all(before, (Items, Mapping)):
+        return False
+    return not {atom for atom, _ in after} <= {atom for atom, _ in before}
+
+
+def comprehension(walk: Walk, node: Comprehension) -> Value:
+    start, loops = walk.here(), walk.loops
+    source = walk.evaluate(node.generators[0].iter)
+    turns = lookup.turns_of(source)
+    is_unrolled = turns is not None and walk.can_repeat(node, len(turns) - 1)
+    pairs = []
+    for first in turns if turns and is_unrolled else (lookup.item_of(source),):
+        walk.enter(start, start.live & lookup.filled_on(source))
+        walk.loops = loops
+        pairs.append(_turn(walk, node, first, start.live))
+    walk.restore(start)
+    walk.loops = loops
+    item = join(value for _, value in pairs)
+    is_whole = is_unrolled and len(node.generators) == 1 and not node.generators[0].ifs
+    if not isinstance(node, ast.DictComp):
+        return only(Items(tuple(value for _, value in pairs))) if is_whole else many(item)
+    if is_whole and all(key for key, _ in pairs):
+        return only(Mapping(dict(pairs)))
+    return only(Mapping({}, False, item if is_all(item, Instance) else UNKNOWN))
+
+
+def _turn(walk: Walk, node: Comprehension, first: Value, live: int) -> tuple[str, Value]:
+    """The key, if it is a known text, and the item that one turn of a comprehension gives."""
+    for generator in node.generators:
+        item = first if generator is node.generators[0] else lookup.item_of(walk.evaluate(generator.iter))
+        assignments.assign(walk, generator.target, item)
+        walk.loops = (*walk.loops, generator)
+        for condition in generator.ifs:
+            outcome = conditions.test(walk, condition)
+            if outcome.known is False:
+                walk.decisions += 1
+                return "", ()
+            conditions.assume(walk, walk.here(), outcome, True)
+    if isinstance(node, ast.DictComp):
+        return text_of(walk.evaluate(node.key)) or "", walk.evaluate(node.value)
+    item = walk.evaluate(node.elt)
+    if any(each.ifs for each in node.generators) and is_any(item, Const):
+        # A filter may have left out any of the texts, so only types are kept.
+        return "", DOUBT if walk.doubt or walk.live != live else UNKNOWN
+    return "", item if walk.live == live else restrict(item, walk.live)

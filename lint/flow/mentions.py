@@ -1,0 +1,41 @@
+"""On which releases some line names a function, a class or a method. Elsewhere nothing can call it."""
+
+from .definitions import Function, OwnClass
+from .state import Walk
+from .values import Value
+
+
+def note(walk: Walk, value: Value) -> None:
+    for atom, mask in value:
+        if atom.__class__ is Function:
+            of_function(walk, atom, mask)
+        elif atom.__class__ is OwnClass and not walk.is_in_annotation:
+            _of_class(walk, atom, mask)
+
+
+def of_function(walk: Walk, function: Function, mask: int) -> None:
+    live = 0 if walk.doubt else walk.live & mask
+    function.loose_mentions += 1
+    before = function.named_on or 0
+    function.named_on = before | live
+    if live & ~before or function.has_skipped_code:
+        walk.waiting.append(function)
+
+
+def _of_class(walk: Walk, cls: OwnClass, mask: int) -> None:
+    live = 0 if walk.doubt else walk.live & mask
+    before = cls.named_on
+    cls.named_on = (before or 0) | live
+    if before is None or live & ~before:
+        walk.waiting += [each for each in cls.methods if each.walks or each.node.name in walk.members_named_on]
+
+
+def of_member(walk: Walk, name: str, is_followed: bool) -> None:
+    """Any class's method of this name may be the one that is meant."""
+    live = 0 if walk.doubt else walk.live
+    before = walk.members_named_on.get(name)
+    if before is None or live & ~before or not (is_followed or name in walk.unfollowed_members):
+        walk.members_named_on[name] = (before or 0) | live
+        if not is_followed:
+            walk.unfollowed_members.add(name)
+        walk.waiting += walk.methods.get(name, ())

@@ -1,0 +1,50 @@
+"""`Bone.hide`, which no longer hides a bone in Pose Mode."""
+
+from collections.abc import Iterator
+
+from ..masks import mask_of
+from ..rule import Rule
+from ..trace import Remark, Trace
+
+_EDIT_MODE_ONLY = mask_of(">=5.0")
+_ADVICE = "From 5.0, use pose_bone.hide; before, pose_bone.bone.hide."
+
+
+def check(trace: Trace) -> Iterator[Remark]:
+    uses = [
+        (site, {getattr(each, "name", "") for each in trace.atoms(node.value)}) for site, node in trace.uses("hide")
+    ]
+    # A function that also asks the pose bone knows of the difference.
+    knowing = {site.scope for site, types in uses if "PoseBone" in types and site.live & _EDIT_MODE_ONLY}
+    for site, types in uses:
+        if types == {"Bone"} and site.scope not in knowing:
+            yield Remark(site, "Bone.hide is only about Edit Mode, not Object or Pose Mode", _ADVICE, _EDIT_MODE_ONLY)
+
+
+RULE = Rule(
+    name="bone-hide",
+    severity="warning",
+    summary="From 5.0, hide a bone in Pose Mode through its pose bone.",
+    reason="""
+        From 5.0 each pose bone has its own `hide`, and `Bone.hide` is that of the edit bone. Setting it raises nothing
+        and leaves the bone in view; reading it does not tell what an animator has hidden.
+    """,
+    bad="""
+        import bpy
+
+        bpy.ops.object.armature_add()
+        bpy.context.object.pose.bones[0].bone.hide = True
+        bpy.ops.object.mode_set(mode="POSE")
+        assert not bpy.context.visible_pose_bones
+    """,
+    good="""
+        import bpy
+
+        bpy.ops.object.armature_add()
+        pose_bone = bpy.context.object.pose.bones[0]
+        (pose_bone if bpy.app.version >= (5, 0) else pose_bone.bone).hide = True
+        bpy.ops.object.mode_set(mode="POSE")
+        assert not bpy.context.visible_pose_bones
+    """,
+    check=check,
+)

@@ -1,0 +1,73 @@
+"""A new node that is left at a default which differs between the target versions."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from .. import record
+from ..flow.values import Instance
+from ..masks import spans
+from ..rule import Rule
+from ..trace import Remark, Site, Trace
+
+# These have no effect unless another input is set.
+_ONLY_WITH = {"inputs[Subsurface Scale]": "Subsurface Weight", "inputs[Maximum]": "Clamp"}
+
+
+def _is_left_alone(trace: Trace, site: Site, node: str, key: str) -> bool:
+    """Whether the node stays in its function, and that neither names this input nor reaches it in another way."""
+    name = key.removeprefix("inputs[").removesuffix("]")
+    variable = trace.kept_as(site, site.node)
+    if variable is None or _ONLY_WITH.get(key, "") not in trace.source:
+        return False
+    space = record.namespace(node)
+    layouts = space.sockets.get("inputs", []) if space else []
+    keys: set[object] = {name}
+    keys |= {place for listed, _ in layouts for place, each in enumerate(listed) if each.startswith(f"{name}:")}
+    for use in trace.reads(site.scope, variable):
+        holder = trace.parent(site, use)
+        if isinstance(use.ctx, ast.Load) and (not isinstance(holder, ast.Attribute) or holder.attr == key):
+            return False
+        if isinstance(holder, ast.Attribute) and holder.attr == "inputs" and key != name:
+            asked = getattr(trace.parent(site, holder), "slice", None)
+            if not isinstance(asked, ast.Constant) or asked.value in keys:
+                return False
+    # Other code may find the node again.
+    return not re.search(rf"[\"']{re.escape(name)}[\"']\]\.default_value|\.{re.escape(name)} =", trace.source)
+
+
+def check(trace: Trace) -> Iterator[Remark]:
+    for site in trace.called.get("new", ()) if "Node" in trace.source else ():
+        made = trace.atoms(site.node)
+        space = record.namespace(made[0].name) if len(made) == 1 and isinstance(made[0], Instance) else None
+        for key, listed in space.defaults.items() if space else ():
+            forms = sorted((mask & site.live, value) for value, mask in listed if mask & site.live)
+            if len(forms) > 1 and space and _is_left_alone(trace, site, space.name, key):
+                subject = key.replace("[", '["').replace("]", '"]')
+                values = ", and ".join(f"{value} on {spans(mask)}" for mask, value in forms)
+                yield Remark(site, f"{space.name}.{subject} starts as {values}", f"Set {subject}.", ~forms[0][0])
+
+
+RULE = Rule(
+    name="changed-default",
+    severity="warning",
+    summary="Set the inputs of a new node whose defaults differ between versions.",
+    reason="""
+        Nothing raises, and the picture is another. From 4.5 a Bump node's Distance starts at a thousandth of what it
+        did, and a Displacement node's Scale at a hundredth.
+    """,
+    bad="""
+        import bpy
+
+        bump = bpy.data.node_groups.new("Plaster", "ShaderNodeTree").nodes.new("ShaderNodeBump")
+        bump.inputs["Strength"].default_value = 0.4
+    """,
+    good="""
+        import bpy
+
+        bump = bpy.data.node_groups.new("Plaster", "ShaderNodeTree").nodes.new("ShaderNodeBump")
+        bump.inputs["Strength"].default_value = 0.4
+        bump.inputs["Distance"].default_value = 1.0
+    """,
+    check=check,
+)

@@ -1,0 +1,72 @@
+"""An extension that imports its own modules by an absolute name."""
+
+import ast
+import os
+import re
+import sys
+from collections.abc import Iterator
+
+from .. import record
+from ..addon import Extension, branches_around, extension_of
+from ..rule import Rule
+from ..trace import Remark, Trace
+
+# Blender brings these, so such an import works whatever the extension's own files are called.
+_BUNDLED = {"numpy", "requests", "packaging", "setuptools", "zstandard", "aud", "cycles", "freestyle", "rigify", "pxr"}
+_MAKES_IMPORTABLE = re.compile(r"sys\.(path\b|meta_path)|addsitedir|modules\[.*\] *=[^=]|modules\.(setdefault|update)")
+
+
+def _is_own(trace: Trace, addon: Extension, top: str) -> bool:
+    if top in sys.stdlib_module_names or top in _BUNDLED or record.exists(top):
+        return False
+    stems = [folder / top for folder in (addon.root, (trace.path or addon.root).parent)]
+    is_beside = any(os.path.isfile(f"{stem}.py") or os.path.isfile(stem / "__init__.py") for stem in stems)
+    is_in_a_wheel = f"{top.lower()}-" in addon.wheels.lower()
+    return (top == addon.id or is_beside) and not is_in_a_wheel
+
+
+def _is_made_importable(trace: Trace) -> bool:
+    """By this file or by the add-on's first one. What its tests do to the path does not count."""
+    first = trace.project.texts.get(trace.project.root and trace.project.root / "__init__.py", "")
+    return any(map(_MAKES_IMPORTABLE.search, (trace.source, first)))
+
+
+def check(trace: Trace) -> Iterator[Remark]:
+    if (addon := extension_of(trace)) is None:
+        return
+    for site in (*trace.sites[ast.Import], *trace.sites[ast.ImportFrom]):
+        node = site.node
+        assert isinstance(node, ast.Import | ast.ImportFrom)
+        if site.is_caught or (isinstance(node, ast.ImportFrom) and node.level):
+            continue
+        for path in [node.module or ""] if isinstance(node, ast.ImportFrom) else [each.name for each in node.names]:
+            if not (_is_own(trace, addon, top := path.partition(".")[0])):
+                continue
+            # Such as a fallback for when the file is run on its own.
+            is_chosen = any(
+                isinstance(each, ast.Try) or re.search("__name__|__package__", ast.unparse(getattr(each, "test", node)))
+                for each in branches_around(trace, site)
+            )
+            if not is_chosen and not _is_made_importable(trace):
+                message = f"There is no module {top} once this is installed as an extension"
+                yield Remark(site, message, "Import it relatively, as in `from . import tools`.")
+
+
+RULE = Rule(
+    name="self-import",
+    severity="error",
+    summary="In an extension, import its own modules relatively.",
+    reason="""
+        An extension is the package bl_ext.REPOSITORY.ID, and its folder is not on `sys.path`. Importing it by its id,
+        or one of its files by its bare name, raises ModuleNotFoundError.
+    """,
+    bad="""
+        import tally
+    """,
+    good="""
+        def register():
+            from . import register as same
+    """,
+    extension="tally",
+    check=check,
+)
