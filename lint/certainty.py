@@ -92,7 +92,7 @@ def _judge_unheard_of(walk: Walk, trace: Trace, miss: Miss, fails: int) -> Judge
         if is_member and is_registrable and not record.owners_of(miss.name):
             return Judgement(fails, "warning", "another add-on may register it")
     if miss.rule == "operator" and walk.registry.has_unknown_identifier and not is_misspelt(miss):
-        return Judgement(fails, "warning", "a bl_idname that could not be followed may be this one")
+        return None  # A `bl_idname` that could not be followed may be this one.
     return Judgement(fails)
 
 
@@ -104,10 +104,12 @@ def _kind_of(owner: str) -> str:
 
 def _may_be_added(walk: Walk, miss: Miss) -> bool:
     """By code that could not be followed all the way."""
+    if miss.name in walk.registry.stored and not record.owners_of(miss.name) and not miss.owner.islower():
+        return True
     if "." in miss.owner or miss.owner.islower():
         return False
-    if miss.name in walk.registry.stored and not record.owners_of(miss.name):
-        return True
+    if last_name(miss.node) == "getattr" and walk.project.root is not None:
+        return not is_misspelt(miss)  # Such names are often registered in a loop.
     return ANY in walk.registry.attributes.get(ANY, ()) and walk.index.is_quoted(miss.name)
 
 

@@ -55,7 +55,8 @@ def lint_project(
         findings = _from_syntax(trace, name)
         if trace.unreadable is None:
             findings += [*by_file[trace], *_from_rules(trace, name, disabled)]
-            report.resolved, report.unresolved = len(trace.resolved), len(trace.unresolved - trace.resolved)
+            checked = trace.resolved if trace.reach else set()
+            report.resolved, report.unresolved = len(checked), len((trace.unresolved | trace.resolved) - checked)
         _keep(report, trace, [each for each in findings if each.rule not in disabled], target)
         whole.add(report)
     return whole

@@ -160,13 +160,15 @@ def _check_keyword(
 ) -> None:
     name = str(name)
     parameter = record.parameters(form.signature).get(name)
-    if parameter is None:
+    if parameter is None and (form.owner, name) != ("bpy.props", "attr"):  # It is taken, though not documented.
         forms = record.members(form.owner, form.name)
         known = record.mask_of_members([each for each in forms if name in record.parameters(each.signature)])
         miss = Miss(
             "keyword", node, form.owner, form.name, name, known, "TypeError", keyword, 0, evidence, evidence is GUESSED
         )
         walk.fail(miss, on)
+    elif parameter is None:
+        return
     elif parameter.type in ("enum", "flags"):
         checks.check_item(
             walk, node, keyword and keyword.value, form.owner, f"{form.name}({name})", value, on, evidence
@@ -264,7 +266,7 @@ def new_node(walk: Walk, node: ast.Call, nodes: Instance, kind: Value, on: int) 
         text = atom.value if isinstance(atom, Const) and isinstance(atom.value, str) else ""
         known = creatable(nodes.detail, text)
         values.append(
-            restrict(lookup.of_type(text), mask & known)
+            restrict(lookup.of_type(hints.NODE_ALIASES.get(text, text)), mask & known)
             if known
             else restrict(UNKNOWN if text else lookup.of_type("Node"), mask)
         )

@@ -5,7 +5,7 @@ import contextlib
 import re
 
 from ..trace import last_name, path_of
-from . import checks, classes, lookup, mentions, registering
+from . import checks, classes, hints, lookup, mentions, registering
 from .definitions import OwnClass, OwnInstance, OwnModule
 from .items import check_modifier_inputs, read_item, uv_of_loop
 from .state import Walk
@@ -126,6 +126,8 @@ def updated(dictionary: Value, addition: Value) -> Value:
 
 def subscripted(walk: Walk, node: ast.Subscript, owner: Value, key: Value) -> Value:
     if owner is UNKNOWN:
+        if text_of(key) in hints.RIGIFYS:
+            walk.note(node)
         if _MODIFIER_KEY.fullmatch(text_of(key) or "") and last_name(node.value) not in ("inputs", "outputs"):
             check_modifier_inputs(walk, node, instance("NodesModifier", evidence=GUESSED), walk.live)
         return uv_of_loop(node.slice, key, is_loop=False) or UNKNOWN
@@ -136,7 +138,7 @@ def subscripted(walk: Walk, node: ast.Subscript, owner: Value, key: Value) -> Va
             return _item(atom, key, is_slice)
         return many(lookup.item_of(only(atom))) if is_slice else read_item(walk, node, node.slice, atom, key, on)
 
-    if is_any(owner, Instance) or isinstance(key[0][0], Choice):
+    if is_any(owner, (Instance, OwnInstance)) or isinstance(key[0][0], Choice):
         walk.note(node)
     return walk.each_alternative(owner, read)
 

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable
 
 from .. import record, replacements
-from ..masks import EVERY
+from ..masks import EVERY, mask_of
 from ..record import Member
 from ..trace import Miss, last_name
 from . import classes, hints, lookup, mentions, shapes
@@ -35,6 +35,8 @@ from .values import (
     only,
     restrict,
 )
+
+_LENIENT_GROUPS = mask_of("<5.0")
 
 
 def find(walk: Walk, atom: Atom, name: str) -> lookup.Found | None:
@@ -239,7 +241,7 @@ def check_item(
     """An enum's item, or a set of them."""
     if value is UNKNOWN or not (items := record.items(owner, key)):
         return
-    is_open = evidence is GUESSED or bool(items.get(record.ANY_ITEM, 0) & on)
+    is_open = evidence is GUESSED or bool(items.get(record.ANY_ITEM, 0) & on or hints.OPEN_ENUMS.fullmatch(key))
     on &= record.listed_on(owner, key)
 
     def miss_of(text: str) -> Miss | None:
@@ -255,7 +257,12 @@ def check_item(
 
 
 def write_attribute(walk: Walk, node: ast.Attribute, owner: Value, value: Value, written: ast.AST | None) -> None:
+    # Before 5.0 a property group takes any attribute, and forgets it.
+    is_lenient = all(lookup.is_a(atom, "PropertyGroup") for atom, _ in owner)
+    spared = walk.live & _LENIENT_GROUPS * is_lenient
+    walk.live &= ~spared
     read_attribute(walk, node, owner, node.attr)
+    walk.live |= spared
     walk.trace.writes[node.attr].append((walk.site(node), value))
     forms: list[tuple[Instance, Member, int]] = []
     for atom, mask in owner:

@@ -73,9 +73,13 @@ class _Schedule:
 
     def _named_on(self, function: Function) -> int | None:
         by_name = self.walk.members_named_on.get(function.node.name)
-        if by_name is None or (function.owner is None and function.node.name not in self.walk.unfollowed_members):
+        if by_name is None or (function.owner is None and not self._may_be_a_member(function.node.name)):
             return function.named_on
         return by_name | (function.named_on or 0)
+
+    def _may_be_a_member(self, name: str) -> bool:
+        """Whether `thing.name` may mean a module's function. It does not if some class has such a method."""
+        return name in self.walk.unfollowed_members and not any(each.owner for each in self.walk.methods[name])
 
     def _names_in_dead_code(self, unnamed: list[Function]) -> set[str]:
         """A function that only such code mentions is as dead as that code."""
@@ -177,6 +181,8 @@ def _arguments(function: Function, live: int) -> dict[str, Value]:
     if function.owner is not None and "staticmethod" not in function.decorators:
         given = [only(function.owner) if "classmethod" in function.decorators else function.owner.instance]
         given += [lookup.of_type(each.type) for each in record.parameters(_signature_in_api(function)).values()]
+    elif function.property_of is not None and function.positional[:1] == ["self"]:
+        given = [function.property_of.instance]
     arguments = dict(zip(function.positional, given, strict=False))
     for name in function.parameters[len(arguments) :] if function.arguments_seen else ():
         values = [each[name] for each in function.arguments_seen]

@@ -93,6 +93,7 @@ def is_guarded(walk: Walk, decorators: list[ast.expr]) -> bool:
         walk.evaluate(each)
         if isinstance(each, ast.Call):
             values += [walk.trace.values.get(argument, UNKNOWN) for argument in each.args]
+            values += [lookup.guess(last_name(each))]  # As `@only_in_version("<3.0")`.
     return any(value[0][0] is DOUBTFUL or follows_version(value, walk.live) for value in values)
 
 

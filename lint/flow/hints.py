@@ -100,6 +100,11 @@ NOT_IN_THE_RECORD = re.compile(
     r"Context\.(asset_shelf|keymap|ui_list|socket|node|constraint|modifier|shaderfx|button_\w+|operator|id|edit_\w+)"
     r"|(PreferencesInput|Event)\.(use_)?ndof_\w+"
 )
+RIGIFYS = ("rigify_type", "rigify_parameters")  # Properties that Rigify registers on pose bones.
+# A tree still takes these older names of nodes.
+NODE_ALIASES = {"ShaderNodeBsdfGlossy": "ShaderNodeBsdfAnisotropic"}
+# Enums of operators whose items are the names of the person's own data.
+OPEN_ENUMS = re.compile(r".*\((layers_select_(src|dst)|orient_type|orient_matrix_type)\)")
 # Functions outside RNA that lost their last argument, with how many they take now.
 MOST_ARGUMENTS = {"blf.size": 2}
 
@@ -112,7 +117,7 @@ GUESSES |= {"context": "Context", "layout": "UILayout", "eevee": "SceneEEVEE", "
 GUESSES |= {"animation_data": "AnimData", "tool_settings": "ToolSettings", "armature": "Armature|Object"}
 GUESSES |= dict.fromkeys(("bsdf", "principled", "principled_bsdf", "bsdf_node"), "ShaderNodeBsdfPrincipled")
 GUESSES |= {"principled_node": "ShaderNodeBsdfPrincipled", "pbone": "PoseBone", "anim_data": "AnimData"}
-GUESSES |= {"luv": UV_OF_LOOP, "loop_uv": UV_OF_LOOP}
+GUESSES |= {"rig": "Object", "luv": UV_OF_LOOP, "loop_uv": UV_OF_LOOP}
 UV_LAYER_WORDS = re.compile(r"uv", re.IGNORECASE)  # In the name of a key, as in `loop[uv_layer]`.
 # The same for the last word of a name, as in `source_action`, unless its first word is one of NOT_A_THING.
 LAST_WORDS = {"scene": "Scene", "material": "Material", "action": "Action", "obj": "Object", "ob": "Object"}
@@ -138,6 +143,7 @@ OWNERS = {
         "SequenceEditor": "sequences_all strips_all",
         "Scene": "compositing_node_group",
         "Light": "use_contact_shadow",
+        "CyclesLightSettings": "cast_shadow",
         "CompositorNodeOutputFile": "file_slots layer_slots file_output_items",
         "CompositorNodeGlare": "glare_type",
         "ShaderNodeTexSky": "dust_density",

@@ -1,5 +1,6 @@
 """The project's files: each is parsed and run once, and reached on the releases on which something imports it."""
 
+import re
 from pathlib import Path
 
 from ..masks import OLDEST_PYTHON, ON_OLDEST_PYTHON
@@ -10,6 +11,7 @@ from .state import Walk
 from .values import UNKNOWN, Value, only
 
 _DEEPEST_IMPORT = 24
+_OLDER_BLENDER = re.compile(r"(?i)(b|bl|v|blender)?_?[23][._]\d\d?|(.*[a-z_])?2(7\d|8[0-3]|9[0-3])")
 _LISTS_MODULES = ("iter_modules", "walk_packages")  # With which an add-on loads all its files.
 # Lines that may be walked again: a share of each file's own, and a stock that small projects have more of.
 _SPARE_SHARE, _STOCK, _LEAST_STOCK, _MOST_STOCK = 4, 6000, 60, 1500
@@ -116,7 +118,7 @@ def mark_reach(walk: Walk) -> None:
                 waiting += [(other, mask & on) for other, on in edges[module].items()]
     for module, mask in reach.items():
         if module.trace is not None:
-            module.trace.reach = mask
+            module.trace.reach = mask * (not _is_for_an_older_blender(walk, module, module in imported))
     entry = walk.project.root and walk.modules.get(walk.project.root / "__init__.py")
     pending, seen = [entry] if entry else [], set()
     while pending:
@@ -125,6 +127,16 @@ def mark_reach(walk: Walk) -> None:
             pending += module.imports
             if module.trace is not None:
                 module.trace.is_imported = True
+
+
+def _is_for_an_older_blender(walk: Walk, module: OwnModule, is_imported: bool) -> bool:
+    """By its path, such as templates/b3_6/rig.py or draw_v279.py, unless it is the one file that was asked for."""
+    root = walk.project.root
+    if root is None or module.path is None or len(walk.project.files) < 2:
+        return False
+    if not module.path.is_relative_to(root) or (is_imported and module.path.with_name("__init__.py") in walk.modules):
+        return False
+    return any(map(_OLDER_BLENDER.fullmatch, module.path.relative_to(root).with_suffix("").parts))
 
 
 def _package_of(walk: Walk, module: OwnModule) -> OwnModule | None:

@@ -76,6 +76,8 @@ def check(trace: Trace) -> Iterator[Remark]:
             # An item that is still to come is no fault: there, nothing is of that kind yet.
             if not lacking or (known & NEWEST and not (listed and listed.other)):
                 continue
+            if not (known or listed or (is_proved and len(texts) == 1)):
+                continue
             near = nearest(text, [each for each in items if items[each] & lacking], 0.75)
             # Among other items, one that went without a successor does no harm.
             is_telling = listed or (known and (near or len(texts) == 1)) or (is_proved and near and len(texts) == 1)

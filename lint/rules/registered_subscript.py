@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from ..flow import hints
 from ..flow.lookup import is_a
 from ..flow.tested import tests_over
 from ..flow.values import UNKNOWN, Instance, text_of
@@ -45,6 +46,9 @@ def check(trace: Trace) -> Iterator[Remark]:
         node = site.node
         assert isinstance(node, ast.Subscript)
         name = text_of(trace.values.get(node.slice, UNKNOWN))
+        if name in hints.RIGIFYS and not site.is_caught:
+            message = f"A subscript does not reach Rigify's property {name}"
+            yield Remark(site, message, f"Use the attribute {name}.", _KEPT_APART, "warning")
         if (
             not name
             or site.is_caught

@@ -96,6 +96,11 @@ rig = scene.objects[0].data
 if getattr(rig, "collections", None) is None:
     rig.edit_bones[0].layers""",
     "what only a Blender with a window has": "bpy.context.keymap, bpy.context.preferences.inputs.ndof_deadzone",
+    "an older name that a tree still takes": "tree.nodes.new('ShaderNodeBsdfGlossy').inputs['Color']",
+    "a keyword that is not documented": "bpy.props.IntProperty(attr='size')",
+    "an enum of the person's own names": "bpy.ops.object.data_transfer(layers_select_src='Skin')",
+    "a decorator that names a version": "@only_in_version('<3.0')\ndef info():\n import bgl",
+    "a name that the code asks for first": "face = bmesh.new().faces[0]\nface.inner if hasattr(face, 'inner') else 0",
     "a branch for a list's grid": """
 class L(bpy.types.UIList):
     def draw_item(self, context, layout, data, item, icon, active, name):
@@ -141,6 +146,12 @@ FOUND = {
         "scene.objects[0].data.layers[0].frames[0].frame_number = 2",
         ["read-only 4.3-5.3"],
     ),
+    "a property group took any attribute": ("bpy.data.lights[0].cycles.cast_shadow = True", ["attribute 5.0-5.3"]),
+    "a getter is called on its class": (
+        "def read(self): return self['n']\nclass P(bpy.types.AddonPreferences):\n n: bpy.props.IntProperty(get=read)",
+        ["preferences-subscript 5.0-5.3"],
+    ),
+    "a property of Rigify's": ("def f(it): it['rigify_type']", ["registered-subscript 5.0-5.3"]),
     "an item that is gone": ("scene.objects[0].type == 'GPENCIL'", ["enum-comparison 4.5-5.3"]),
 }
 
@@ -198,6 +209,11 @@ def test_a_file_is_held_to_the_versions_that_import_it_and_typing_imports_nothin
         "late.py": "import bgl\n",
     }
     assert [each.path for each in lint_extension(files).findings] == ["late.py"]
+
+
+def test_a_file_that_nothing_imports_and_that_is_named_for_an_older_blender_is_left_alone():
+    files = {"__init__.py": "", "rigs/b3_6/arm.py": "import bpy, bgl\n", "rigs/b4_0/arm.py": "import bpy, bgl\n"}
+    assert [each.path for each in lint_extension(files).findings] == ["rigs/b4_0/arm.py"]
 
 
 def test_the_next_major_version_warns_only_where_it_is_asked_for(tmp_path):
