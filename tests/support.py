@@ -14,6 +14,8 @@ from witness.runner import blenders
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 WITNESS = [sys.executable, str(ROOT / "__main__.py")]
+# Python that kills its process on every system. On Windows, ctypes would turn a bad read into an exception.
+CRASH = "__import__('faulthandler')._read_null()"
 
 # The groups of Blenders that the tests run on. `scripts/versions` prints them for the shell.
 ALL_VERSIONS = [format_version(each) for each in RELEASES]
@@ -73,7 +75,7 @@ def executable():
 
 def executable_or_wheel():
     """A Blender from before 5.0, by its path. Only on Linux do the tests have an executable."""
-    return executable() if sys.platform == "linux" else wheel_python("4.5")
+    return executable() if sys.platform == "linux" else wheel_python("4.2")
 
 
 def catalogue_files(topic="*"):

@@ -1,6 +1,7 @@
 """`witness lint`"""
 
 import argparse
+import gc
 import os
 import sys
 import textwrap
@@ -66,7 +67,10 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     if is_piping and (outputs.STANDARD_OUTPUT in targets.values() or arguments.format == "github"):
         raise UsageError("with --fix, standard input is written to standard output, so the report needs a file")
     ledger = Ledger()
+    gc.disable()
     report = lint_paths(paths, target, options, arguments.fix, ledger)
+    gc.freeze()  # The process is about to end, and collecting the syntax trees would take a tenth of its time.
+    gc.enable()
     if STANDARD_INPUT in names:
         report.add(_lint_input(arguments.stdin_name, target, options, arguments.fix))
     ledger.checked = report.files

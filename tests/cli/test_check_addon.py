@@ -1,7 +1,9 @@
+import os
 import zipfile
 
 import pytest
 from support import (
+    CRASH,
     ROOT,
     executable,
     executable_or_wheel,
@@ -99,7 +101,7 @@ def test_each_leak_is_named(version, tmp_path):
         "handler: sample.on_save in save_pre",
         "keymap item: sample.wave on F9 in the keymap Object Mode",
         "menu entry: sample.entry in VIEW3D_MT_object",
-        f"preview collection: made at {folder}/__init__.py:25",
+        f"preview collection: made at {folder / '__init__.py'}:25",
         "property: Object.sample_height",
         "timer: sample.tick",
     ]
@@ -136,7 +138,7 @@ def with_operators(**polls):
         ),
         ("open(__file__ + '.cache', 'w').close()\n" + EMPTY, MANIFEST, "own-folder", "created __init__.py.cache"),
         (with_operators(careless="context.object.type"), MANIFEST, "polls", ":7: the poll of sample.careless raises"),
-        (with_operators(fatal="__import__('ctypes').string_at(0)"), MANIFEST, "polls", "SIGSEGV"),
+        (with_operators(fatal=CRASH), MANIFEST, "polls", "0xc0000005" if os.name == "nt" else "SIGSEGV"),
         ("import bpy\ndef unused(): bpy.data.meshes[0].calc_normals()\n" + EMPTY, MANIFEST, "lint", "calc_normals"),
     ],
     ids=["manifest", "build", "enable", "disable", "again", "folder", "poll", "crash", "lint"],

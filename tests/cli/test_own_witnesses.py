@@ -7,6 +7,7 @@ import zipfile
 
 import pytest
 from support import (
+    CRASH,
     WITNESS,
     call,
     environment,
@@ -41,7 +42,7 @@ def test_a_file_that_does_not_load_is_an_error_at_its_line_and_the_rest_run(tmp_
         "b_syntax.py": own("Syntax", "1 +"),
         "c_import.py": own("Imports", top="import no_such_module"),
         "d_twin.py": own("Good"),
-        "e_crash.py": own("Crash", top="import ctypes; ctypes.string_at(0)"),
+        "e_crash.py": own("Crash", top=CRASH),
         "f_windows.py": ("\ufeff" + own("Windows")).replace("\n", "\r\n").encode(),
         "helper.py": "ONE = 1",
     }
@@ -114,7 +115,7 @@ def test_faults_of_the_addon_point_at_its_own_files(tmp_path):
     _, report = witness_json(
         "run", "calls.py", "--addon", "sample", "--blender", "4.5", "--blender", "4.2", cwd=tmp_path
     )
-    assert f'{tmp_path}/sample/__init__.py", line 8' in results_by_name(report)["calls"]["traceback"]
+    assert f'{tmp_path / "sample" / "__init__.py"}", line 8' in results_by_name(report)["calls"]["traceback"]
     skipped = results_by_name(report, 1)["calls"]
     assert (skipped["status"], skipped["message"]) == ("skip", "the add-on needs Blender 4.5.0 or newer")
 

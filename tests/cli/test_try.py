@@ -37,7 +37,7 @@ def test_arguments_the_working_folder_and_exit_codes(tmp_path):
 
 def test_unittest_cases_get_a_result_each_and_a_crash_is_blamed_on_its_test(tmp_path):
     cases = """
-        import ctypes, unittest
+        import unittest
         import bpy
 
         class A(unittest.TestCase):
@@ -62,7 +62,7 @@ def test_unittest_cases_get_a_result_each_and_a_crash_is_blamed_on_its_test(tmp_
 
         class C(unittest.TestCase):
             def test_crashes(self):
-                ctypes.string_at(0)
+                __import__("faulthandler")._read_null()
 
         unittest.main()
     """

@@ -33,7 +33,7 @@ def test_either_file_is_found_from_below_however_it_was_saved(name, head, newlin
         ("paths = [", "not valid TOML"),
         ('addon = "caf\xe9"'.encode("cp1252"), ":1: not UTF-8"),
         ('paths = ["a\\u0000b"]', "cannot be a path"),
-        ('addon = "~nobody-at-all/tool"', "cannot be a path"),
+        pytest.param('addon = "~nobody-at-all/tool"', "cannot be a path", marks=pytest.mark.posix("list of users")),
     ],
 )
 def test_a_mistake_names_the_file_and_the_cause(text, complaint, tmp_path):
