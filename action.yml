@@ -6,7 +6,9 @@ inputs:
     description: The version to fetch and check on, such as 4.5. Use a job matrix for several
     required: true
   commands:
-    description: One Witness command a line, without --blender. All of them run, and any failure fails the step
+    description: >
+      One Witness command a line, without --blender, such as `check-addon --operators` or `test tests`. All of them
+      run, and any failure fails the step. A line with a --blender of its own runs on both, to compare them
     default: run
   working-directory:
     description: Where the commands run

@@ -38,7 +38,8 @@ class Context:
     def blenders(self) -> list[Blender]:
         """Resolved on first use, since that may fetch one and a cached description needs none."""
         with self._invocation.interruptible():
-            return blenders.resolve(self._arguments.blender or self._settings.blenders)
+            specs = self._arguments.blender or self._settings.blenders
+            return blenders.with_windows(specs) if vars(self._arguments).get("window") else blenders.resolve(specs)
 
     def select(self, patterns: Sequence[str]) -> list[WitnessInfo]:
         option = vars(self._arguments).get
@@ -50,6 +51,7 @@ class Context:
         """The options that a command needs in order to repeat a check on that Blender."""
         options = ["--blender", blender.spec] if blender.spec else []
         options += ["--addon", str(addon)] if (addon := vars(self._arguments).get("addon")) else []
+        options += ["--window"] if blender.has_window else []
         options += ["--force"] if self.conditions.force else []
         return options + (["--timeout", f"{self.conditions.timeout:g}"] if vars(self._arguments).get("timeout") else [])
 

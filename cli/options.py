@@ -41,6 +41,10 @@ def add_addon(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_window(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--window", action="store_true", help="run in a real window; needs an executable as --blender")
+
+
 def add_workers(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--jobs", type=positive_int, default=0, metavar="N", help="workers at once (default: cores, to 4)"

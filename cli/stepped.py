@@ -25,10 +25,19 @@ def run_on_each(
     files: Outputs,
     repeat: Callable[[list[str]], Sequence[str]],
     amend: Callable[[list[Result], str], object] = lambda results, version: None,
+    afterwards: Callable[[list[Reply]], list[list[Result]]] | None = None,
 ) -> int:
-    """Fill the report and write it. `repeat` spells the command given its options; `amend` may add results."""
+    """Fill the report and write it. `repeat` spells the command given its options; `amend` may add results.
+
+    `afterwards` gets the reply of every Blender, and gives more results for each.
+    """
     report.runs = empty_runs(context.blenders, context.pool.versions(context.blenders))
     console = Console(files.console, report.command, None, arguments.verbose)
+
+    def announce(index: int, results: list[Result]) -> None:
+        for result in results:
+            result.command = quoted(repeat(context.repeat_options(context.blenders[index])))
+            console.progress(report.runs[index], result)
 
     def collect(index: int, steps_file: Path) -> Callable[[Reply], None]:
         def on_reply(reply: Reply) -> None:
@@ -36,9 +45,7 @@ def run_on_each(
             whole = Result(subject.name, path=str(subject), line=1)
             run.results = read_steps(steps_file, reply, whole, arguments.verbose)
             amend(run.results, run.blender)
-            for result in run.results:
-                result.command = quoted(repeat(context.repeat_options(context.blenders[index])))
-                console.progress(run, result)
+            announce(index, run.results)
 
         return on_reply
 
@@ -47,9 +54,15 @@ def run_on_each(
         steps_file = context.pool.new_folder("steps") / "steps.jsonl"
         own_job = replace(job, arguments={**job.arguments, "steps_file": str(steps_file)}, isolated=True)
         tickets.append(context.pool.submit(blender, own_job, collect(index, steps_file)))
+    report.interrupted = True
     try:
         context.pool.wait(tickets)
+        for index, results in enumerate(
+            afterwards([each.reply for each in tickets if each.reply]) if afterwards else ()
+        ):
+            report.runs[index].results += results
+            announce(index, results)
+        report.interrupted = False
     finally:
-        report.interrupted = not all(ticket.reply for ticket in tickets)
         files.conclude(report, console)
     return conclude(report.ledger())

@@ -16,15 +16,23 @@ class Blender:
     is_python: bool
     spec: str = field(default="", compare=False)
     version: str = field(default="", compare=False)
+    has_window: bool = False
 
     def __str__(self) -> str:
         return self.spec or str(self.program)
 
     def command(self, script: Path, *arguments: str) -> list[str]:
-        """The command that runs a script in the background, from factory settings."""
+        """The command that runs a script from factory settings, in the background unless it `has_window`."""
         if self.is_python:
             return [str(self.program), str(script), *arguments]
-        options = ["--background", "--factory-startup", "-noaudio", "--python-exit-code", "1"]
+        window = ["--no-window-focus", "--window-geometry", "0", "0", "1280", "800"]
+        options = [
+            *(window if self.has_window else ["--background"]),
+            "--factory-startup",
+            "-noaudio",
+            "--python-exit-code",
+            "1",
+        ]
         return [str(self.program), *options, "--python", str(script), "--", *arguments]
 
 

@@ -27,15 +27,23 @@ class AddonLint:
         self._report = _lint(source, claimed or EVERY, self.ledger)
         self._seconds = round(time.perf_counter() - started, 4)
 
-    def result(self, version: str, columns: list[str]) -> Result:
-        """A column answers for its own release, and for those that the add-on claims and no column checks."""
+    def result(self, version: str) -> Result:
+        """A column answers for its own release only."""
         result = Result("lint", path=self._source.declared_in, line=1, seconds=self._seconds)
-        checking = [each for each in columns if self._bit(each)]
-        if checking and not self._bit(version):
-            result.status, result.message = Status.SKIP, self._source.why_not_for(parse_version(version))
-            return result
-        mask = self._bit(version) | EVERY & ~sum({self._bit(each) for each in checking})
-        findings = [each for each in self._report.findings if each.mask & mask]
+        if bit := self._bit(version):
+            return self._judge(result, [each for each in self._report.findings if each.mask & bit])
+        result.status = Status.SKIP
+        result.message = self._source.why_not_for(parse_version(version)) if version else "Blender did not start"
+        return result
+
+    def other_versions(self, columns: list[str]) -> list[Result]:
+        """A row for the findings that hold only on releases which the add-on claims and no column checks, if any."""
+        checked = sum({self._bit(each) for each in columns})
+        findings = [each for each in self._report.findings if not each.mask & checked]
+        row = Result("lint-other-versions", path=self._source.declared_in, line=1)
+        return [self._judge(row, findings)] if findings else []
+
+    def _judge(self, result: Result, findings: list[Finding]) -> Result:
         errors = [each for each in findings if each.severity == "error"]
         result.faults = [self._line(each) for each in errors]
         result.warnings = [self._line(each) for each in findings if each.severity == "warning"]

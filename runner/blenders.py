@@ -28,6 +28,19 @@ def resolve(specs: Sequence[str]) -> list[Blender]:
     return list(dict.fromkeys(_wheel(each) if isinstance(each, str) else each for each in named))
 
 
+def with_windows(specs: Sequence[str]) -> list[Blender]:
+    """As `resolve`, but nothing is fetched, since a wheel has no window."""
+    running = running_blender()
+    fallback = os.environ.get("WITNESS_BLENDER") or shutil.which("blender")
+    if not specs and running and not running.is_python:
+        return [replace(running, has_window=True)]
+    named = [each for spec in specs or filter(None, [fallback]) for each in _understand(spec)]
+    executables = [each for each in named if isinstance(each, Blender) and not each.is_python]
+    if not named or len(executables) < len(named):
+        raise UsageError("--window needs a Blender executable, since a bpy wheel has no window: give --blender PATH")
+    return [replace(each, has_window=True) for each in dict.fromkeys(executables)]
+
+
 def default() -> list[Blender]:
     if running := running_blender():
         return [running]

@@ -1,4 +1,4 @@
-"""Fetching Blender's own `bpy` wheel into the cache, with uv. This file stays out of the extension's zip."""
+"""Fetching Blender's own `bpy` wheel, and packages for it, into the cache. This file stays out of the zip."""
 
 import contextlib
 import importlib
@@ -45,6 +45,26 @@ def fetch_wheel(version: str, folder: Path) -> None:
     except (OSError, _StepFailed) as error:
         cause = _why_unpublished((major, minor)) or error
         raise UsageError(f"could not fetch Blender {version}: {cause}") from None
+
+
+def fetch_packages(requirements: list[str], constraints: list[str], python: str, folder: Path) -> None:
+    """Fill `folder` with those packages, for that version of Python."""
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with _locked(folder.parent / "fetch.lock"):
+            if (folder / WHEEL_READY).exists():
+                return
+            print(f"Fetching {', '.join(requirements)} for Python {python} into {folder}", file=sys.stderr)
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            (folder / "constraints.txt").write_text("\n".join(constraints), "utf-8")
+            options = ["--python", sys.executable, "--python-version", python, "--target", str(folder)]
+            # Relative to the cache, where uv runs: it splits this option at spaces.
+            options += ["--constraint", str((folder / "constraints.txt").relative_to(cache_folder()))]
+            _run([_uv(), "--quiet", "pip", "install", *options, "--", *requirements])
+            (folder / WHEEL_READY).touch()
+    except (OSError, _StepFailed) as error:
+        raise UsageError(f"could not fetch {', '.join(requirements)}: {error}") from None
 
 
 def _why_unpublished(release: Release) -> str:

@@ -10,7 +10,8 @@ from typing import Self
 from ..core.errors import UsageError
 from ..core.launch import Blender
 from ..core.results import Status
-from .protocol import Job, Reply
+from .display import Display
+from .protocol import HARMLESS, Job, Reply
 from .worker_process import WorkerProcess, advice_on_damage
 from .workspace import Workspace
 
@@ -42,6 +43,7 @@ class Pool:
         self.size = size or default_size()
         self._interrupted = interrupted
         self._workspace: Workspace | None = None
+        self._display: Display | None = None
         self._workers: list[WorkerProcess] = []
         self._queue: list[Ticket] = []
         self._running: list[Ticket] = []
@@ -76,16 +78,17 @@ class Pool:
                 self._running.remove(ticket)
                 if not ticket.worker.reusable:
                     self._retire(ticket.worker)
-                elif ticket.job.kind != "hello":
+                elif ticket.job.kind not in HARMLESS:
                     self._retire_if_done_with(ticket.blender)
                 self._settle(ticket, reply)
         while self._queue and len(self._running) < self.size:
             self._start(self._queue.pop(0))
 
-    def wait(self, tickets: Iterable[Ticket]) -> None:
+    def wait(self, tickets: Iterable[Ticket], meanwhile: Callable[[], object] = lambda: None) -> None:
         pending = list(tickets)
         while True:
             self.poll()
+            meanwhile()
             while pending and pending[-1].settled:
                 pending.pop()
             if not pending:
@@ -131,6 +134,9 @@ class Pool:
         self.cancel(self._running + self._queue)
         for worker in list(self._workers):
             self._retire(worker)
+        if self._display:
+            self._display.close()
+            self._display = None
         if self._workspace:
             self._workspace.close()
             self._workspace = None
@@ -145,8 +151,12 @@ class Pool:
         if worker is None:
             for unfit in idle:
                 self._retire(unfit)
+            if ticket.blender.has_window and self._display is None:
+                self._display = Display(self._opened())
             try:
-                worker = WorkerProcess(ticket.blender, self._opened())
+                worker = WorkerProcess(
+                    ticket.blender, self._opened(), self._display.environment if self._display else {}
+                )
             except OSError as error:
                 message = f"cannot start {ticket.blender}: {error.strerror}{advice_on_damage(ticket.blender)}"
                 self._settle(ticket, Reply(Status.ERROR, message=message))

@@ -10,7 +10,7 @@ from ..core.toml_file import check_keys, read_toml
 
 __all__ = ["Settings", "check_keys", "load"]
 
-_KEYS = ("paths", "addon", "blenders", "timeout", "lint")
+_KEYS = ("paths", "addon", "blenders", "timeout", "lint", "exercise")
 LONGEST_TIMEOUT = 1e6
 
 
@@ -24,6 +24,7 @@ class Settings:
     blenders: list[str] = field(default_factory=list)
     timeout: float | None = None
     lint: dict[str, Any] = field(default_factory=dict)
+    exercise: dict[str, Any] = field(default_factory=dict)
 
     def existing_paths(self) -> list[Path]:
         for path in self.paths:
@@ -89,8 +90,9 @@ def _settings(table: dict[str, Any], path: Path) -> Settings:
         raise refuse("addon", "a path in quotes")
     if timeout is not None and not (type(timeout) in (int, float) and 0 < timeout <= LONGEST_TIMEOUT):
         raise refuse("timeout", f"a number of seconds above 0 and up to {LONGEST_TIMEOUT:.0f}")
-    if not isinstance(lint, dict):
-        raise refuse("lint", "a table")
+    for key in ("lint", "exercise"):
+        if not isinstance(table.get(key, {}), dict):
+            raise refuse(key, "a table")
     blenders = texts("blenders", '["4.5", "5.2"]')
     return Settings(
         path,
@@ -99,4 +101,5 @@ def _settings(table: dict[str, Any], path: Path) -> Settings:
         blenders=[str(located(each)) if set(each) & set("/\\") else each for each in blenders],
         timeout=timeout,
         lint=lint,
+        exercise=table.get("exercise", {}),
     )

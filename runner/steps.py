@@ -1,6 +1,7 @@
 """A job of several steps, each with a result of its own. They go through a file, so that a crash loses none."""
 
 import json
+import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -32,18 +33,47 @@ class StepWriter:
     def end(self, result: Result) -> None:
         self._write(result, finished=True)
 
-    def _write(self, result: Result, finished: bool) -> None:
-        with open(self._path, "a", encoding="utf-8") as file:
-            file.write(json.dumps({"finished": finished, "result": asdict(result)}) + "\n")
+    def withdraw(self) -> None:
+        """The step in hand needs no result."""
+        self._write(None, finished=False)
+
+    def _write(self, result: Result | None, finished: bool) -> None:
+        # Not through `open`, which a person's test may have mocked.
+        file = os.open(self._path, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+        os.write(file, json.dumps({"finished": finished, "result": result and asdict(result)}).encode() + b"\n")
+        os.close(file)
+
+
+class StepReader:
+    """The runner's end. `unfinished` is the step in hand."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.unfinished: Result | None = None
+        self._position = 0
+
+    def read(self) -> list[Result]:
+        """The steps that have ended since the last call."""
+        if not self.path.exists():
+            return []
+        with open(self.path, "rb") as file:
+            file.seek(self._position)
+            lines = file.read().split(b"\n")[:-1]
+        self._position += sum(len(line) + 1 for line in lines)
+        finished = []
+        for entry in map(json.loads, lines):
+            result = entry["result"] and Result.from_json(entry["result"])
+            finished += [result] * entry["finished"]
+            self.unfinished = None if entry["finished"] else result
+        return finished
 
 
 def read_steps(path: Path, reply: Reply, whole: Result, keep_logs: bool) -> list[Result]:
     """The finished steps. If the job did not finish, the step in hand is blamed, or else `whole`."""
-    lines = path.read_text("utf-8").split("\n")[:-1] if path.exists() else []
-    entries = [json.loads(line) for line in lines]
-    results = [Result.from_json(entry["result"]) for entry in entries if entry["finished"]]
+    reader = StepReader(path)
+    results = reader.read()
     if reply.status is not Status.PASS:
-        blamed = Result.from_json(entries[-1]["result"]) if entries and not entries[-1]["finished"] else whole
+        blamed = reader.unfinished or whole
         blamed.status, blamed.message, blamed.traceback = reply.status, reply.message, reply.traceback
         blamed.seconds = round(max(reply.seconds - sum(each.seconds for each in results), 0), 4)
         results.append(blamed)

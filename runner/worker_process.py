@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import time
+from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from ..core.launch import Blender
 from ..core.paths import PACKAGE_ROOT
 from ..core.results import Status
 from .janitor import remove_folder
-from .protocol import JOB_FILE, LOG_FILE, REPLIES_FILE, Job, Reply
+from .protocol import HARMLESS, JOB_FILE, LOG_FILE, REPLIES_FILE, Job, Reply
 from .workspace import Workspace
 
 _START_TIMEOUT = 120.0
@@ -23,7 +24,7 @@ _LOG_ON_DISK = 8 * 1024 * 1024
 
 
 class WorkerProcess:
-    def __init__(self, blender: Blender, workspace: Workspace) -> None:
+    def __init__(self, blender: Blender, workspace: Workspace, display: Mapping[str, str] | None = None) -> None:
         self.blender = blender
         self.job: Job | None = None
         self.reusable = True
@@ -44,7 +45,7 @@ class WorkerProcess:
                 stderr=subprocess.STDOUT,
                 bufsize=0,
                 cwd=self._folder,
-                env=_environment(self._folder),
+                env={**_environment(self._folder), **(display or {})},
             )
 
     @property
@@ -59,7 +60,7 @@ class WorkerProcess:
 
     def submit(self, job: Job) -> None:
         self.job = job
-        if job.kind != "hello":
+        if job.kind not in HARMLESS:
             self._used, self._addon = True, job.addon
         if self._ready:
             self._since = time.monotonic()

@@ -24,11 +24,11 @@ _REPOSITORY = "user_default"
 _sources: dict[str, str] = {}
 
 
-def install_and_enable(path: Path) -> None:
+def install_and_enable(path: Path, repository: str = _REPOSITORY) -> None:
     source = AddonSource.find(path)
     if reason := source.why_not_for(bpy.app.version):
         raise Skip(reason)
-    module, installed = install(source, build(source))
+    module, installed = install(source, build(source), repository)
     desktop.start_gpu_for(installed)
     try:
         enable(module)
@@ -84,10 +84,13 @@ def build(source: AddonSource) -> Path:
     return archive
 
 
-def install(source: AddonSource, package: Path) -> tuple[str, Path]:
+def install(source: AddonSource, package: Path, repository: str = _REPOSITORY) -> tuple[str, Path]:
     """The name of the add-on's module, and where its files now are."""
     try:
-        module, installed = (_install_extension if source.is_extension else _install_legacy)(source, package)
+        if source.is_extension:
+            module, installed = _install_extension(source, package, repository)
+        else:
+            module, installed = _install_legacy(source, package)
     except RuntimeError as error:
         raise UsageError(f"Blender did not install it: {' '.join(str(error).split())}") from None
     if not installed.exists():
@@ -97,11 +100,14 @@ def install(source: AddonSource, package: Path) -> tuple[str, Path]:
     return module, installed
 
 
-def _install_extension(source: AddonSource, package: Path) -> tuple[str, Path]:
-    bpy.ops.extensions.package_install_files(filepath=str(package), repo=_REPOSITORY, enable_on_install=False)
-    repository = next(each for each in bpy.context.preferences.extensions.repos if each.module == _REPOSITORY)
+def _install_extension(source: AddonSource, package: Path, repository: str) -> tuple[str, Path]:
+    repositories = bpy.context.preferences.extensions.repos
+    home = next((each for each in repositories if each.module == repository), None)
+    home = home or repositories.new(name=repository, module=repository)
+    home.use_remote_url, home.source = False, "USER"
+    bpy.ops.extensions.package_install_files(filepath=str(package), repo=repository, enable_on_install=False)
     name = str(source.declaration().get("id"))
-    return f"bl_ext.{_REPOSITORY}.{name}", Path(repository.directory, name)
+    return f"bl_ext.{repository}.{name}", Path(home.directory, name)
 
 
 def _install_legacy(source: AddonSource, package: Path) -> tuple[str, Path]:
@@ -128,6 +134,12 @@ def enable(module: str) -> None:
         addon_utils.extensions_refresh(ensure_wheels=True, addon_modules_pending=[module])
     if addon_utils.enable(module, default_set=True, handle_error=_raise) is None:
         raise UsageError("Blender did not enable it")
+
+
+def policy_violations(module: str) -> list[str]:
+    """What Blender itself shows beside an enabled extension in the preferences."""
+    addon_utils._is_first_reset()
+    return list(addon_utils._extensions_warnings_get().get(module, ()))
 
 
 def disable(module: str) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -12,6 +13,7 @@ from ..core.errors import Skip
 from ..render_probe.opengl import require_opengl
 
 _IMPORTS_GPU = re.compile(rb"^\s*(import\s[\w\s,.]*?\b|from\s+)(gpu|gpu_extras|blf)\b", re.MULTILINE)
+_HAS_NO_WINDOW = bpy.app.background
 _gpu_started = False
 
 
@@ -21,11 +23,27 @@ def restrict_registration() -> None:
     state._bpy = bpy
 
 
+def viewport() -> dict[str, Any]:
+    """The context that the search menu gives an operator in the 3D Viewport."""
+    window = bpy.context.window_manager.windows[0]
+    area = next((area for area in window.screen.areas if area.type == "VIEW_3D"), window.screen.areas[0])
+    return {"window": window, "area": area, "region": next(each for each in area.regions if each.type == "WINDOW")}
+
+
+def in_viewport() -> AbstractContextManager[object]:
+    """Where there is a window, code runs as from its 3D Viewport. In the background it gets what Blender gives."""
+    return nullcontext() if _HAS_NO_WINDOW else bpy.context.temp_override(**viewport())
+
+
 def start_gpu_for(installed: Path, known_to_work: bool = False) -> None:
     """Unlock `gpu` for an add-on that imports it. On a machine without OpenGL it stays locked."""
     global _gpu_started
     files = installed.rglob("*.py") if installed.is_dir() else [installed]
-    if _gpu_started or not any(_IMPORTS_GPU.search(file.read_bytes()) for file in files if file.is_file()):
+    if (
+        _gpu_started
+        or not _HAS_NO_WINDOW
+        or not any(_IMPORTS_GPU.search(file.read_bytes()) for file in files if file.is_file())
+    ):
         return
     try:
         if not known_to_work:

@@ -1,6 +1,5 @@
 """The worker's life: take a job, run it on an empty file, put everything back, reply."""
 
-import contextlib
 import ctypes
 import faulthandler
 import importlib
@@ -17,7 +16,16 @@ import bpy
 from ..core.errors import Skip, UsageError, one_line
 from ..core.results import Status
 from ..core.versions import RELEASES, format_version
-from ..runner.protocol import JOB_FILE, LOG_FILE, REPLIES_FILE, Job, Reply
+from ..runner.protocol import HARMLESS, JOB_FILE, LOG_FILE, REPLIES_FILE, Job, Reply
+from . import streams
+
+
+def start(folder: Path) -> None:
+    """Returns only in a Blender with a window, which first has to draw it."""
+    if bpy.app.background:
+        serve(folder)
+    bpy.context.preferences.view.show_splash = False
+    bpy.app.timers.register(lambda: serve(folder), first_interval=0.2, persistent=True)
 
 
 def serve(folder: Path) -> NoReturn:
@@ -28,7 +36,7 @@ def serve(folder: Path) -> NoReturn:
             _serve(folder, _take_over_streams(folder / LOG_FILE))
     except BaseException:
         traceback.print_exc()
-    _flush()
+    streams.flush()
     os._exit(1)  # A wheel can hang as the interpreter exits.
 
 
@@ -36,7 +44,7 @@ def _serve(folder: Path, doorbell: BinaryIO) -> None:
     from .baseline import Baseline
 
     def send(message: dict[str, Any]) -> None:
-        _flush()
+        streams.flush()
         with open(folder / REPLIES_FILE, "a", encoding="utf-8", newline="\n") as replies:
             replies.write(json.dumps(message) + "\n")
 
@@ -57,7 +65,7 @@ def _serve(folder: Path, doorbell: BinaryIO) -> None:
         except BaseException as error:
             reply = Reply(Status.ERROR, message=one_line(error), traceback=traceback.format_exc())
         # Before the reply, so that a crash in a wrecked file is blamed on the job that wrecked it.
-        reusable = job.kind == "hello" or (not job.isolated and baseline.restore())
+        reusable = job.kind in HARMLESS or (not job.isolated and baseline.restore())
         faulthandler.cancel_dump_traceback_later()
         message = {**asdict(reply), "reusable": reusable}
         send(_as_in_source(message) if job.addon else message)
@@ -94,12 +102,3 @@ def _take_over_streams(log: Path) -> BinaryIO:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     return doorbell
-
-
-def _flush() -> None:
-    """Blender's C code buffers its output too, which would otherwise turn up in a later job's log."""
-    for stream in (sys.stdout, sys.stderr):
-        with contextlib.suppress(Exception):
-            stream.flush()
-    with contextlib.suppress(OSError, AttributeError):
-        ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)

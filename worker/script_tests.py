@@ -5,15 +5,20 @@ import inspect
 import sys
 import time
 import unittest
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from types import FrameType, ModuleType
-from typing import Any, cast
+from typing import Any, Protocol, cast
 
 from ..core.errors import DeclarationError
 from ..core.results import Result, Status
 from ..core.tracebacks import explain
-from ..runner.steps import StepWriter
+
+
+class Steps(Protocol):
+    def begin(self, result: Result) -> None: ...
+
+    def end(self, result: Result) -> None: ...
 
 
 def blame(result: Result, error: BaseException, where: str = "") -> None:
@@ -27,7 +32,9 @@ def blame(result: Result, error: BaseException, where: str = "") -> None:
 class Recorder:
     """A result for each test, written as it ends, whether the script runs it or we do."""
 
-    def __init__(self, script: Path, steps: StepWriter) -> None:
+    def __init__(self, script: Path, steps: Steps, prefix: str = "") -> None:
+        """With a `prefix`, tests are named as pytest names them."""
+        self._prefix = prefix
         self.results: list[Result] = []
         self._script, self._steps = script, steps
         self._seen: set[str] = set()
@@ -53,16 +60,22 @@ class Recorder:
 
     def run_the_rest(self, module: ModuleType) -> None:
         """The module's cases, its own or imported, that it did not run itself."""
-        rest = [test for test in cases_in(module) if test.id() not in self._seen]
-        unittest.TestSuite(rest).run(_RecordedResult(cast(Any, sys.stderr), False, 0))
+        self.run(test for test in cases_in(module) if test.id() not in self._seen)
+
+    def run(self, tests: Iterable[unittest.TestCase]) -> None:
+        _RecordedResult.recorder = self
+        unittest.TestSuite(tests).run(_RecordedResult(cast(Any, sys.stderr), False, 0))
+
+    def name_of(self, test: unittest.TestCase) -> str:
+        parts = test.id().split(".")[-2:] if isinstance(test, unittest.TestCase) else [str(test)]
+        return self._prefix + ("::" if self._prefix else ".").join(parts)
 
     def never_run(self, name: str, line: int, why: str) -> None:
         self.results.append(Result(name, message=f"it was never run: {why}", path=str(self._script), line=line))
         self._steps.end(self.results[-1])
 
     def start(self, test: unittest.TestCase) -> None:
-        name = test.id().split(".")[-2:] if isinstance(test, unittest.TestCase) else [str(test)]
-        self._current = Result(".".join(name), status=Status.PASS, path=str(self._script), line=1)
+        self._current = Result(self.name_of(test), status=Status.PASS, path=str(self._script), line=1)
         self._started = time.perf_counter()
         self._steps.begin(self._current)
 

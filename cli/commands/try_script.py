@@ -19,6 +19,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument("script", type=Path, metavar="SCRIPT", help="a Python script, or a file of unittest cases")
     options.add_blenders(parser)
     options.add_addon(parser)
+    options.add_window(parser)
     options.add_workers(parser)
     outputs.add_options(parser)
 

@@ -2,6 +2,7 @@ import os
 import zipfile
 
 import pytest
+from addon_support import EMPTY, MANIFEST, addon, check, failed
 from support import (
     CRASH,
     ROOT,
@@ -17,18 +18,6 @@ from support import (
 from witness.runner import wheel_coverage
 from witness.runner.addon_source import AddonSource
 
-MANIFEST = """
-schema_version = "1.0.0"
-id = "sample"
-version = "1.0.0"
-name = "Sample"
-tagline = "A sample"
-maintainer = "Tests"
-type = "add-on"
-blender_version_min = "4.2.0"
-license = ["SPDX:GPL-3.0-or-later"]
-"""
-EMPTY = "def register(): ...\ndef unregister(): ...\n"
 # Adds one of everything, and takes it out again only if TIDY is set.
 EVERYTHING = """
 import bpy
@@ -68,26 +57,13 @@ def unregister():
 """
 
 
-def addon(folder, code, manifest=MANIFEST):
-    return write_files(folder / "sample", {"blender_manifest.toml": manifest, "__init__.py": code})
-
-
-def check(folder, *options):
-    code, report = witness_json("check-addon", folder, *options)
-    return code, results_by_name(report)
-
-
-def failed(results):
-    return [name for name, result in results.items() if result["status"] not in ("pass", "skip")]
-
-
 def test_a_tidy_addon_passes_and_the_report_says_what_was_not_done(tmp_path):
     folder = addon(tmp_path, "TIDY = True" + EVERYTHING)
     blenders = ["--blender", "4.2", "--blender", executable_or_wheel(), "--blender", "5.3"]
     done = witness("check-addon", folder, *blenders, "--junit", tmp_path / "r.xml", "--html", tmp_path / "r.html")
     assert (done.returncode, "skip" in done.stdout) == (0, False), done.stdout
     for text in (done.stdout, (tmp_path / "r.xml").read_text(), (tmp_path / "r.html").read_text()):
-        assert "no operator was run and no panel was drawn" in text
+        assert "no operator was run" in text
     assert sorted(path.name for path in folder.iterdir()) == ["__init__.py", "blender_manifest.toml"]
 
 
@@ -161,16 +137,17 @@ def test_a_timer_that_raises_fails_once_at_its_line(timer, tmp_path):
     ]
 
 
+@pytest.mark.linux("software OpenGL")
 @pytest.mark.parametrize("version", ["4.2", "5.2"])
-def test_a_timer_that_only_lacks_a_window_is_a_warning(version, tmp_path):
+def test_a_timer_may_use_gpu(version, tmp_path):
     code = """
         import bpy, gpu
-        def late(): gpu.shader.from_builtin("UNIFORM_COLOR")
+        def late(): return gpu.shader.from_builtin("UNIFORM_COLOR") and 1.0
         def register(): bpy.app.timers.register(late)
         def unregister(): bpy.app.timers.unregister(late)
     """
     exit_code, results = check(addon(tmp_path, code), "--blender", version)
-    assert (exit_code, len(results["timers"]["warnings"])) == (0, 1)
+    assert (exit_code, results["timers"]["warnings"], results["callbacks"]["status"]) == (0, [], "pass")
 
 
 def test_a_poll_that_assumes_its_editor_is_a_warning(tmp_path):

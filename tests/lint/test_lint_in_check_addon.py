@@ -22,19 +22,19 @@ CODE = """\
 def statuses(folder, oldest, columns):
     write_files(folder, {"blender_manifest.toml": f'blender_version_min = "{oldest}"', "__init__.py": CODE})
     linted = AddonLint(AddonSource.find(folder))
-    return [linted.result(version, columns).status for version in columns]
+    return [each.status for each in (*map(linted.result, columns), *linted.other_versions(columns))]
 
 
-def test_a_column_fails_for_its_own_version_and_for_those_that_no_column_checks(tmp_path):
+def test_a_column_fails_for_its_own_version_and_those_that_no_column_checks_have_a_row(tmp_path):
     assert statuses(tmp_path, "4.3.0", ["4.3.2", "5.2.6"]) == [Status.FAIL, Status.PASS]
-    assert statuses(tmp_path, "4.3.0", ["4.5.1", "5.2.6"]) == [Status.FAIL, Status.FAIL]
+    assert statuses(tmp_path, "4.3.0", ["4.5.1", "5.2.6"]) == [Status.PASS, Status.PASS, Status.FAIL]
     assert statuses(tmp_path, "4.4.0", ["4.2.9", "5.2.6", "9.0.0"]) == [Status.SKIP, Status.PASS, Status.PASS]
 
 
 def test_a_zip_is_linted_and_its_files_are_named(tmp_path):
     write_files(tmp_path, {"source/tool/__init__.py": '    bl_info = {"name": "Tool", "blender": (4, 2, 0)}\n' + CODE})
     archive = shutil.make_archive(tmp_path / "tool", "zip", tmp_path / "source")
-    code, report = witness_json("check-addon", archive)
+    code, report = witness_json("check-addon", archive, "--blender", "4.2")
     result = results_by_name(report)["lint"]
     assert (code, result["status"]) == (1, "fail")
     assert [each.split(": ")[0] for each in result["faults"]] == ["tool/__init__.py:4"]

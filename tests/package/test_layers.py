@@ -67,7 +67,10 @@ def test_the_extension_needs_only_blender_numpy_and_the_standard_library():
         for _, name in imports(module)
         if name and name not in blenders | sys.stdlib_module_names
     }
-    assert foreign == {("cli/pytest_plugin", "pytest"), ("cli/pytest_items", "pytest")}
+    # The first two stay out of the zip, and the third is imported only where pytest has been fetched.
+    assert foreign == {
+        (each, "pytest") for each in ("cli/pytest_plugin", "cli/pytest_items", "worker/suites/by_pytest")
+    }
 
 
 def test_the_command_line_and_the_services_import_with_the_standard_library_alone():

@@ -20,7 +20,7 @@ def test_the_witness_template_passes_and_can_fail(tmp_path):
 
 def test_the_addon_template_is_green_on_the_blenders_of_its_settings(tmp_path):
     assert witness("new", "addon", tmp_path / "Ring Tool").returncode == 0
-    for command in (["check-addon", "--strict"], ["run"], ["falsify"]):
+    for command in (["check-addon", "--operators", "--platform", "--strict"], ["run"], ["falsify"]):
         done = witness(*command, cwd=tmp_path / "Ring Tool")
         assert (done.returncode, "Blender 4.5" in done.stdout, "Blender 5.2" in done.stdout) == (0, True, True)
     texts = [path.read_text() for path in (tmp_path / "Ring Tool").rglob("*") if path.is_file()]

@@ -1,6 +1,7 @@
 """Take an add-on through its life: validate, build, install, enable, disable, enable again."""
 
 import re
+import sys
 import traceback
 from collections import Counter, defaultdict
 from collections.abc import Callable
@@ -12,16 +13,18 @@ import bpy
 from ...core.errors import Skip, UsageError
 from ...core.results import Result, Status
 from ...core.tracebacks import explain
-from ...runner import wheel_coverage
+from ...runner import platform_rules, wheel_coverage
 from ...runner.addon_source import AddonSource
 from ...runner.steps import StepWriter
 from .. import addons, desktop, footprint
+from ..exercise.operators import operator_function, own_operators
 
 # Operators by name, each with what its poll raised.
 _Polls = list[tuple[str, BaseException]]
 
 
-def run(path: str, steps_file: str) -> None:
+def run(path: str, steps_file: str, platform: bool = False) -> dict[str, Any]:
+    """Returns what the steps that use the add-on need to know before they start."""
     source, steps = AddonSource.find(Path(path)), StepWriter(steps_file)
     life = _Life(source)
     # Each step, and the one that must have passed before it.
@@ -37,6 +40,7 @@ def run(path: str, steps_file: str) -> None:
         ("leaks", life.leaks, "disable"),
         ("enable-again", life.enable_again, "disable"),
         ("own-folder", life.own_folder, "install"),
+        *([("platform", life.platform, "enable")] if platform else []),
     ]
     hindrances = {"": ""}
     for name, check, needs in plan:
@@ -59,6 +63,7 @@ def run(path: str, steps_file: str) -> None:
                 [*map(addons.as_in_source, each)] for each in (result.faults, result.warnings)
             )
             hindrances[name] = f"not reached, since {name} failed" if result.status is Status.FAIL else result.message
+    return {"has_gpu": desktop.gpu_started(), "has_more": life.has_more, "operators": life.operators}
 
 
 class _Life:
@@ -68,6 +73,9 @@ class _Life:
         self.module = ""
         self.files: dict[str, tuple[int, int]] = {}
         self.before: footprint.Footprint = {}
+        self.violations: list[str] = []
+        self.has_more = False  # Than operators.
+        self.operators: dict[str, list[str]] = {}  # With their properties.
         self.timer_faults: set[str] = set()  # Enabling again would report each twice.
 
     def manifest(self, result: Result) -> None:
@@ -94,6 +102,7 @@ class _Life:
         desktop.pose_as_window(self.installed)
         self.before = footprint.take()
         addons.enable(self.module)
+        self.violations = addons.policy_violations(self.module)
 
     def enable_again(self, result: Result) -> None:
         addons.enable(self.module)
@@ -111,15 +120,15 @@ class _Life:
         _fail_for(result, faults, "a timer raises")
 
     def polls(self, result: Result) -> None:
-        operators: list[Any] = [
-            cls
-            for cls in footprint.take().keys() - self.before.keys()
-            if isinstance(cls, type) and issubclass(cls, bpy.types.Operator) and hasattr(cls, "poll")
-        ]
+        added = {key: trace for key, trace in footprint.take().items() if key not in self.before}
+        own = own_operators(added)
+        self.has_more = len(added) > len(own)
+        self.operators = {name: operator_function(name).get_rna_type().properties.keys() for name in own}
+        operators = [cls for cls in own.values() if hasattr(cls, "poll")]
         faults: _Polls = []
         warnings: _Polls = []
         for operator in sorted(operators, key=lambda cls: str(cls.bl_idname)):
-            with bpy.context.temp_override(**_viewport()):
+            with bpy.context.temp_override(**desktop.viewport()):
                 error = _poll_error(operator)
             # An attribute that only another editor has is no fault in an operator that only that editor shows.
             is_out_of_place = isinstance(getattr(error, "obj", None), bpy.types.Space | bpy.types.Context)
@@ -127,7 +136,7 @@ class _Life:
                 faults.append((operator.bl_idname, error))
             elif error := error or _poll_error(operator):
                 warnings.append((operator.bl_idname, error))
-        result.warnings = self._poll_lines(warnings, "outside its own editor")
+        result.warnings = self._poll_lines(warnings, "outside its own editor", by_place=False)
         _fail_for(result, self._poll_lines(faults, "in an empty file"), "a poll raises in an empty file")
 
     def disable(self, result: Result) -> None:
@@ -149,6 +158,16 @@ class _Life:
         ]
         _fail_for(result, changes, "it writes into its own folder; use bpy.utils.extension_path_user")
 
+    def platform(self, result: Result) -> None:
+        if not self.source.is_extension:
+            raise UsageError("the Extensions Platform takes only extensions, with a blender_manifest.toml")
+        files = {Path(getattr(each, "__file__", None) or "") for each in list(sys.modules.values())}
+        loaded = {each for each in files if each.is_relative_to(self.installed) and each.suffix == ".py"}
+        found = list(platform_rules.breaches(self.source.declaration(), self.installed, loaded))
+        result.warnings = [each.text for each in found if not each.is_certain]
+        faults = [*self.violations, *(each.text for each in found if each.is_certain)]
+        _fail_for(result, faults, "it breaks rules of the Extensions Platform")
+
     def _files(self) -> dict[str, tuple[int, int]]:
         root = self.installed if self.installed.is_dir() else self.installed.parent
         paths = [path for path in root.rglob("*") if "__pycache__" not in path.relative_to(root).parts]
@@ -159,12 +178,14 @@ class _Life:
             for path in paths
         }
 
-    def _poll_lines(self, polls: _Polls, where: str) -> list[str]:
-        """One for each place that raises, since dozens of operators may share a poll."""
+    def _poll_lines(self, polls: _Polls, where: str, by_place: bool = True) -> list[str]:
+        """One for each place that raises, or for each cause, since dozens of operators may share a poll."""
         sharing = defaultdict(list)
+        first_of: dict[str, tuple[str, int]] = {}
         for name, error in polls:
             cause = traceback.format_exception_only(error)[0].strip()
-            sharing[*addons.innermost_line(error, self.installed), cause].append(name)
+            place = addons.innermost_line(error, self.installed)
+            sharing[*(place if by_place else first_of.setdefault(cause, place)), cause].append(name)
         return [
             f"{file}:{line}: the poll of {name}{f' and {len(others)} more' if others else ''} raises {where}: {cause}"
             for (file, line, cause), (name, *others) in sharing.items()
@@ -175,13 +196,6 @@ def _fail_for(result: Result, faults: list[str], message: str) -> None:
     if faults:
         result.faults = faults
         raise UsageError(message)
-
-
-def _viewport() -> dict[str, Any]:
-    """The context that the search menu gives an operator in the 3D Viewport."""
-    window = bpy.context.window_manager.windows[0]
-    area = next(area for area in window.screen.areas if area.type == "VIEW_3D")
-    return {"window": window, "area": area, "region": next(each for each in area.regions if each.type == "WINDOW")}
 
 
 def _poll_error(operator: Any) -> BaseException | None:

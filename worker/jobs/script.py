@@ -13,6 +13,7 @@ import bpy
 from ...core.errors import shortened
 from ...core.results import Result, Status
 from ...runner.steps import StepWriter
+from .. import desktop
 from ..script_tests import PlainTests, Recorder, blame, cases_in
 
 
@@ -29,7 +30,8 @@ def run(path: str, arguments: list[str], folder: str, steps_file: str) -> None:
     started, recorder = time.perf_counter(), Recorder(script, steps)
     steps.begin(whole)
     try:
-        _run(script, recorder)
+        with desktop.in_viewport():
+            _run(script, recorder)
     except unittest.SkipTest as reason:
         whole.status, whole.message = Status.SKIP, shortened(str(reason))
     except BaseException as error:

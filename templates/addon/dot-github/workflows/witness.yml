@@ -18,6 +18,6 @@ jobs:
         with:
           blender: ${{ matrix.blender }}
           commands: |
-            check-addon
+            check-addon --operators --platform
             run
             falsify

@@ -1,0 +1,124 @@
+"""What is tried in an add-on, and what came of it. Workers write these, and the runner judges them."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import Any
+
+
+class Kind(StrEnum):
+    PANEL = "panel"
+    MENU = "menu"
+    HEADER = "header"
+    LIST = "list"
+    APPENDED = "appended function"
+    PREFERENCES = "preferences page"
+    NODE = "node"
+    HANDLER = "handler"
+    TIMER = "timer"
+    DRAW_HANDLER = "draw handler"
+    UPDATE = "update function"
+    OPERATOR = "operator"
+    SCENE = "scene"
+
+
+class End(StrEnum):
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+    REFUSED = "refused"  # It reported an error, as it should where it cannot work.
+    RAISED = "raised"
+    CRASHED = "crashed"
+    HUNG = "hung"
+    POLL = "poll"
+    NOT_RUN = "not run"
+
+
+class Cause(StrEnum):
+    CODE = "code"  # Wrong in any scene: an undefined name, a removed attribute, an unknown icon.
+    SCENE = "scene"  # It looked for something that this scene or editor lacks.
+    UNKNOWN = "unknown"
+    HANDLED = "handled"  # The add-on caught it and reported an error.
+
+
+@dataclass(frozen=True)
+class Case:
+    """One thing, tried one way. It means the same on every Blender.
+
+    `arguments` are an operator's, as JSON. `variant` is another way to try it. `after` is the key of an operator's
+    case that is run first, to make what the scene lacks.
+    """
+
+    kind: str
+    name: str
+    scene: str
+    editor: str = ""
+    arguments: str = "{}"
+    variant: str = ""
+    after: str = ""
+
+    @property
+    def item(self) -> tuple[str, str]:
+        return self.kind, self.name
+
+    @property
+    def key(self) -> str:
+        return json.dumps([*vars(self).values()])
+
+    @classmethod
+    def from_key(cls, key: str) -> "Case":
+        return cls(*json.loads(key))
+
+    @property
+    def call(self) -> str:
+        listed = ", ".join(f"{name}={value!r}" for name, value in json.loads(self.arguments).items())
+        return f"{self.name}({listed})" if listed else self.name
+
+    @property
+    def setting(self) -> str:
+        if not self.after:
+            return self.scene
+        earlier = Case.from_key(self.after)
+        return f"{earlier.setting} after {earlier.name}"
+
+
+@dataclass
+class Fault:
+    """An exception, a crash or a complaint that Blender printed. `file` is relative to the add-on."""
+
+    file: str
+    line: int
+    text: str
+    cause: str
+    traceback: str = ""
+
+
+@dataclass
+class Outcome:
+    """`changes` is what an operator did to the file. `buttons` are the operator, arguments and editor of each drawn."""
+
+    end: str = End.FINISHED
+    reason: str = ""
+    seconds: float = 0.0
+    fatal: bool = False  # It cost a worker, so the item is tried no further.
+    place: tuple[str, int] = ("", 1)  # Where the item is defined.
+    faults: list[Fault] = field(default_factory=list)
+    deprecations: list[Fault] = field(default_factory=list)
+    changes: dict[str, Any] = field(default_factory=dict)
+    buttons: list[list[str]] = field(default_factory=list)
+
+    @property
+    def works(self) -> bool:
+        return self.end in (End.FINISHED, End.CANCELLED) and not self.faults
+
+    @property
+    def reached(self) -> bool:
+        """Whether its code ran, to its end or to a fault."""
+        return self.end not in (End.POLL, End.NOT_RUN, End.HUNG)
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Outcome":
+        lists = {name: [Fault(**each) for each in data.get(name, ())] for name in ("faults", "deprecations")}
+        return cls(**{**data, **lists})

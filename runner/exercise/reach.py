@@ -1,0 +1,55 @@
+"""How much of an add-on was reached, and why the rest was not."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from .cases import Case, End, Kind, Outcome
+from .rounds import Column
+
+_NO_POLL = "its poll held in no scene"
+_NAMED = 12
+
+
+def counts(outcomes: Mapping[Case, Outcome]) -> str:
+    """As in "reached 3 of 4 panels, 2 of 2 menus"."""
+    items = _why_not(outcomes)
+    parts = []
+    for kind in Kind:
+        if reasons := [reason for (each, _), reason in items.items() if each == kind]:
+            parts.append(f"{reasons.count('')} of {len(reasons)} {kind}{'s' * (len(reasons) > 1)}")
+    return f"reached {', '.join(parts)}" if parts else ""
+
+
+def notes(columns: Sequence[Column], verbose: bool) -> list[str]:
+    """For the report. What holds on several Blenders is said once."""
+    titles_of = defaultdict(list)
+    for column in columns:
+        outcomes = {case: outcome for case, outcome in column.outcomes.items() if case.kind != Kind.SCENE}
+        lines = [counts(outcomes).capitalize()] if outcomes else []
+        names_of = defaultdict(list)
+        for (kind, name), reason in _why_not(column.outcomes).items():
+            if reason:
+                names_of[kind, reason].append(name)
+        for (kind, reason), names in names_of.items():
+            names.sort()
+            shown = names if verbose or reason != _NO_POLL else names[:_NAMED]
+            more = f" and {len(names) - len(shown)} more (--verbose names them)" if len(shown) < len(names) else ""
+            lines.append(f"Not run, since {reason}: {kind}{'s' * (len(names) > 1)} {', '.join(shown)}{more}")
+        for line in lines:
+            titles_of[line].append(column.title)
+    ordered = sorted(titles_of.items(), key=lambda each: not each[0].startswith("Reached"))
+    return [line + (f" (on {', '.join(titles)})." if len(titles) < len(columns) else ".") for line, titles in ordered]
+
+
+def _why_not(outcomes: Mapping[Case, Outcome]) -> dict[tuple[str, str], str]:
+    """For each item, nothing if it was reached and otherwise the most telling reason."""
+    by_item = defaultdict(list)
+    for case, outcome in outcomes.items():
+        by_item[case.item].append(outcome)
+    reasons = {}
+    for item, tried in by_item.items():
+        stopped = next((each.reason for each in tried if each.end in (End.NOT_RUN, End.HUNG)), "")
+        # One that gave up early elsewhere was still stopped where it had work to do.
+        reached = any(each.end == End.FINISHED if stopped else each.reached for each in tried)
+        reasons[item] = "" if reached else stopped or _NO_POLL
+    return reasons

@@ -1,0 +1,102 @@
+"""The Extensions Platform's review rules that can be read off an extension's manifest and source."""
+
+import ast
+import contextlib
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+LICENCE = "SPDX:GPL-3.0-or-later"
+_NETWORK = re.compile(
+    r"(requests|urllib3|httpx|aiohttp|websockets?|ftplib|smtplib|http\.(client|server)|xmlrpc\.\w+)(\..*)?"
+    r"|urllib\.request\.(urlopen|urlretrieve|build_opener)|socket\.(socket|create_connection|create_server)"
+)
+_FILES = re.compile(r"bpy_extras\.io_utils\.(Import|Export)Helper|.*\.fileselect_add|bpy\.ops\.(im|ex)port_\w+\.\w+")
+_THREADS = re.compile(r"threading\.(Thread|Timer)|concurrent\.futures\.ThreadPoolExecutor")
+_SEARCH_PATH = re.compile(r"sys\.path\.(append|insert|extend)|site\.addsitedir")
+
+
+class Breach(NamedTuple):
+    """One that is not certain is left to a reviewer."""
+
+    text: str
+    is_certain: bool = True
+
+
+def breaches(manifest: Mapping[str, Any], root: Path, loaded: set[Path]) -> Iterator[Breach]:
+    """`loaded` are the files that enabling it ran. What they import counts too; its tests and scripts do not."""
+    if "blender" in str(manifest.get("name", "")).lower():
+        yield Breach(f'blender_manifest.toml: the name {manifest["name"]!r} may not have "Blender" in it')
+    if LICENCE not in manifest.get("license", ()):
+        yield Breach(f'blender_manifest.toml: license must hold "{LICENCE}"')
+    first_of: dict[str, str] = {}
+    asks_online = False
+    for path, tree in _reachable(loaded):
+        for line, name, node in _uses(tree):
+            place = f"{path.relative_to(root).as_posix()}:{line}"
+            asks_online |= name.endswith(".online_access")
+            if permission := _permission_for(name, node):
+                first_of.setdefault(permission, f"{place}: {name}")
+            elif name in ("pip", "ensurepip") or (name.startswith("subprocess.") and "'pip'" in ast.unparse(node)):
+                yield Breach(f"{place}: it may not run pip; bundle wheels")
+            elif name in ("exec", "eval") or _THREADS.fullmatch(name) or _SEARCH_PATH.fullmatch(name):
+                yield Breach(f"{place}: the platform's reviewers may refuse {name}", is_certain=False)
+    for permission, use in first_of.items():
+        if permission not in manifest.get("permissions", {}):
+            yield Breach(f"{use} needs `{permission}` under [permissions] in blender_manifest.toml")
+    if "network" in first_of and not asks_online:
+        yield Breach(f"{first_of['network']} uses the network, and nothing asks bpy.app.online_access")
+
+
+def _permission_for(name: str, node: ast.AST) -> str:
+    if _NETWORK.fullmatch(name):
+        return "network"
+    if name.endswith("window_manager.clipboard") or name in ("wm.clipboard", "pyperclip.copy", "pyperclip.paste"):
+        return "clipboard"
+    subtypes = [getattr(each.value, "value", "") for each in getattr(node, "keywords", ()) if each.arg == "subtype"]
+    return "files" if _FILES.fullmatch(name) or subtypes in (["FILE_PATH"], ["DIR_PATH"]) else ""
+
+
+def _uses(tree: ast.Module) -> list[tuple[int, str, ast.AST]]:
+    """Each dotted name that is used, spelled as it was imported, with its call if it is called."""
+    imported: dict[str, str] = {}
+    inner: set[ast.AST] = set()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            imported |= {each.asname: each.name for each in node.names if each.asname}
+        elif isinstance(node, ast.ImportFrom):
+            start = "." * node.level + (node.module or "")
+            imported |= {each.asname or each.name: f"{start}.{each.name}" for each in node.names}
+        elif isinstance(node, ast.Attribute | ast.Call):
+            inner.add(node.value if isinstance(node, ast.Attribute) else node.func)
+    modules = {
+        each.name.partition(".")[0] for node in ast.walk(tree) if isinstance(node, ast.Import) for each in node.names
+    }
+    uses: list[tuple[int, str, ast.AST]] = []
+    for node in ast.walk(tree):
+        named = node.func if isinstance(node, ast.Call) else node
+        if isinstance(named, ast.Attribute | ast.Name) and (node is not named or node not in inner):
+            first, dot, rest = ast.unparse(named).partition(".")
+            name = imported.get(first, first) + dot + rest
+            # A variable may be called `requests` or `socket` too.
+            if first in imported or first in modules or not (_NETWORK.fullmatch(name) or name in ("pip", "ensurepip")):
+                uses.append((named.lineno, name, node))
+    return sorted(uses, key=lambda each: each[0])
+
+
+def _reachable(loaded: set[Path]) -> Iterator[tuple[Path, ast.Module]]:
+    waiting, seen = sorted(loaded, reverse=True), set(loaded)
+    while waiting:
+        path = waiting.pop()
+        with contextlib.suppress(SyntaxError, ValueError):  # The linter reports it.
+            tree = ast.parse(path.read_bytes())
+            yield path, tree
+            for node in ast.walk(tree):
+                if isinstance(node, ast.ImportFrom) and 0 < node.level <= len(path.parents):
+                    stem = path.parents[node.level - 1].joinpath(*(node.module or "").split("."))
+                    stems = [stem, *(stem / each.name for each in node.names)]
+                    files = {file for each in stems for file in (Path(f"{each}.py"), each / "__init__.py")}
+                    found = sorted(file for file in files - seen if file.is_file())
+                    seen.update(found)
+                    waiting += found

@@ -1,0 +1,136 @@
+"""`witness test`"""
+
+import json
+from xml.etree import ElementTree
+
+import pytest
+from addon_support import EMPTY, addon
+from support import CRASH, ROOT, call, executable, witness, witness_json, write_files
+
+SUITE = {
+    "tests/__init__.py": "",
+    "tests/conftest.py": "import bpy, pytest\n@pytest.fixture\ndef cube(): return bpy.data.objects['Cube']",
+    "tests/tools.py": "CORNERS = 8",
+    "tests/test_a.py": f"""
+        import bpy, pytest
+        from .tools import CORNERS
+        def test_cube(cube): assert len(cube.data.vertices) == CORNERS
+        def test_crashes(): {CRASH}
+        @pytest.mark.parametrize("major", [4, 5])
+        def test_major(major):
+            assert bpy.app.version[0] == major
+        def test_raises(): bpy.data.objects["Absent"]
+        def test_skips(): pytest.skip("not today")
+        @pytest.mark.xfail
+        def test_known(): assert False
+    """,
+    "tests/test_broken.py": "import no_such_module",
+    "tests/test_fatal.py": CRASH,
+    "tests/meshes.py": """
+        import unittest
+        from . import tools
+        class Meshes(unittest.TestCase):
+            def test_corners(self): self.assertEqual(tools.CORNERS, 8)
+    """,
+}
+
+
+def statuses(report, run=0):
+    return {each["witness"].removeprefix("tests/"): each["status"] for each in report["runs"][run]["results"]}
+
+
+def test_each_test_has_a_row_on_each_blender_and_a_crash_costs_one(tmp_path):
+    folder = write_files(tmp_path / "my suite", SUITE)
+    before = set(folder.rglob("*"))
+    options = ("--blender", "4.5", "--blender", "5.2", "--junit", tmp_path / "r.xml")
+    code, report = witness_json("test", *options, cwd=folder)
+    assert code == 1
+    for run, (four, five) in enumerate([("pass", "fail"), ("fail", "pass")]):
+        assert len(report["runs"][run]["results"]) == 10
+        assert statuses(report, run) == {
+            "meshes.py::Meshes::test_corners": "pass",
+            "test_a.py::test_cube": "pass",
+            "test_a.py::test_crashes": "crash",
+            "test_a.py::test_major[4]": four,
+            "test_a.py::test_major[5]": five,
+            "test_a.py::test_raises": "error",
+            "test_a.py::test_skips": "skip",
+            "test_a.py::test_known": "pass",
+            "test_broken.py": "error",
+            "test_fatal.py": "crash",
+        }
+    failure = next(each for each in report["runs"][1]["results"] if each["status"] == "fail")
+    assert (failure["line"], failure["message"]) == (8, "AssertionError: assert 5 == 4")
+    assert "tests/test_a.py::test_major[4]" in failure["command"]
+    assert len(ElementTree.parse(tmp_path / "r.xml").findall(".//testcase")) == 20
+    assert set(folder.rglob("*")) == before
+
+
+def test_pytests_arguments_and_ids_choose_and_choosing_nothing_is_no_success(tmp_path):
+    write_files(tmp_path, SUITE)
+    done = witness("test", "tests/test_a.py", "--", "-k", "cube", cwd=tmp_path)
+    assert (done.returncode, "1 passed" in done.stdout) == (0, True)
+    code, report = witness_json("test", "tests/test_a.py::test_major[5]", cwd=tmp_path)
+    assert (code, statuses(report)) == (0, {"test_a.py::test_major[5]": "pass"})
+    for arguments, cause in [
+        (["tests/tools.py"], "no test was found"),
+        (["tests/test_a.py", "--", "-k", "nothing"], "no test was found"),
+        (["tests/test_a.py::test_skips"], "nothing was checked"),
+        (["tests/test_a.py", "--", "--no-such-option"], "--no-such-option"),
+        (["tests/test_a.py::test_absent"], "not found"),
+        (["absent"], "no such file"),
+        (["--repo", "mine"], "needs --addon"),
+        (["--window", "--blender", "5.2"], "needs a Blender executable"),
+        (["--with", "=="], "name of a package"),
+    ]:
+        done = witness("test", *arguments, cwd=tmp_path)
+        assert (done.returncode, cause in done.stdout + done.stderr) == (2, True), arguments
+
+
+def test_a_hang_costs_one_test(tmp_path):
+    write_files(tmp_path, {"test_it.py": "import time\ndef test_hangs(): time.sleep(600)\ndef test_next(): ..."})
+    _, report = witness_json("test", "--timeout", "3", cwd=tmp_path)
+    assert statuses(report) == {"test_it.py::test_hangs": "timeout", "test_it.py::test_next": "pass"}
+
+
+@pytest.mark.parametrize("repository", ["blender_org", "studio"])
+def test_the_addon_is_installed_where_the_tests_look_and_packages_are_fetched(repository, tmp_path):
+    folder = addon(tmp_path, EMPTY + "def explode(): raise KeyError")
+    test = f"import six\nfrom bl_ext.{repository} import sample\ndef test_it(): sample.explode()"
+    write_files(tmp_path, {"tests/test_it.py": test})
+    _, report = witness_json("test", "tests", "--addon", folder, "--repo", repository, "--with", "six", cwd=tmp_path)
+    (result,) = report["runs"][0]["results"]
+    assert (result["witness"], result["message"]) == ("tests/test_it.py::test_it", "KeyError")
+    assert f"{folder / '__init__.py'}:3" in result["traceback"]
+
+
+@pytest.mark.linux("Debian executable")
+def test_inside_blender_nothing_is_fetched_and_unittest_cases_still_run(tmp_path):
+    write_files(tmp_path, SUITE | {"tests/test_a.py": "def test_plain(): ..."})
+    command = [executable(), "--background", "--factory-startup", "--python", ROOT / "__main__.py", "--", "test"]
+    done = call([*command, "--json", "r.json"], cwd=tmp_path, WITNESS_CACHE=tmp_path / "cache")
+    assert done.returncode == 1, done.stdout + done.stderr
+    assert statuses(json.loads((tmp_path / "r.json").read_text())) == {
+        "meshes.py::Meshes::test_corners": "pass",
+        "test_a.py::test_plain": "error",
+        "test_broken.py": "error",
+        "test_fatal.py": "crash",
+    }
+    assert not (tmp_path / "cache" / "packages").exists()
+
+
+@pytest.mark.linux("Debian executable")
+@pytest.mark.parametrize("command", ["test", "try"])
+def test_inside_an_executable_with_a_window_a_menu_opens(command, tmp_path):
+    code = """
+        import bpy, unittest
+        class Window(unittest.TestCase):
+            def test_menu(self):
+                assert not bpy.app.background and bpy.context.region.width > 100
+                bpy.ops.wm.call_menu(name="VIEW3D_MT_object")
+    """
+    write_files(tmp_path, {"test_window.py": code})
+    arguments = [command, "test_window.py", "--blender", executable()]
+    assert witness(*arguments, cwd=tmp_path).returncode == 1
+    done = witness(*arguments, "--window", cwd=tmp_path, DISPLAY="", WAYLAND_DISPLAY="")
+    assert done.returncode == 0, done.stdout + done.stderr

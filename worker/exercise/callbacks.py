@@ -1,0 +1,127 @@
+"""Firing the add-on's handlers, timers, draw handlers and property update functions."""
+
+import contextlib
+import functools
+import inspect
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+
+from ...runner.exercise.cases import Case, End, Kind, Outcome
+from .. import desktop
+from ..footprint import Footprint, Trace
+from . import editors, properties
+from .items import Item
+
+# The reason given by a timer that does not repeat.
+ONCE = "it runs once"
+_KINDS = {"handler": Kind.HANDLER, "timer": Kind.TIMER, "draw handler": Kind.DRAW_HANDLER}
+_SPACES = {
+    "SpaceView3D": "VIEW_3D",
+    "SpaceImageEditor": "IMAGE_EDITOR",
+    "SpaceNodeEditor": "NODE_EDITOR",
+    "SpaceSequenceEditor": "SEQUENCE_EDITOR",
+    "SpaceGraphEditor": "GRAPH_EDITOR",
+    "SpaceNLA": "NLA_EDITOR",
+    "SpaceDopeSheetEditor": "DOPESHEET_EDITOR",
+    "SpaceTextEditor": "TEXT_EDITOR",
+    "SpaceOutliner": "OUTLINER",
+    "SpaceProperties": "PROPERTIES",
+    "SpaceClipEditor": "CLIP_EDITOR",
+    "SpaceConsole": "CONSOLE",
+}
+# These take what cannot be made here, or end the add-on's life.
+_NOT_FIRED = ("blend_import_", "annotation_", "xr_", "exit_", "_extension", "translation_")
+
+
+def items(added: Footprint, module: str) -> Iterator[Item]:
+    for key, trace in added.items():
+        if trace.kind in _KINDS:
+            space = _SPACES.get(getattr(trace.host, "__name__", ""))
+            shown_in = editors.of_space(space) if space else ("",)
+            name = trace.name.removeprefix(f"{module}.")
+            yield Item(_KINDS[trace.kind], name, trace.function, functools.partial(_perform, trace), shown_in)
+        elif trace.kind == "property" and isinstance(key, tuple):
+            yield from _updates(key[0], key[1])
+        elif isinstance(key, type) and issubclass(key, bpy.types.AddonPreferences):
+            for name in properties.definitions(key):
+                yield from _updates(key, name)
+
+
+def fire(trace: Trace) -> Any:
+    """Call a handler, a timer or a draw handler as Blender would."""
+    if trace.kind == "timer":
+        return trace.function()
+    if trace.kind == "draw handler":
+        with _framebuffer():
+            return trace.function()
+    if trace.host.startswith(("depsgraph_", "frame_change_")):
+        return _cause_event(trace)
+    first: Any = bpy.context.scene
+    if trace.host.startswith(("load_", "save_", "render_stats")):
+        first = bpy.data.filepath
+    elif trace.host.startswith("object_bake_"):
+        first = bpy.context.object
+    second = bpy.context.evaluated_depsgraph_get() if trace.host.startswith("animation_playback") else None
+    # Blender leaves the second out for a function that takes just one.
+    takes_one = inspect.isfunction(trace.function) and trace.function.__code__.co_argcount == 1
+    return trace.function(first) if takes_one else trace.function(first, second)
+
+
+def _perform(trace: Trace, case: Case, outcome: Outcome) -> None:
+    if trace.kind == "handler" and trace.host.startswith(_NOT_FIRED):
+        outcome.end, outcome.reason = End.NOT_RUN, "its event cannot be caused here"
+    elif trace.kind == "handler" and trace.host.startswith("object_bake_") and not bpy.context.object:
+        outcome.end = End.POLL
+    elif fire(trace) is None and trace.kind == "timer":
+        outcome.reason = ONCE
+
+
+def _cause_event(trace: Trace) -> None:
+    """A real update, so that `depsgraph.updates` has something in it."""
+    handlers = getattr(bpy.app.handlers, trace.host)
+    if trace.function not in handlers:  # Opening a file dropped it.
+        handlers.append(trace.function)
+    scene = bpy.context.scene
+    if trace.host.startswith("frame_change_"):
+        scene.frame_set(scene.frame_current + 1)
+        return
+    if obj := bpy.context.object:
+        obj.location.x += 1
+        obj.update_tag(refresh={"OBJECT", "DATA"})
+    scene.update_tag()
+    bpy.context.view_layer.update()
+
+
+@contextlib.contextmanager
+def _framebuffer() -> Iterator[None]:
+    if not desktop.gpu_started():
+        yield
+        return
+    import gpu
+
+    with gpu.types.GPUOffScreen(16, 16).bind():
+        yield
+
+
+def _updates(cls: type, name: str) -> Iterator[Item]:
+    for path, function in properties.with_update(cls, name):
+        perform, applies = functools.partial(_update, cls, path), functools.partial(_is_there, cls)
+        yield Item(Kind.UPDATE, ".".join([cls.__name__, *path]), function, perform, applies=applies)
+
+
+def _is_there(cls: type) -> bool:
+    return properties.find(cls) is not None
+
+
+def _update(cls: type, path: list[str], case: Case, outcome: Outcome) -> None:
+    *way, name = path
+    values = properties.other_values(properties.follow(properties.find(cls), way), name)
+    if not values:
+        outcome.end = End.POLL
+    for value in values:
+        # Looked up each time, since an update function may replace its own struct.
+        if (root := properties.find(cls)) is not None:
+            with contextlib.suppress(TypeError):  # It may also change the choices. Its own errors are only printed.
+                setattr(properties.follow(root, way), name, value)

@@ -1,0 +1,177 @@
+"""Drawing the add-on's panels, menus, headers, lists, nodes, appended functions and preferences."""
+
+import functools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import bpy
+
+from ...runner.exercise.cases import Case, Cause, End, Fault, Kind, Outcome
+from ..footprint import Footprint, callable_name
+from . import editors, properties
+from .items import Item
+from .layouts import Drawn, Layouts, guarded, instance
+
+# The variant of a case that opens every section, picks every tab and puts an item into every list.
+UNFOLDED = "unfolded"
+_MOST_REDRAWS = 80
+_Draw = Callable[[Any], object]
+
+
+class Drawing:
+    def __init__(self, layouts: Layouts) -> None:
+        self._layouts = layouts
+
+    def items(self, added: Footprint) -> Iterator[Item]:
+        for key, trace in reversed(added.items()):
+            if trace.kind == "menu entry":
+                name = f"{callable_name(trace.function).rpartition('.')[2]} in {trace.host.__name__}"
+                draw = functools.partial(_draw_appended, trace.host, trace.function)
+                yield self._item(Kind.APPENDED, name, trace.host, draw, trace.function)
+            elif isinstance(key, type):
+                yield from self._of_class(key)
+
+    def _of_class(self, cls: Any) -> Iterator[Item]:
+        name = cls.bl_rna.identifier
+        for base, kind in ((bpy.types.Panel, Kind.PANEL), (bpy.types.Menu, Kind.MENU), (bpy.types.Header, Kind.HEADER)):
+            if issubclass(cls, base):
+                yield self._item(kind, name, cls, functools.partial(_draw_class, cls), cls)
+        if issubclass(cls, bpy.types.UIList):
+            yield Item(Kind.LIST, name, cls, functools.partial(self._list, name), ("VIEW_3D",), changes_file=False)
+        elif issubclass(cls, bpy.types.AddonPreferences):
+            yield Item(Kind.PREFERENCES, cls.__name__, cls, functools.partial(self._preferences, cls), ("PREFERENCES",))
+        elif issubclass(cls, bpy.types.Node):
+            trees = editors.of_space("NODE_EDITOR")
+            yield Item(Kind.NODE, name, cls, functools.partial(self._node, name), trees, functools.partial(_fits, cls))
+
+    def _item(self, kind: Kind, name: str, cls: Any, draw: _Draw, code: Any) -> Item:
+        perform, region = functools.partial(self._perform, draw), getattr(cls, "bl_region_type", "WINDOW")
+        return Item(kind, name, code, perform, editors.of_class(cls), functools.partial(_is_shown, cls), region, False)
+
+    def _perform(self, draw: _Draw, case: Case, outcome: Outcome) -> None:
+        drawings = [self._layouts.draw(draw)]
+        if case.variant == UNFOLDED:
+            drawings = list(self._unfold(draw, drawings[0]))
+        buttons = dict.fromkeys(button for drawn in drawings for button in drawn.buttons)
+        outcome.buttons = [[name, arguments, case.editor] for name, arguments in buttons]
+
+    def _unfold(self, draw: _Draw, drawn: Drawn) -> Iterator[Drawn]:
+        """Draw again after each change of a switch that was drawn, since most of a panel may hide behind them."""
+        done: set[tuple[int, str]] = set()
+        redraws = iter(range(_MOST_REDRAWS))
+
+        def explore(drawn: Drawn) -> Iterator[Drawn]:
+            yield drawn
+            for struct, name in drawn.lists:
+                items: Any = getattr(struct, name, ())
+                if name in properties.definitions(type(struct)) and not len(items) and _is_in_file(struct):
+                    items.add()
+                    yield from explore(self._layouts.draw(draw))
+                    return
+            for struct, name in drawn.settings:
+                if _is_switch(struct, name) and (struct.as_pointer(), name) not in done:
+                    done.add((struct.as_pointer(), name))
+                    before = getattr(struct, name)
+                    for value, _ in zip(properties.other_values(struct, name), redraws, strict=False):
+                        setattr(struct, name, value)
+                        yield from explore(self._layouts.draw(draw))
+                    if before != "":
+                        setattr(struct, name, before)
+
+        yield from explore(drawn)
+
+    def _list(self, name: str, case: Case, outcome: Outcome) -> None:
+        """With the scene's objects for items. A panel that shows the list draws it with the right ones."""
+        scene = bpy.context.scene
+        if not scene.objects:
+            outcome.end = End.POLL
+            return
+        self._layouts.draw(lambda menu: menu.layout.template_list(name, "", scene, "objects", scene, "frame_step"))
+
+    def _preferences(self, cls: Any, case: Case, outcome: Outcome) -> None:
+        entry = bpy.context.preferences.addons.get(cls.bl_idname)
+        if entry is None:
+            text = f"bl_idname is {cls.bl_idname!r}, so Blender never shows these preferences; use __package__"
+            outcome.faults.append(Fault(*outcome.place, text, Cause.CODE))
+            return
+
+        def draw(menu: Any) -> None:
+            cls.layout = menu.layout  # As Blender's own preferences do it.
+            try:
+                entry.preferences.draw(bpy.context)
+            finally:
+                del cls.layout
+
+        if hasattr(cls, "draw"):
+            self._perform(draw, case, outcome)
+
+    def _node(self, name: str, case: Case, outcome: Outcome) -> None:
+        tree = bpy.context.space_data.edit_tree
+        try:
+            node = tree.nodes.new(name)
+        except RuntimeError as error:
+            if "Cannot add node" not in str(error):
+                raise
+            outcome.end = End.POLL
+            return
+
+        def draw(menu: Any) -> None:
+            for method in ("draw_buttons", "draw_buttons_ext"):
+                if callable(vars(type(node)).get(method)):
+                    guarded(getattr(type(node), method), node, bpy.context, menu.layout)
+            for socket in (*node.inputs, *node.outputs):
+                if callable(function := getattr(type(socket), "draw", None)) and "bl_idname" in vars(type(socket)):
+                    guarded(function, socket, bpy.context, menu.layout, node, socket.name)
+
+        self._perform(draw, case, outcome)
+
+
+def _draw_class(cls: Any, menu: Any) -> None:
+    made = instance(cls, menu)
+    for name in ("draw_header", "draw_header_preset", "draw"):
+        if function := getattr(cls, name, None):
+            # Once something is appended, `draw` is a loop that prints exceptions, with the class's own among them.
+            for each in getattr(function, "_draw_funcs", [function]):
+                guarded(each, made, bpy.context)
+
+
+def _draw_appended(host: Any, function: Any, menu: Any) -> None:
+    function(instance(host, menu), bpy.context)
+
+
+def _is_shown(cls: Any) -> bool:
+    parent = getattr(bpy.types, getattr(cls, "bl_parent_id", ""), None)
+    if not editors.shows(cls) or (parent and not _is_shown(parent)) or not _has_menu_bar(cls.__name__):
+        return False
+    if "." in cls.__module__ and cls.__module__.startswith(("bl_ui", "cycles")):
+        try:
+            return not hasattr(cls, "poll") or bool(cls.poll(bpy.context))
+        except AttributeError:  # Blender's own poll wants a context that only a window has.
+            return False
+    return not hasattr(cls, "poll") or bool(cls.poll(bpy.context))
+
+
+def _has_menu_bar(name: str) -> bool:
+    """Blender's own menus of a mode have no poll: the header leaves them out."""
+    modes = {"edit_mesh": "EDIT_MESH", "uv_map": "EDIT_MESH", "edit_curve": "EDIT_CURVE", "pose": "POSE"}
+    modes |= {"edit_armature": "EDIT_ARMATURE", "armature_context": "EDIT_ARMATURE", "sculpt": "SCULPT"}
+    needed = next((mode for start, mode in modes.items() if name.startswith(f"VIEW3D_MT_{start}")), None)
+    return needed in (None, bpy.context.mode)
+
+
+def _fits(node: Any) -> bool:
+    tree = bpy.context.space_data.edit_tree
+    return tree is not None and (not hasattr(node, "poll") or bool(node.poll(tree)))
+
+
+def _is_in_file(struct: Any) -> bool:
+    return isinstance(getattr(struct, "id_data", None), bpy.types.ID)
+
+
+def _is_switch(struct: Any, name: str) -> bool:
+    """One of the add-on's booleans or enums whose change runs no code, and so cannot free what was drawn."""
+    keywords = properties.definitions(type(struct)).get(name) if isinstance(struct, bpy.types.bpy_struct) else None
+    if keywords is None or keywords.keys() & {"update", "set", "get"} or name not in struct.bl_rna.properties:
+        return False
+    rna = struct.bl_rna.properties[name]
+    return rna.type == "ENUM" or (rna.type == "BOOLEAN" and not rna.is_array)

@@ -1,0 +1,101 @@
+"""Calling one of the add-on's operators, and noting what it did."""
+
+import functools
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import bpy
+
+from ...core.errors import UsageError
+from ...runner.exercise.cases import Case, End, Kind, Outcome
+from ...runner.exercise.plan import Plan
+from .. import footprint
+from . import callbacks, changes, editors, properties
+from .files import Files, reads_a_file
+from .items import Item
+from .layouts import guarded, operator_name
+from .pressing import Presser
+
+# The variant of a case that leaves `invoke` out, as a script or a redo does.
+EXECUTED = "execute"
+
+
+def own_operators(added: footprint.Footprint) -> dict[str, Any]:
+    """By name. Those that read a file come last, when the exporters have written some."""
+    kinds = (bpy.types.Operator, bpy.types.Macro)
+    classes: list[Any] = [key for key in added if isinstance(key, type) and issubclass(key, kinds)]
+    return {
+        operator_name(cls.bl_idname): cls for cls in sorted(classes, key=lambda cls: (reads_a_file(cls), cls.bl_idname))
+    }
+
+
+class Operators:
+    def __init__(self, own: dict[str, Any], plan: Plan, presser: Presser, files: Files) -> None:
+        self._own, self._plan, self._presser, self._files = own, plan, presser, files
+
+    def items(self) -> Iterator[Item]:
+        for name, cls in self._own.items():
+            perform, applies = functools.partial(self._perform, cls), operator_function(name).poll
+            yield Item(Kind.OPERATOR, name, cls, perform, editors.of_name(name), applies)
+
+    def _perform(self, cls: Any, case: Case, outcome: Outcome) -> None:
+        function = operator_function(case.name)
+        declared = function.get_rna_type().properties
+        arguments = {name: value for name, value in json.loads(case.arguments).items() if name in declared}
+        arguments |= {
+            name: set(value) for name, value in arguments.items() if getattr(declared[name], "is_enum_flag", False)
+        }
+        self._files.given, self._files.chosen = set(self._plan.arguments.get(case.name, ())), None
+        before, installed = changes.facts(), footprint.callbacks()
+        call = functools.partial(function, **arguments)
+        try:
+            if issubclass(cls, bpy.types.Macro):
+                result = call()
+            else:
+                result, press = self._presser.press(cls, call, invoke=case.variant != EXECUTED)
+                outcome.reason = "" if press.executed else "`execute` was not reached"
+        except RuntimeError as error:  # Its exceptions have gone to the watcher, so this is an error that it reported.
+            outcome.end, outcome.reason = (
+                End.REFUSED,
+                str(error).removeprefix("Error: ").strip().partition("\n")[0][:120],
+            )
+            return
+        except (TypeError, ValueError) as error:
+            if self._files.given:
+                raise UsageError(f"exercise.arguments: {case.call}: {error}") from None
+            outcome.end = End.POLL  # A button's argument, from a scene where it was a choice.
+            return
+        outcome.end = End.FINISHED if "FINISHED" in result else End.CANCELLED
+        for key, trace in footprint.callbacks().items():
+            if key not in installed and _is_due(trace):
+                guarded(callbacks.fire, trace)
+        if outcome.end == End.FINISHED:
+            outcome.changes = changes.since(before)
+            self._files.keep_export()
+
+
+def enum_choices(name: str, cls: Any) -> Iterator[dict[str, Any]]:
+    """The arguments that give each choice of each of an operator's enums once, in the current context."""
+    last = bpy.context.window_manager.operator_properties_last(name)
+    for each in operator_function(name).get_rna_type().properties:
+        if each.type == "ENUM":
+            try:
+                choices = properties.choices(last, each.identifier, cls)
+            except Exception:  # Its function may need the operator itself. Blender calls it when the operator runs.
+                continue
+            yield from (
+                {each.identifier: [one] if each.is_enum_flag else one} for one in choices if one != each.default
+            )
+
+
+def operator_function(name: str) -> Any:
+    module, _, rest = name.partition(".")
+    return getattr(getattr(bpy.ops, module), rest)
+
+
+def _is_due(trace: footprint.Trace) -> bool:
+    """Whether a callback that an operator has just added would be called in the next moments."""
+    if trace.kind == "draw handler":
+        return isinstance(bpy.context.space_data, trace.host)
+    return trace.kind == "timer" or trace.host.startswith("depsgraph_")

@@ -1,0 +1,78 @@
+"""The file that a case runs in: built once, and opened afresh whenever a case may have changed it."""
+
+import os
+import random
+import runpy
+import shutil
+import sys
+from pathlib import Path
+
+import bpy
+
+from ...core.errors import UsageError
+from ...core.tracebacks import explain
+from ..baseline import empty_file
+from .scenes import STOCK
+
+
+class Stage:
+    """`scratch` holds the open file and is the working folder, so whatever is written beside either lands in it."""
+
+    def __init__(self, kept: Path, scratch: Path, own_scenes: dict[str, str]) -> None:
+        self.scratch = scratch
+        self._kept, self._own = kept, own_scenes
+
+    @property
+    def scenes(self) -> list[str]:
+        return [*self._own, *(name for name, stock in STOCK.items() if not stock.spare)]
+
+    @property
+    def spare_scenes(self) -> list[str]:
+        return [name for name, stock in STOCK.items() if stock.spare]
+
+    def editors(self, scene: str) -> tuple[str, ...]:
+        if scene in self._own:
+            return ("VIEW_3D", "UV", "ShaderNodeTree", "GeometryNodeTree", "SEQUENCE_EDITOR", "DOPESHEET", "PROPERTIES")
+        return STOCK[scene].editors
+
+    def build(self, scene: str) -> None:
+        """Save it for `open`, unless an earlier worker has. A set-up script is run at each opening instead."""
+        if self._file(scene).exists():
+            return
+        if self._own.get(scene, "").lower().endswith(".blend"):
+            try:
+                bpy.ops.wm.open_mainfile(filepath=self._own[scene], load_ui=False, use_scripts=False)
+            except RuntimeError as error:
+                raise UsageError(f"cannot open the scene {scene}: {' '.join(str(error).split())}") from None
+            bpy.ops.file.make_paths_absolute()
+        else:
+            empty_file()
+            # Small enough for an operator that renders or bakes.
+            render = bpy.context.scene.render
+            render.resolution_x, render.resolution_y, render.filepath = 64, 36, "//render"
+            if cycles := getattr(bpy.context.scene, "cycles", None):
+                cycles.samples, cycles.use_denoising = 1, False
+            if scene in STOCK:
+                STOCK[scene].build()
+        bpy.ops.wm.save_as_mainfile(filepath=str(self._file(scene)), copy=True, compress=False, relative_remap=False)
+
+    def open(self, scene: str) -> None:
+        self.build(scene)
+        os.chdir(self._kept)
+        shutil.rmtree(self.scratch, ignore_errors=True)
+        self.scratch.mkdir(exist_ok=True)
+        os.chdir(self.scratch)
+        bpy.ops.wm.open_mainfile(filepath=str(shutil.copy(self._file(scene), self.scratch / "scene.blend")))
+        # So that a difference between two Blenders is not one of chance.
+        random.seed(0)
+        if "numpy" in sys.modules:
+            sys.modules["numpy"].random.seed(0)
+        if (script := self._own.get(scene, "")).lower().endswith(".py"):
+            try:
+                runpy.run_path(script, run_name="__main__")
+            except (Exception, SystemExit) as error:
+                message, _, line = explain(error, Path(script))
+                raise UsageError(f"the set-up script raises: {script}:{line or 1}: {message}") from None
+
+    def _file(self, scene: str) -> Path:
+        return self._kept / (f"own-{list(self._own).index(scene)}.blend" if scene in self._own else f"{scene}.blend")

@@ -1,0 +1,165 @@
+"""Noticing all that goes wrong during a case: what is raised, what Blender only prints, and what is deprecated."""
+
+import inspect
+import linecache
+import os
+import re
+import sys
+import traceback
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from ...core.errors import one_line
+from ...core.paths import PACKAGE_ROOT
+from ...core.tracebacks import explain
+from ...runner.exercise.cases import Cause, Fault, Outcome
+from ...runner.exercise.journal import Journal
+from .. import addons, footprint, streams
+from .causes import Causes
+from .guard import Guard, Stopped
+
+# A line from one of Blender's C functions, and under it the line of Python that called that.
+_COMPLAINT = re.compile(r"^(?:[\w:.]+(?:\(\))?:? )(.+)\n(.+\.py):(\d+)$", re.MULTILINE)
+# Frames that only pass an attribute or a call on.
+_GO_BETWEENS = (str(PACKAGE_ROOT / "worker"), "bpy_types.py", os.path.join("bpy", "ops.py"))
+_LONGEST_TEXT = 200
+
+
+class Watcher:
+    """`outcome` is that of the case in hand."""
+
+    def __init__(self, installed: Path, journal: Journal, guard: Guard) -> None:
+        self.root = installed if installed.is_dir() else installed.parent
+        self.outcome = Outcome()
+        self._installed, self._journal, self._guard = installed, journal, guard
+        self._causes = Causes(installed)
+        self._output = os.open(journal.output, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+        streams.flush()
+        streams.unbuffer()
+        # Blender hands this hook whatever a draw function, a handler or an operator raises.
+        sys.excepthook = lambda _, error, __: self.note(error)
+        self._caught: list[Fault] = []
+        print_exc = traceback.print_exc
+
+        def print_and_keep(*arguments: Any, **keywords: Any) -> None:
+            self.keep_caught()
+            print_exc(*arguments, **keywords)
+
+        traceback.print_exc = print_and_keep
+        warnings.simplefilter("always", DeprecationWarning)
+        warnings.showwarning = self._note_warning
+
+    @contextmanager
+    def watching(self, outcome: Outcome, passes: tuple[type[Exception], ...] = ()) -> Iterator[None]:
+        """What the block raises is a fault of the outcome too, unless it `passes`."""
+        self.outcome, self._caught = outcome, []
+        streams.flush()
+        os.ftruncate(self._output, 0)
+        kept = os.dup(1)
+        for number in (1, 2):
+            os.dup2(self._output, number)
+        try:
+            yield
+        except passes:
+            raise
+        except BaseException as error:
+            self.note(error)
+        finally:
+            streams.flush()
+            for number in (1, 2):
+                os.dup2(kept, number)
+            os.close(kept)
+        for text, path, line in _COMPLAINT.findall(self._journal.printed().replace("\r\n", "\n")):
+            if self.owns(path):
+                self._add(Fault(self._relative(path), int(line), text, self._causes.of_complaint(text)))
+        self.outcome = Outcome()
+
+    def owns(self, path: str) -> bool:
+        return path == str(self._installed) or path.startswith(f"{self._installed}{os.sep}")
+
+    def place_of(self, thing: Any) -> tuple[str, int]:
+        """Where a function or a class is defined. Asking `inspect` about a class would parse its whole file."""
+        members = [vars(base).values() for base in thing.__mro__] if isinstance(thing, type) else [[thing]]
+        for member in (each for group in members for each in group):
+            function = getattr(member, "func", None) or getattr(member, "__func__", member)
+            if inspect.isfunction(function) and self.owns(function.__code__.co_filename):
+                return self._relative(function.__code__.co_filename), function.__code__.co_firstlineno
+        return "__init__.py" if self._installed.is_dir() else self._installed.name, 1
+
+    def note(self, error: BaseException, handled: bool = False) -> None:
+        if fault := self._fault_of(error, handled):
+            self._add(fault)
+
+    def keep_caught(self) -> None:
+        """The add-on is showing an exception that it caught. That counts only if it then gives up."""
+        if (error := sys.exception()) and (fault := self._fault_of(error, handled=True)):
+            self._caught.append(fault)
+
+    def note_caught(self) -> None:
+        for fault in self._caught:
+            self._add(fault)
+
+    def _fault_of(self, error: BaseException, handled: bool) -> Fault | None:
+        if isinstance(error, Stopped):
+            return None
+        if isinstance(error, SystemExit) or footprint.needs_window(error):
+            quits = isinstance(error, SystemExit)
+            self._guard.reason = self._guard.reason or ("it quits Blender" if quits else "it needs a window")
+            return None
+        if self.outcome.faults and "Error: Python: " in str(error):
+            return None  # The fault of an inner operator, as its caller sees it.
+        frames = traceback.extract_tb(error.__traceback__)
+        frames[:] = [
+            each
+            for each in frames
+            if self.owns(each.filename) or not any(part in each.filename for part in _GO_BETWEENS)
+        ]
+        theirs = [frame for frame in frames if self.owns(frame.filename)]
+        if theirs:
+            file, line = self._relative(theirs[-1].filename), theirs[-1].lineno or 1
+        elif self._innermost_caller() and frames:
+            return None  # In Blender's own Python. Its caller gets an exception of its own, and may expect it.
+        else:
+            file, line = self._innermost_caller() or self.outcome.place
+        source = linecache.getline(str(self.root / file), line).strip() if theirs else ""
+        cause = self._causes.of_exception(error, source, not frames or self.owns(frames[-1].filename))
+        if handled and cause is not Cause.CODE:
+            cause = Cause.HANDLED
+        return Fault(file, line, _brief(error), cause, addons.as_in_source(explain(error, self._installed)[1]))
+
+    def _add(self, fault: Fault) -> None:
+        if (fault.file, fault.line) not in ((each.file, each.line) for each in self.outcome.faults):
+            self.outcome.faults.append(fault)
+
+    def _note_warning(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        if issubclass(category, DeprecationWarning) and (place := self._innermost_caller(direct=True)):
+            deprecation = Fault(*place, str(message), Cause.CODE)
+            if deprecation not in self.outcome.deprecations:
+                self.outcome.deprecations.append(deprecation)
+
+    def _innermost_caller(self, direct: bool = False) -> tuple[str, int] | None:
+        """The add-on's line on the stack. If `direct`, only where no Python of another's lies in between."""
+        for frame, line in traceback.walk_stack(sys._getframe()):
+            path = frame.f_code.co_filename
+            if self.owns(path):
+                return self._relative(path), line
+            if direct and not any(part in path for part in (*_GO_BETWEENS, "warnings.py")):
+                break
+        return None
+
+    def _relative(self, path: str) -> str:
+        return Path(path).relative_to(self.root).as_posix()
+
+
+def _brief(error: BaseException) -> str:
+    """Without the list of a thousand icons that Blender offers in place of a wrong one."""
+    text = one_line(error)
+    if "Error: Python: " in text:
+        text = (
+            f"{type(error).__name__}: {next(reversed(re.findall(r'(?m)^[A-Z][A-Za-z]+Error: .*', str(error))), text)}"
+        )
+    text = re.sub(r" in \('.{120,}", "", addons.as_in_source(text))
+    return text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 3]}..."

@@ -1,0 +1,39 @@
+"""Enable an add-on and use it: all of it, or only the cases given."""
+
+import faulthandler
+from pathlib import Path
+from typing import Any
+
+from ...runner.addon_source import AddonSource
+from ...runner.exercise.cases import Case
+from ...runner.exercise.plan import Plan
+from ...runner.protocol import DEFAULT_TIMEOUT
+from .. import addons, desktop, footprint
+from ..exercise.exploring import Explorer
+from ..exercise.pressing import let_every_operator_execute
+from ..exercise.session import Session, WornOut
+
+
+def run(path: str, folder: str, plan: dict[str, Any], has_gpu: bool | None, cases: list[str] | None) -> str:
+    """Returns "more" if another worker has to go on from the journal in `folder`."""
+    faulthandler.dump_traceback_later(max(DEFAULT_TIMEOUT, plan["limit"]), exit=True, file=2)
+    home = Path.cwd()
+    source = AddonSource.find(Path(path))
+    module, installed = addons.install(source, addons.build(source))
+    if has_gpu is not False:
+        desktop.start_gpu_for(installed, known_to_work=bool(has_gpu))
+    desktop.pose_as_window(installed)
+    let_every_operator_execute()
+    before = footprint.take()
+    addons.enable(module)
+    footprint.fire_due_timers()
+    added = {key: trace for key, trace in footprint.take().items() if key not in before}
+    session = Session(module, installed, added, home, Path(folder), Plan(**plan))
+    try:
+        if cases is None:
+            Explorer(session).run()
+        for key in cases or ():
+            session.attempt(Case.from_key(key))
+    except WornOut:
+        return "more"
+    return "done"
