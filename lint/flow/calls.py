@@ -38,7 +38,7 @@ from .values import (
 
 def call(walk: Walk, node: ast.Call) -> Value:
     func = node.func
-    walk.trace.called[last_name(func)].append(walk.site(node))
+    walk.trace.called[getattr(func, "attr", None) or getattr(func, "id", "")].append(walk.site(node))
     builtin = builtins.BY_NAME.get(func.id) if isinstance(func, ast.Name) else None
     if builtin is not None and walk.look_up(func.id) is None:  # type: ignore[attr-defined]
         arguments = _arguments(walk, node)
@@ -84,7 +84,7 @@ def _arguments(walk: Walk, node: ast.Call) -> Arguments:
     is_whole = True
     for each in node.args:
         value = walk.evaluate(each)
-        is_whole = is_whole and not isinstance(each, ast.Starred)
+        is_whole = is_whole and each.__class__ is not ast.Starred
         if is_whole:
             positional.append(value)
     for keyword in node.keywords:
@@ -97,7 +97,7 @@ def _arguments(walk: Walk, node: ast.Call) -> Arguments:
             keywords |= {name: each for name, each in held.entries.items() if isinstance(name, str)}
         else:
             is_whole = False
-    return Arguments(positional, keywords, spread, is_whole)
+    return tuple.__new__(Arguments, (positional, keywords, spread, is_whole))  # In half the time of `Arguments()`.
 
 
 def _call(walk: Walk, node: ast.Call, atom: Atom, arguments: Arguments, on: int) -> Value:
@@ -136,6 +136,8 @@ def _call(walk: Walk, node: ast.Call, atom: Atom, arguments: Arguments, on: int)
 
 def _forget_changed(walk: Walk, node: ast.Call, arguments: Arguments) -> None:
     """A function may add to, or take from, a dictionary or a list that it is given."""
+    if not any(value[0][0].__class__ in (Mapping, Items) for value in (*arguments[0], *arguments[1].values())):
+        return
     given = [*zip(node.args, arguments.positional, strict=False)]
     given += [(each.value, arguments.keywords[each.arg]) for each in node.keywords if each.arg in arguments.keywords]
     for written, value in given:
