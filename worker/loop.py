@@ -86,7 +86,7 @@ def _take_over_streams(log: Path) -> BinaryIO:
     """Keep the runner's pipe from the jobs, and append all output to the log, which the runner may empty."""
     doorbell = os.fdopen(os.dup(0), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    appending = os.open(log, os.O_WRONLY | os.O_APPEND)
+    appending = streams.open_log(log)
     for number in (1, 2):
         os.dup2(appending, number)
     sys.stdout, sys.stderr = (

@@ -2,7 +2,14 @@
 
 import contextlib
 import ctypes
+import os
 import sys
+from pathlib import Path
+
+
+def open_log(path: Path) -> int:
+    """In binary, or Windows would add a second carriage return to each line that Python prints."""
+    return os.open(path, os.O_WRONLY | os.O_APPEND | os.O_CREAT | getattr(os, "O_BINARY", 0))
 
 
 def flush() -> None:

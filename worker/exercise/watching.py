@@ -22,7 +22,8 @@ from .causes import Causes
 from .guard import Guard, Stopped
 
 # A line from one of Blender's C functions, and under it the line of Python that called that.
-_COMPLAINT = re.compile(r"^(?:[\w:.]+(?:\(\))?:? )(.+)\n(.+\.py):(\d+)$", re.MULTILINE)
+# On Windows a blank line lies between the two.
+_COMPLAINT = re.compile(r"^(?:[\w:.]+(?:\(\))?:? )(.+)\n+(.+\.py):(\d+)$", re.MULTILINE)
 # Frames that only pass an attribute or a call on.
 _GO_BETWEENS = (str(PACKAGE_ROOT / "worker"), "bpy_types.py", os.path.join("bpy", "ops.py"))
 _LONGEST_TEXT = 200
@@ -36,7 +37,7 @@ class Watcher:
         self.outcome = Outcome()
         self._installed, self._journal, self._guard = installed, journal, guard
         self._causes = Causes(installed)
-        self._output = os.open(journal.output, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
+        self._output = streams.open_log(journal.output)
         streams.flush()
         streams.unbuffer()
         # Blender hands this hook whatever a draw function, a handler or an operator raises.
