@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from ..lint.linter import lint_text
-from ..lint.masks import labels_of, spans
+from ..lint.masks import FORECAST, labels_of, spans
 from ..lint.rule import Rule
 from ..lint.rules import all_rules
 from .guide import all_guides
@@ -66,8 +66,9 @@ def _target_flag(target: int) -> str:
 
 
 def _bites(rule: Rule, target: int) -> bool:
-    """Whether its bad example is bad on the target."""
-    return any(finding.rule == rule.name for finding in lint_text(rule.bad, target=target).findings)
+    """Whether its bad example is bad on the target, or is to become so. What holds for an extension holds on all."""
+    findings = lint_text(rule.bad, target=target | FORECAST).findings
+    return bool(rule.extension) or any(finding.rule == rule.name for finding in findings)
 
 
 def _rule(rule: Rule, target: int) -> str:

@@ -184,7 +184,7 @@ def test_the_refresh_script_renews_a_selection_and_keeps_the_rest(tmp_path):
     assert [run for run in after.runs if release(run) != "5.2"] == [run for run in before.runs if run is not column]
     assert after.exit_code() == 0
     table = (tmp_path / "matrix.md").read_text("utf-8")
-    assert "| Reach for action.fcurves |  |  | 💥 | 💥 | 💥 | 💥 |" in table
+    assert "| Reach for action.fcurves |  |  |  |  | 💥 | 💥 | 💥 | 💥 |" in table
     assert all((DOCS / link).exists() for link in re.findall(r"\]\((.*?)\)", table))
 
 
