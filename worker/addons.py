@@ -1,7 +1,9 @@
 """Building, installing and enabling the add-on under test, with Blender's own tools, in the worker's profile."""
 
+import contextlib
 import importlib
 import importlib.util
+import os
 import shutil
 import subprocess
 import sys
@@ -41,6 +43,9 @@ def install_and_enable(path: Path, repository: str = _REPOSITORY) -> None:
 def as_in_source(text: str) -> str:
     for installed, source in _sources.items():
         text = text.replace(installed, source)
+        with contextlib.suppress(OSError, ValueError):  # pytest spells a path from the current folder, if shorter.
+            if (relative := os.path.relpath(installed)).startswith(os.pardir):
+                text = text.replace(relative, source)
     return text
 
 

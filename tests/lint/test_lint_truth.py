@@ -55,10 +55,11 @@ def breaks_on(name):
 
 
 @pytest.mark.parametrize("version", VERSIONS)
-def test_old_forms_fail_exactly_where_the_linter_says_and_new_forms_run(version):
-    outcomes = run_on(version, WRONG | RIGHT)
-    assert {name: outcomes[name] for name in RIGHT if outcomes[name]} == {}
-    differing = [name for name in WRONG if bool(outcomes[name]) != (version in breaks_on(name))]
+@pytest.mark.parametrize("draws", [False, pytest.param(True, marks=pytest.mark.linux("software OpenGL"))])
+def test_old_forms_fail_exactly_where_the_linter_says_and_new_forms_run(version, draws):
+    outcomes = run_on(version, {name: code for name, code in (WRONG | RIGHT).items() if ("gpu.init" in code) == draws})
+    assert outcomes and {name: error for name, error in outcomes.items() if error and name in RIGHT} == {}
+    differing = [name for name in WRONG.keys() & outcomes if bool(outcomes[name]) != (version in breaks_on(name))]
     assert {name: outcomes[name] for name in differing} == {}
 
 
