@@ -60,11 +60,16 @@ def read(path: Path, picture: Path | None) -> Model:
 
 
 def draw(meshes: list[Any], points: Any, path: Path) -> None:
-    from witness.idioms.png_image import png_image, save_packed
-    from witness.pipeline.prepare import likeness
+    from mathutils import Matrix
 
-    pixels = likeness.picture(meshes, likeness.framing(points), "", size=900)
-    save_packed(png_image(path.stem, pixels, is_data=False), path)
+    from witness.pipeline.audit import raster
+    from witness.pipeline.judge import drawing, pictures
+    from witness.pipeline.judge.blender_scene import BlenderReader
+    from witness.pipeline.judge.images import Images
+    from witness.pipeline.judge.scene import Target
+
+    scene = BlenderReader(meshes, meshes, Matrix()).scene([], None, Images(None), Target())
+    path.write_bytes(raster.png(pictures.tiled(drawing.draw(scene, drawing.Cameras.around(points)).values[:, :3])))
 
 
 def smear(source: Model, lod: Model) -> tuple[float, float]:

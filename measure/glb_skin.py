@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .glb import Glb
+from .glb_pose import joint_matrices, world_matrices
 from .skinning import SkinWeights, linear_blend
 
 
@@ -40,14 +41,7 @@ class GlbSkin:
                 # A cubic key is three elements: a tangent, the value, a tangent.
                 last = -2 if sampler.get("interpolation") == "CUBICSPLINE" else -1
                 nodes[target["node"]][target["path"]] = self.glb.accessor(sampler["output"])[last]
-        parents = {child: index for index, node in enumerate(nodes) for child in node.get("children", [])}
-
-        def world(index: int) -> NDArray[Any]:
-            return (world(parents[index]) if index in parents else np.eye(4)) @ _local_matrix(nodes[index])
-
-        moves = np.array([world(joint) for joint in self._skin["joints"]])
-        if "inverseBindMatrices" in self._skin:  # Stored column by column.
-            moves = moves @ self.glb.accessor(self._skin["inverseBindMatrices"]).reshape(-1, 4, 4).swapaxes(1, 2)
+        moves = joint_matrices(self.glb, self._skin, world_matrices(nodes))
         return linear_blend(self.positions(), self.weights(), dict(zip(self.joint_names, moves, strict=True)))
 
     @property
@@ -58,14 +52,3 @@ class GlbSkin:
     def _attribute(self, name: str) -> NDArray[Any]:
         parts = self.glb.primitives(self.node_name)
         return np.concatenate([self.glb.accessor(part["attributes"][name]) for part in parts])
-
-
-def _local_matrix(node: dict[str, Any]) -> NDArray[Any]:
-    if "matrix" in node:
-        return np.reshape(node["matrix"], (4, 4)).T
-    x, y, z, w = node.get("rotation", (0, 0, 0, 1))
-    cross = np.array([[0, -z, y], [z, 0, -x], [-y, x, 0]], dtype=np.float64)
-    matrix = np.eye(4)
-    matrix[:3, :3] = (np.eye(3) + 2 * w * cross + 2 * cross @ cross) * node.get("scale", (1, 1, 1))
-    matrix[:3, 3] = node.get("translation", (0, 0, 0))
-    return matrix

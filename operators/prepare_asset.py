@@ -22,8 +22,8 @@ _RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else s
 _SECTIONS = {
     "Output": ("engine", "file_format", "directory", "asset_name", "draco", "show_result"),
     "Place": ("height", "up", "forward", "origin"),
-    "Shape": ("budget", "lods", "collider", "max_error"),
-    "Surface": ("max_texture", "lightmap_uv", "bake_normals", "bake_size"),
+    "Shape": ("budget", "lods", "collider", "max_error", "merge", "clips", "keep_socket_names"),
+    "Surface": ("max_texture", "lightmap_uv", "bake_normals", "bake_size", "webp", "flip_green"),
 }
 
 
@@ -56,6 +56,11 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
     lightmap_uv: BoolProperty(name="Lightmap UVs")
     bake_normals: BoolProperty(name="Bake Normals", description="Keep the detail that decimation removes")
     bake_size: IntProperty(name="Bake Size", description="0 follows the textures", min=0, max=choices.MAX_BAKE)
+    merge: BoolProperty(name="Merge", description="Join the parts that stand still, and leave out their Empties")
+    clips: StringProperty(name="Clips", description="Those to keep, such as Walk, Run. Empty keeps all")
+    keep_socket_names: BoolProperty(name="Keep Socket Names", description="SKT_Tip becomes Unreal's SOCKET_Tip")
+    webp: BoolProperty(name="WebP", description="Compress the textures of a .glb")
+    flip_green: BoolProperty(name="Flip Green", description="Write normal maps with green down, for Unreal")
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -128,6 +133,11 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
             origin=self.origin.lower(),
             lods=choices.parse_shares(self.lods),
             collider=self.collider.lower(),
+            merge=self.merge,
+            clips=choices.parse_names(self.clips) or None,
+            textures="webp" if self.webp else "keep",
+            flip_green=self.flip_green,
+            socket_names="keep" if self.keep_socket_names else "numbered",
             **optional,
             **{name: getattr(self, name) for name in ("lightmap_uv", "bake_normals", "draco", "max_error")},
         )

@@ -11,7 +11,7 @@ from typing import Any
 import bpy
 
 from ..core.versions import format_version
-from .formats.gltf import COMPRESSIONS
+from .formats.gltf import COMPRESSIONS, has_parts_on_joints
 from .limits import Unreadable, require_count
 from .model_files import ModelFile, examine, refusal
 from .plain_copy import write_copy
@@ -75,6 +75,8 @@ def import_into_scene(path: Path) -> list[bpy.types.Object]:
         ".stl": (bpy.ops.wm.stl_import, {}),
         ".ply": (bpy.ops.wm.ply_import, {}),
     }.get(suffix, (bpy.ops.wm.usd_import, {}))
+    if suffix in (".glb", ".gltf") and has_parts_on_joints(path):
+        options = {"guess_original_bind_pose": False}  # With a guess that differs from the nodes' pose, they go astray.
     if suffix.startswith(".usd") and not bpy.app.build_options.usd:
         raise Unreadable("is USD, and this Blender was built without it")
     if "FINISHED" not in importer(filepath=str(path.absolute()), **options):
@@ -141,7 +143,8 @@ def _read(file: ModelFile) -> list[bpy.types.Object]:
         for extension, name in COMPRESSIONS.items():
             if extension in file.extensions and (extension in str(error) or name.lower() in str(error).lower()):
                 version = format_version(bpy.app.version)
-                raise Unreadable(f"uses {name} compression, which this Blender ({version}) cannot read") from None
+                hint = "; --blender 4.5 can" if name == "Draco" and bpy.app.version[:2] != (4, 5) else ""
+                raise Unreadable(f"uses {name} compression, which this Blender ({version}) cannot read{hint}") from None
         raise Unreadable(f"is damaged or cannot be read by this Blender: {cause[:300]}") from None
 
 

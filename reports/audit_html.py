@@ -1,5 +1,6 @@
 """An audit as one HTML file: for each model its picture, and its findings with what to do about them."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from ..pipeline.audit.checks import CHECKS, mark_colours
@@ -12,12 +13,12 @@ _PAGE = """<!doctype html>
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Witness audit</title>
+<title>{title}</title>
 <style>{style}</style>
 </head>
 <body>
 <main>
-<h1>Witness audit</h1>
+<h1>{title}</h1>
 <p>{summary}.</p>
 {body}
 </main>
@@ -28,16 +29,21 @@ _LISTED = 5
 
 
 def render(report: AuditReport) -> str:
+    sections = [_section(index, asset, report.strict) for index, asset in enumerate(report.assets)]
+    links = [
+        f'{_badge(asset, report.strict)} <a href="#asset-{index}">{escape(asset.path)}</a> '
+        f"<small>{'' if asset.problem else tally(asset.findings)}</small>"
+        for index, asset in enumerate(report.assets)
+    ]
+    return page("Witness audit", summary(report), links, sections)
+
+
+def page(title: str, outcome: str, links: Sequence[str], sections: Sequence[str]) -> str:
+    """A page with a section for each model, and links to them if there are several. Those two are HTML already."""
     style = "".join(Path(__file__).with_name(name).read_text("utf-8") for name in ("matrix.css", "audit.css"))
-    parts = [_section(index, asset, report.strict) for index, asset in enumerate(report.assets)]
-    if len(parts) > 1:
-        links = "".join(
-            f'<li>{_badge(asset, report.strict)} <a href="#asset-{index}">{escape(asset.path)}</a> '
-            f"<small>{'' if asset.problem else tally(asset.findings)}</small></li>"
-            for index, asset in enumerate(report.assets)
-        )
-        parts.insert(0, f'<nav aria-label="Models"><ul>{links}</ul></nav>')
-    return _PAGE.format(style=style, summary=escape(summary(report)), body="\n".join(parts))
+    items = "".join(f"<li>{link}</li>" for link in links)
+    parts = [f'<nav aria-label="Models"><ul>{items}</ul></nav>'] if len(links) > 1 else []
+    return _PAGE.format(title=title, style=style, summary=escape(outcome), body="\n".join([*parts, *sections]))
 
 
 def _badge(asset: Audit, strict: bool) -> str:

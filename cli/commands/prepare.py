@@ -20,7 +20,7 @@ from ...pipeline.prepare import delivery
 from ...pipeline.prepare import options as choices
 from ...pipeline.prepare.options import Options
 from ...pipeline.prepare.report import PrepareReport
-from ...reports import prepare_console
+from ...reports import prepare_console, prepare_html
 from ...runner import blenders
 from ...runner.protocol import Job, Reply
 from .. import options, outputs
@@ -48,8 +48,13 @@ def configure(parser: Parser) -> None:
     add("--lods", type=choices.parse_shares, default=(1.0,), metavar="1,0.5,0.25", help="shares of the budget")
     add("--collider", type=str.lower, choices=choices.COLLIDERS, default="none", help="default: none")
     add("--max-error", type=float, default=5.0, metavar="PERCENT", help="of the diagonal, for LOD0 (default: 5)")
+    add("--merge", action="store_true", help="join the parts that stand still, and leave out their Empties")
+    add("--clips", type=choices.parse_names, metavar="NAMES", help="keep only these clips, such as Walk,Run")
+    add("--socket-names", choices=choices.SOCKET_NAMES, default="numbered", help="keep: SKT_Tip is Unreal's SOCKET_Tip")
 
     add = parser.add_argument_group("surface").add_argument
+    add("--textures", type=str.lower, choices=choices.TEXTURES, default="keep", help="their format in a .glb")
+    add("--flip-green", action="store_true", help="write normal maps with green down, for Unreal")
     add("--max-texture", type=options.positive_int, metavar="PIXELS", help="shrink larger textures")
     add("--lightmap-uv", action="store_true", help="give every LOD a second UV map for a lightmap")
     add("--bake-normals", action="store_true", help="keep the detail that decimation removes in a normal map")
@@ -58,6 +63,7 @@ def configure(parser: Parser) -> None:
     add = parser.add_argument_group("running").add_argument
     add("--strict", action="store_true", help="fail on a warning of the audit too")
     add("--json", metavar="FILE", help="write all the reports as one (- for standard output)")
+    add("--html", metavar="FILE", help="write a page that shows each asset before and after")
     add("--blender", help="an executable, a Python with bpy, or a version (4.5)")
     add("--jobs", type=options.positive_int, default=0, metavar="N", help="files at once")
     add("--timeout", type=options.seconds, default=choices.TIMEOUT, metavar="SECONDS", help="for each (default: 1800)")
@@ -66,8 +72,11 @@ def configure(parser: Parser) -> None:
 
 def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     chosen = Options(**{each.name: getattr(arguments, each.name) for each in fields(Options)})
-    if (arguments.json or "").lower().endswith(model_files.SUFFIXES):
-        raise UsageError(f"will not write a report to {arguments.json}: it names a model")
+    for target in _reports(arguments):
+        if target.lower().endswith(model_files.SUFFIXES):
+            raise UsageError(f"will not write a report to {target}: it names a model")
+    if len({os.path.realpath(target) for target in _reports(arguments)}) < len(_reports(arguments)):
+        raise UsageError(f"--json and --html both name {arguments.html}")
     require_writable(arguments.out / "new" / "file")
     batch = _Batch(arguments)
     interrupted = False
@@ -103,6 +112,7 @@ class _Batch:
         self._paths = model_files.gather(arguments.paths, earlier, self._ledger)
         self._inputs = list(self._paths)
         self._results: dict[Path, dict[str, Any]] = {}
+        self._pictures: dict[str, dict[str, str]] = {}
         self.folders: dict[Path, Path] = {}
         taken: set[str] = set()
         for path in self._paths:
@@ -114,9 +124,9 @@ class _Batch:
                 self.folders[path] = delivery.folder_for(arguments.out, path.stem, _source(path), taken)
             except UsageError as error:
                 self._refuse(path, error)
-        if arguments.json is not None:
-            outputs.require_target(arguments.json, self._inputs)
-        self._console: TextIO = sys.stderr if arguments.json == outputs.STANDARD_OUTPUT else sys.stdout
+        for target in _reports(arguments):
+            outputs.require_target(target, self._inputs)
+        self._console: TextIO = sys.stderr if outputs.STANDARD_OUTPUT in _reports(arguments) else sys.stdout
 
     def receive(self, path: Path, made: Path, reply: Reply) -> None:
         try:
@@ -131,8 +141,15 @@ class _Batch:
         finally:
             shutil.rmtree(made, ignore_errors=True)
         report = PrepareReport.from_json(reply.data)
+        if self._arguments.html is not None:
+            self._pictures[str(path)] = report.pictures
         status = "pass" if report.ok and not (self._arguments.strict and report.findings) else "fail"
-        self._results[path] = {"path": str(path), "folder": str(self.folders[path]), **reply.data, "status": status}
+        self._results[path] = {
+            "path": str(path),
+            "folder": str(self.folders[path]),
+            **report.to_json(),
+            "status": status,
+        }
         detail = {"verbose": self._arguments.verbose, "strict": self._arguments.strict}
         text = prepare_console.asset_text(report, status, path, self.folders[path], **detail)
         print(text, file=self._console, flush=True)
@@ -142,6 +159,8 @@ class _Batch:
         statuses = [result["status"] for result in results]
         if self._arguments.json is not None:
             outputs.write(self._arguments.json, json.dumps({"schema": 1, "assets": results}, indent=1) + "\n")
+        if self._arguments.html is not None:
+            outputs.write(self._arguments.html, prepare_html.render(results, self._pictures))
         if len(self._paths) > 1:
             print(prepare_console.summary(statuses), file=self._console)
         for status in statuses:
@@ -151,6 +170,10 @@ class _Batch:
     def _refuse(self, path: Path, error: UsageError) -> None:
         self._results[path] = {"path": str(path), "status": "error", "message": str(error)}
         print(f"witness: {error}", file=sys.stderr, flush=True)
+
+
+def _reports(arguments: argparse.Namespace) -> list[str]:
+    return [target for target in (arguments.json, arguments.html) if target is not None]
 
 
 def _source(path: Path) -> str:

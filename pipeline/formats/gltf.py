@@ -50,6 +50,22 @@ def read_document(path: Path) -> dict[str, Any]:
         raise Unreadable(f"is truncated or damaged: its JSON does not parse ({error})") from None
 
 
+def has_parts_on_joints(path: Path) -> bool:
+    """Whether a mesh with no skin of its own hangs under a joint of a skin."""
+    document = read_document(path)
+    nodes = document.get("nodes", ())
+    pending = [index for skin in document.get("skins", ()) for index in skin.get("joints", ())]
+    seen = set(pending)
+    while pending:
+        node = nodes[pending.pop()]
+        if "mesh" in node and "skin" not in node:
+            return True
+        children = set(node.get("children", ())) - seen
+        seen |= children
+        pending += children
+    return False
+
+
 def relocated(path: Path, from_folder: Callable[[Path], str]) -> bytes:
     """The plain text for a copy in another folder."""
     document = read_document(path)
@@ -66,12 +82,18 @@ def _require_modest(document: dict[str, Any]) -> None:
         sum(counts[each.get("indices", each["attributes"].get("POSITION", 0))] for each in mesh["primitives"])
         for mesh in document.get("meshes", ())
     ]
-    drawn = 0
+    points = [
+        sum(counts[each["attributes"].get("POSITION", 0)] for each in mesh["primitives"] if each.get("mode", 4) < 4)
+        for mesh in document.get("meshes", ())
+    ]
+    drawn = loose = 0
     for node in document.get("nodes", ()):
         if "mesh" in node:
             instancing = node.get("extensions", {}).get("EXT_mesh_gpu_instancing", {}).get("attributes", {})
-            drawn += corners[node["mesh"]] * max((counts[index] for index in instancing.values()), default=1)
+            copies = max((counts[index] for index in instancing.values()), default=1)
+            drawn, loose = drawn + corners[node["mesh"]] * copies, loose + points[node["mesh"]] * copies
     require_count(drawn // 3, "triangles")
+    require_count(loose, "points and ends of lines")
 
 
 def _is_external(entry: dict[str, Any]) -> bool:

@@ -19,7 +19,7 @@ from .clips import Track, tracks_of
 PREFIX = "carried "
 # A colour, since Decimate interpolates no vectors on corners. Its alpha marks flat shading.
 _NORMAL = f"{PREFIX}normal"
-_FIELDS = {"FLOAT_VECTOR": ("vector", 3), "FLOAT_COLOR": ("color", 4), "BYTE_COLOR": ("color", 4)}
+FIELDS = {"FLOAT_VECTOR": ("vector", 3), "FLOAT_COLOR": ("color", 4), "BYTE_COLOR": ("color", 4)}
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Morphs:
 
 def read(mesh: bpy.types.Mesh, name: str) -> NDArray[np.float32]:
     attribute = mesh.attributes[name]
-    field, width = _FIELDS[attribute.data_type]
+    field, width = FIELDS[attribute.data_type]
     values = np.empty((len(attribute.data), width), dtype=np.float32)
     attribute.data.foreach_get(field, values.ravel())
     return values
@@ -52,7 +52,7 @@ def read(mesh: bpy.types.Mesh, name: str) -> NDArray[np.float32]:
 
 def write(mesh: bpy.types.Mesh, name: str, values: Floats, kind: str = "FLOAT_VECTOR", domain: str = "POINT") -> None:
     attribute = mesh.attributes.get(name) or mesh.attributes.new(name, kind, domain)
-    attribute.data.foreach_set(_FIELDS[attribute.data_type][0], values.astype(np.float32).ravel())
+    attribute.data.foreach_set(FIELDS[attribute.data_type][0], values.astype(np.float32).ravel())
 
 
 def material_indices(mesh: bpy.types.Mesh) -> Indices:
@@ -119,17 +119,18 @@ def transform(mesh: bpy.types.Mesh, matrix: Matrix) -> None:
 
 
 def restore_normals(mesh: bpy.types.Mesh) -> None:
-    """For a mesh of triangles."""
-    stored = read(mesh, _NORMAL).reshape(-1, 3, 4)
+    stored, arrays = read(mesh, _NORMAL), MeshArrays.of(mesh)
     mesh.attributes.remove(mesh.attributes[_NORMAL])
-    faces = face_normals(MeshArrays.of(mesh))[:, None]
-    normals = _unit(stored[..., :3] * 2.0 - 1)
-    along = (normals * faces).sum(axis=2, keepdims=True)
+
+    def in_whole_face(holds: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        return np.asarray(np.logical_and.reduceat(holds, arrays.face_starts)[arrays.corner_faces, None])
+
+    faces, normals = face_normals(arrays)[arrays.corner_faces], _unit(stored[:, :3] * 2.0 - 1)
     # A face that was turned outward takes its normals with it.
-    normals = np.where((along < 0).all(axis=1, keepdims=True), -normals, normals)
-    flat = (stored[..., 3:] > 0.99).all(axis=1, keepdims=True) | ~normals.any(axis=2, keepdims=True)
+    normals = np.where(in_whole_face((normals * faces).sum(axis=1) < 0), -normals, normals)
+    flat = in_whole_face(stored[:, 3] > 0.99) | ~normals.any(axis=1, keepdims=True)
     mesh.shade_smooth()
-    mesh.normals_split_custom_set(np.where(flat, faces, normals).reshape(-1, 3).tolist())
+    mesh.normals_split_custom_set(np.where(flat, faces, normals).tolist())
 
 
 def restore(mesh: bpy.types.Mesh, morphs: Morphs) -> None:

@@ -24,7 +24,7 @@ from .report import Bake, PrepareReport
 from .workbench import scratch_scene
 
 Pixels = NDArray[np.float32]
-_UV = "baked uv"
+_UV, _PAINT = "baked uv", "baked paint"
 _FLAT = (0.5, 0.5, 1.0, 1.0)
 
 
@@ -40,11 +40,11 @@ def bake_parts(parts: Sequence[Part], size: int, atlas: bool, normals: bool, rep
     normal_maps: list[Pixels] = []
     if colours or numbers or normals:
         with scratch_scene(free_names=False):
-            oven = _Oven(parts, materials, size, atlas)
-            normal_maps = oven.normals() if normals else []
-            baked = {name: oven.signals([name]) for name in colours}
+            baker = _Baker(parts, materials, size, atlas)
+            normal_maps = baker.normals() if normals else []
+            baked = {name: baker.signals([name]) for name in colours}
             for start in range(0, len(numbers), 3):  # Three to a bake.
-                pixels = oven.signals(numbers[start : start + 3])
+                pixels = baker.signals(numbers[start : start + 3])
                 baked |= {name: pixels[..., (axis,) * 3 + (3,)] for axis, name in enumerate(numbers[start : start + 3])}
     images = _images(baked, colours, report.name)
     for material, own in feeds.items() if atlas else ():
@@ -57,7 +57,7 @@ def bake_parts(parts: Sequence[Part], size: int, atlas: bool, normals: bool, rep
     return Bake(size, atlas, [*baked, *["Normal"] * normals], round(float(np.mean(tilted)), 4) if tilted else None)
 
 
-class _Oven:
+class _Baker:
     """All sources as one object and all targets as another, since Cycles bakes once for each source.
 
     The parts are moved apart, so that no ray finds a neighbour.
@@ -76,7 +76,8 @@ class _Oven:
             location = np.multiply(place, pitch) - MeshArrays.of(part.source).positions.mean(axis=0)
             highs.append(create_object("High", _stand_in(part.source, self.sources), location))
             lows.append(create_object("Low", _stand_in(part.levels[0], targets), location))
-        self.high, self.low = _joined(highs), _joined(lows)
+        self.high, self.low = joined(highs), joined(lows)
+        self.high.data.color_attributes.default_color_name = _PAINT
         apart = 0.0
         if len(self.high.data.polygons) != len(self.low.data.polygons):
             apart = surface_error(Surface(triangles_of(self.high.data)), Surface(triangles_of(self.low.data)), 2000)[0]
@@ -89,7 +90,7 @@ class _Oven:
             plain = tree.nodes.new("ShaderNodeBsdfDiffuse")
             if shader and (bumps := source_of(shader.inputs["Normal"])):
                 tree.links.new(bumps, plain.inputs["Normal"])
-            _show(copy, plain)
+            show(copy, plain)
         return self._bake("NORMAL", _FLAT)
 
     def signals(self, names: Sequence[str]) -> Pixels:
@@ -103,7 +104,7 @@ class _Oven:
                 if name in feeds and (entry := feeds[name].entry):
                     tree.links.new(source_of(entry), glow.inputs[0] if entry.type == "RGBA" else three.inputs[index])
             copy.cycles.emission_sampling = "NONE"  # Or every triangle is prepared as a lamp.
-            _show(copy, glow)
+            show(copy, glow)
         return self._bake("EMIT", (0.5, 0.5, 0.5, 1.0))[0]
 
     def _bake(self, kind: str, background: tuple[float, ...]) -> list[Pixels]:
@@ -128,12 +129,16 @@ def _stand_in(mesh: bpy.types.Mesh, materials: dict[Any, bpy.types.Material]) ->
     uvs = corner_uvs(copy, 0) if copy.uv_layers else np.zeros((len(copy.loops), 2), dtype=np.float32)
     copy.attributes.new(_UV, "FLOAT2", "CORNER").data.foreach_set("vector", uvs.ravel())
     copy.uv_layers.active, copy.uv_layers[_UV].active_render = copy.uv_layers[_UV], True
+    # So it is with the colours that a node reads when it names none.
+    names, default = attributes.colour_names(copy), mesh.color_attributes.default_color_name
+    paint = attributes.read(copy, default if default in names else names[0]) if names else np.ones((len(uvs), 4))
+    attributes.write(copy, _PAINT, paint, "FLOAT_COLOR", "CORNER")
     for index, material in enumerate(mesh.materials):
         copy.materials[index] = materials[material]
     return copy
 
 
-def _joined(objects: list[bpy.types.Object]) -> bpy.types.Object:
+def joined(objects: list[bpy.types.Object]) -> bpy.types.Object:
     bpy.context.view_layer.update()
     if len(objects) > 1:
         with bpy.context.temp_override(active_object=objects[0], selected_editable_objects=objects):
@@ -141,7 +146,7 @@ def _joined(objects: list[bpy.types.Object]) -> bpy.types.Object:
     return objects[0]
 
 
-def _show(material: bpy.types.Material, shader: bpy.types.Node) -> None:
+def show(material: bpy.types.Material, shader: bpy.types.Node) -> None:
     output = output_of(material)
     assert output is not None
     material.node_tree.links.new(shader.outputs[0], output.inputs["Surface"])

@@ -1,6 +1,7 @@
 """Welding and mending a part, and keeping its skin within what an engine can play."""
 
 from itertools import compress
+from typing import NamedTuple
 
 import bmesh
 import bpy
@@ -22,7 +23,14 @@ WELD_WITHIN = 1e-6  # Of the part's diagonal.
 MAX_INFLUENCES = 4
 
 
-def clean(obj: bpy.types.Object, report: PrepareReport) -> None:
+class Cleaned(NamedTuple):
+    """`hidden_rim` is the length of the open edges of two-sided sheets, which look closed while their sides meet."""
+
+    has_turned_faces: bool
+    hidden_rim: float
+
+
+def clean(obj: bpy.types.Object, report: PrepareReport) -> Cleaned:
     mesh = obj.data
     arrays = MeshArrays.of(mesh)
     finite = np.asarray(np.isfinite(arrays.positions).all(axis=1))
@@ -42,9 +50,13 @@ def clean(obj: bpy.types.Object, report: PrepareReport) -> None:
             bmesh.ops.delete(bm, geom=list(compress(bm.faces, again)), context="FACES_ONLY")
         report.note(f"{obj.name}: {again.sum()} faces that only repeat another were removed.")
         arrays = MeshArrays.of(mesh)
-    clean_mesh(mesh, distance, (2 * layers + _on_back_faces(arrays, places)).tolist())
-    if mesh.polygons and (turned := _turn_outward(mesh)):
+    backs = _on_back_faces(arrays, places)
+    sheets = arrays.fan_triangles[backs[arrays.fan_triangles].all(axis=1)]
+    rim = topology.boundary_length(MeshArrays.from_triangles(arrays.positions, places[sheets])) if len(sheets) else 0.0
+    clean_mesh(mesh, distance, (2 * layers + backs).tolist())
+    if turned := len(mesh.polygons) and _turn_outward(mesh):
         report.note(f"{obj.name}: {turned} faces were turned to face outward.")
+    return Cleaned(bool(turned), 2 * rim)
 
 
 def remove_slivers(mesh: bpy.types.Mesh) -> None:
@@ -106,8 +118,21 @@ def _on_back_faces(arrays: MeshArrays, places: Indices) -> Indices:
     """1 for a vertex whose faces all repeat an earlier face the other way round. Welding would delete those."""
     back = _along_first_twin(arrays, places, np.zeros(len(arrays.face_starts), dtype=np.int64)) < 0
     layers = np.ones(len(places), dtype=np.int64)
-    layers[arrays.corner_verts[~back[arrays.corner_faces]]] = 0
+    layers[arrays.corner_verts[~(back | _of_back_sheets(arrays, places))[arrays.corner_faces]]] = 0
     return layers
+
+
+def _of_back_sheets(arrays: MeshArrays, places: Indices) -> NDArray[np.bool_]:
+    """The faces of a shell that lies on earlier vertices and faces the other way, however it is triangulated."""
+    normals = np.zeros((len(places), 3))
+    np.add.at(normals, arrays.corner_verts, np.nan_to_num(geometry.area_vectors(arrays))[arrays.corner_faces])
+    normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-30)
+    is_opposed = (normals * normals[places]).sum(axis=1) < -0.9
+    shells = topology.face_shells(arrays)
+    of_corners = shells[arrays.corner_faces]
+    return np.asarray(
+        (np.bincount(of_corners, is_opposed[arrays.corner_verts]) > 0.9 * np.bincount(of_corners))[shells]
+    )
 
 
 def _along_first_twin(arrays: MeshArrays, places: Indices, kinds: Indices) -> Floats:

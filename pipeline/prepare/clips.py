@@ -10,6 +10,9 @@ import numpy as np
 from mathutils import Matrix
 from numpy.typing import NDArray
 
+from ...core.errors import UsageError
+from .report import listed
+
 _TRANSFORMS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 TRANSFORMS = (*_TRANSFORMS, *(f"delta_{name}" for name in _TRANSFORMS if name != "rotation_axis_angle"))
 
@@ -66,12 +69,15 @@ def clips_of(objects: Iterable[bpy.types.Object]) -> dict[str, list[Track]]:
     return dict(sorted(clips.items()))
 
 
-def gather(objects: Sequence[bpy.types.Object], spare: Sequence[bpy.types.Action]) -> None:
+def gather(
+    objects: Sequence[bpy.types.Object], spare: Sequence[bpy.types.Action], only: Sequence[str] | None = None
+) -> None:
     """Stash every action of these objects, and of the `spare` ones those that are meant for them.
 
-    Each is left as its first clip starts, and bones at rest.
+    Each is left as its first clip starts, and bones at rest. With `only`, the other clips are dropped.
     """
     rigs = [obj for obj in objects if obj.pose]
+    names: set[str] = set()
     for owner in owners_of(objects):
         found = {track.action: track for track in _found(owner, spare, rigs == [owner]) if len(track.fcurves)}
         if data := owner.animation_data:
@@ -80,7 +86,11 @@ def gather(objects: Sequence[bpy.types.Object], spare: Sequence[bpy.types.Action
             for old in list(data.nla_tracks):
                 data.nla_tracks.remove(old)
         for track in sorted(found.values(), key=lambda track: track.clip):
-            track.stash(owner)
+            names.add(track.clip)
+            if only is None or track.clip in only:
+                track.stash(owner)
+    if unknown := [name for name in only or () if name not in names]:
+        raise UsageError(f"has no clip {unknown[0]}; it has {listed(names, 20) or 'none'}")
     for tracks in reversed(clips_of(objects).values()):
         show(tracks, 0)
     for rig in rigs:
@@ -188,7 +198,11 @@ def _found(owner: bpy.types.ID, spare: Sequence[bpy.types.Action], is_only_rig: 
     """A later track for the same action names it better."""
     prefix = f"{owner.name}|"  # The FBX importer's mark. It assigns only the first take.
     for action in spare:
-        track = Track(action.name.removeprefix(prefix), owner, action, next(iter(getattr(action, "slots", ())), None))
+        # An object's mark is also on the takes of its camera or light, which it cannot play.
+        slots = (slot for slot in getattr(action, "slots", ()) if slot.target_id_type in (owner.id_type, "UNSPECIFIED"))
+        track = Track(action.name.removeprefix(prefix), owner, action, next(slots, None))
+        if bpy.app.version < (4, 4) and action.id_root not in (owner.id_type, ""):
+            continue
         poses = is_only_rig and any(curve.data_path.startswith("pose.bones") for curve in track.fcurves)
         if action.name.startswith(prefix) or poses:
             yield track

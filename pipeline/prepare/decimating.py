@@ -16,8 +16,10 @@ from ...measure.mesh_arrays import MeshArrays
 from .cleaning import remove_slivers, reverse_inside_out
 from .parts import diagonal_of
 from .refitting import Refitter
+from .workbench import empty_scene
 
 
+@empty_scene()  # Or each part would have all the others evaluated again.
 def decimated(meshes: Sequence[bpy.types.Mesh], targets: Sequence[int]) -> list[list[bpy.types.Mesh]]:
     """For each mesh, a new one for each target, which counts the triangles of all the meshes."""
     # Decimate has fixed tolerances, so it is shown every asset at about one size. A power of two loses no digits.
@@ -40,7 +42,7 @@ def decimated(meshes: Sequence[bpy.types.Mesh], targets: Sequence[int]) -> list[
 
 def _level(mesh: bpy.types.Mesh, count: int) -> bpy.types.Mesh | None:
     """None if nothing of it is left."""
-    (level,) = lod_chain(mesh, [count])
+    (level,) = lod_chain(mesh, [count]) if count < len(mesh.polygons) else [mesh.copy()]
     remove_slivers(level)
     if level.polygons:
         return level

@@ -39,7 +39,7 @@ def folder_for(out: Path, stem: str, source: str, taken: set[str]) -> Path:
     """`out/stem`, or `out/stem_2` and so on while that holds anything but an earlier result for the same source."""
     while True:
         folder = out / unique_name(safe_name(stem, 48), taken)
-        if not os.path.lexists(folder) or _earlier(folder).get("source") == source:
+        if not os.path.lexists(folder) or _report_in(folder, folder.name).get("source") == source:
             return folder
         if folder.is_dir() and not any(folder.iterdir()):
             return folder
@@ -47,7 +47,7 @@ def folder_for(out: Path, stem: str, source: str, taken: set[str]) -> Path:
 
 def earlier_files(folder: Path) -> list[Path]:
     """What an earlier run wrote into this folder, by its report."""
-    names = _earlier(folder).get("files")
+    names = _report_in(folder, folder.name).get("files")
     if not isinstance(names, list):
         return []
     return [path for path in folder.iterdir() if path.name in (*names, report_name(folder.name))]
@@ -59,17 +59,28 @@ def deliver(made: Path, folder: Path, inputs: Iterable[Path] = ()) -> None:
     try:
         names = sorted((path.name for path in made.iterdir()), key=lambda name: name == report_name(folder.name))
         earlier = earlier_files(folder)
+        _require_same_source(made, folder)
         _require_free([folder / name for name in names], earlier, inputs)
         folder.parent.mkdir(parents=True, exist_ok=True)
         # Copied to the same disk first, so that all that is left to do is to rename.
         with tempfile.TemporaryDirectory(prefix=".witness-", dir=folder.parent) as nearby:
-            ready = shutil.copytree(made, Path(nearby, "new"))
+            # Made anew, since a copy would keep the scratch folder's mode, which shuts others out.
+            (ready := Path(nearby, "new")).mkdir()
+            for name in names:
+                shutil.copyfile(made / name, ready / name)
             if folder.exists():
                 _exchange([ready / name for name in names], earlier, folder, Path(nearby))
             else:
                 ready.rename(folder)
     except OSError as error:
         raise UsageError(f"cannot write {folder}: {error.strerror or error}") from None
+
+
+def _require_same_source(made: Path, folder: Path) -> None:
+    """Another run may have taken the folder since it was chosen."""
+    theirs, ours = (_report_in(each, folder.name).get("source") for each in (folder, made))
+    if theirs not in (None, ours):
+        raise UsageError(f"cannot write {folder}: another run has just put {theirs} there; run this one again")
 
 
 def _require_free(targets: list[Path], earlier: Collection[Path], inputs: Iterable[Path]) -> None:
@@ -94,8 +105,8 @@ def _exchange(new: list[Path], old: list[Path], folder: Path, aside: Path) -> No
         raise
 
 
-def _earlier(folder: Path) -> dict[str, Any]:
+def _report_in(folder: Path, name: str) -> dict[str, Any]:
     try:
-        return dict(json.loads((folder / report_name(folder.name)).read_bytes()))
+        return dict(json.loads((folder / report_name(name)).read_bytes()))
     except (OSError, ValueError, TypeError):
         return {}

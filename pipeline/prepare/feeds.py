@@ -25,9 +25,14 @@ class Feed:
     channel: int | None = None
     factor: Floats = field(default_factory=lambda: np.ones(3))
     cutoff: float | None = None
+    tested: bpy.types.NodeSocket | None = None  # The input that the cutoff is applied to.
     uv_map: str = ""
-    turned: bool = False
+    mapping: bpy.types.Node | None = None
     painted: list[bpy.types.NodeSocket] = field(default_factory=list)
+
+    @property
+    def turned(self) -> bool:
+        return self.mapping is not None and any(self.mapping.inputs["Rotation"].default_value)
 
     @property
     def is_procedural(self) -> bool:
@@ -69,7 +74,10 @@ def disconnect(socket: bpy.types.NodeSocket) -> None:
 
 def _trace(socket: bpy.types.NodeSocket) -> Feed:
     feed = Feed(socket)
-    return feed if _follow(socket, feed) else Feed(socket, entry=socket)
+    if _follow(socket, feed):
+        return feed
+    # What is baked is the alpha before its test, or a masked material would become a blended one.
+    return Feed(socket, entry=feed.tested, cutoff=feed.cutoff) if feed.tested else Feed(socket, entry=socket)
 
 
 def _follow(socket: bpy.types.NodeSocket, feed: Feed) -> bool:
@@ -98,14 +106,14 @@ def _follow(socket: bpy.types.NodeSocket, feed: Feed) -> bool:
 
 def _follow_cutoff(node: bpy.types.Node, feed: Feed) -> bool:
     if node.operation == "ROUND":
-        feed.cutoff = 0.5
+        feed.cutoff, feed.tested = 0.5, node.inputs[0]
         return _follow(node.inputs[0], feed)
     test = "GREATER_THAN"
     if node.operation == "SUBTRACT" and _is(node.inputs[0], 1) and (inner := source_of(node.inputs[1])):
         node, test = inner.node, "LESS_THAN"
     if node.type != "MATH" or node.operation != test or node.inputs[1].is_linked:
         return False
-    feed.cutoff = node.inputs[1].default_value
+    feed.cutoff, feed.tested = node.inputs[1].default_value, node.inputs[0]
     return _follow(node.inputs[0], feed)
 
 
@@ -123,7 +131,7 @@ def _take_texture(socket: bpy.types.NodeSocket, source: bpy.types.NodeSocket, fe
     feed.entry, feed.texture = socket, node
     vector = source_of(node.inputs["Vector"])
     if vector and (mapping := vector.node).type == "MAPPING":
-        feed.turned = any(mapping.inputs["Rotation"].default_value)
+        feed.mapping = mapping
         vector = source_of(mapping.inputs[0])
         if not vector or any(each.is_linked for each in mapping.inputs[1:]):
             return False

@@ -9,8 +9,9 @@ from ...measure import geometry, topology
 from ...measure.mesh_arrays import Floats, MeshArrays
 from ...measure.surface_distance import Surface, surface_error
 from ..audit.findings import ERROR
-from . import likeness
-from .cleaning import WELD_WITHIN
+from ..judge.scene import Scene
+from .cleaning import WELD_WITHIN, Cleaned
+from .comparing import Reference, compare
 from .feeds import MAIN
 from .inventory import Inventory, boundary_length, without_number
 from .options import Options
@@ -20,7 +21,6 @@ from .report import Collider, Lod, PrepareGate, PrepareReport, listed
 
 TRIANGLE_TOLERANCE = 0.05
 LONGER_BOUNDARY = 1.05  # A rim may lengthen a little as it is simplified. A torn seam multiplies it.
-RENDER_DIFFERENCE = 0.1
 COLOUR_DIFFERENCE = 0.1
 MAX_COLLIDER_TRIANGLES = 255
 _NEAR = 1e-4  # Of the diagonal: what single precision, or Draco's grid, may move a point by.
@@ -32,7 +32,8 @@ class Intent:
 
     meshes: list[Floats]
     inventory: Inventory
-    picture: Floats
+    reference: Reference
+    cleaned: list[Cleaned]
     targets: list[int]
     clean_triangles: int
     made: list[int]
@@ -44,12 +45,14 @@ class Intent:
 
 def judge(intent: Intent, found: ReadBack, options: Options, report: PrepareReport) -> None:
     """Fill in the report's numbers and gates."""
-    assert found.inventory is not None and found.picture is not None
+    assert found.inventory is not None
     finest = np.concatenate(found.levels[0])
     report.size = [_rounded(side) for side in np.ptp(finest.reshape(-1, 3), axis=0)]
     report.materials = sorted({without_number(name) for name in found.inventory.materials})
     report.gates += _levels(intent, found, options, report)
-    report.gates.append(_at_most("render", likeness.difference(intent.picture, found.picture), RENDER_DIFFERENCE))
+    reshaped = intent.made[0] < intent.clean_triangles
+    turned = any(each.has_turned_faces for each in intent.cleaned)
+    report.gates += compare(intent.reference, Scene.joined(found.scenes), reshaped, turned, options, report)
     report.gates += _kept(intent, found.inventory, found.missing, options)
     report.gates.append(_animations(intent.inventory, found.inventory, diagonal_of(finest), report.lods[0]))
     if options.max_texture:
@@ -68,7 +71,7 @@ def _levels(intent: Intent, found: ReadBack, options: Options, report: PrepareRe
     source = Surface(np.concatenate(intent.meshes))
     samples = int(np.clip(len(source.triangles) // 4, 1500, 20_000))
     within = _NEAR if options.draco else WELD_WITHIN
-    rim = sum(boundary_length(mesh, within) for mesh in intent.meshes)
+    rim = sum(boundary_length(mesh, within) for mesh in intent.meshes) + sum(e.hidden_rim for e in intent.cleaned)
     for level, (meshes, target) in enumerate(zip(found.levels, intent.targets, strict=True)):
         surface = Surface(np.concatenate(meshes))
         worst, mean = (100 * each / source.diagonal for each in surface_error(source, surface, samples))

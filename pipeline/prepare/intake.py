@@ -1,15 +1,16 @@
 """Taking objects in as an asset: what belongs to it, and what its engine's format will not hold."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import bpy
 import numpy as np
 
 from ...core.errors import UsageError
+from ...idioms.edit_bones import editing_bones
 from ...measure.mesh_arrays import MeshArrays
 from ..audit.roles import COLLIDER, RENDER, role_of
 from ..loading import images_of, materials_of
-from . import clips, shaders, textures
+from . import clips, shaders, textures, translating
 from .options import Options
 from .realising import realise
 from .report import PrepareReport, listed
@@ -28,7 +29,7 @@ def take_in(
 ) -> list[bpy.types.Object]:
     objects = _without_lods_and_colliders(objects, report)
     _note_what_no_file_holds(objects, report)
-    clips.gather(objects, spare_actions)
+    clips.gather(objects, spare_actions, options.clips)
     if clips.fit_frame_rate(objects):
         clips.gather(objects, ())  # The strips still have their old lengths.
     objects = realise(objects, report)
@@ -45,11 +46,39 @@ def take_in(
             _shorten(obj, report)
     shaders.pin_coordinates(meshes)
     textures.keep_alpha_apart(images_of(meshes))
-    if options.file_format == "fbx":
-        for material in materials_of(meshes):
-            shaders.make_principled(material, report)
-            shaders.strip_for_fbx(material, report)
+    for material in materials_of(meshes):
+        translating.keep_one_output(material)
+        translating.drop_idle_alpha(material, report)
+        if options.file_format == "fbx" and not translating.has_telling_paint(material, meshes):
+            shaders.drop_paint(material, report)
+    if options.engine == "unreal":
+        for obj in objects:
+            if obj.pose:
+                _give_one_root(obj, report)
     return objects
+
+
+def _give_one_root(rig: bpy.types.Object, report: PrepareReport) -> None:
+    """Unreal refuses a skeleton with several."""
+    if sum(bone.parent is None for bone in rig.data.bones) < 2:
+        return
+    with editing_bones(rig) as bones:
+        roots, root = [bone for bone in bones if bone.parent is None], bones.new("root")
+        root.tail.y = max(bone.length for bone in roots)
+        for bone in roots:
+            bone.parent = root
+        report.note(f"Unreal takes one root bone, so {listed(each.name for each in roots)} are now under {root.name}.")
+
+
+def finest_of(names: Iterable[str]) -> set[str]:
+    """Those of the meshes that are neither colliders nor coarser LODs. All, if that would leave none."""
+    roles = {name: role_of(name) for name in names}
+    finest: dict[str, int] = {}
+    for role in roles.values():
+        if role.kind == RENDER:
+            finest[role.base] = min(finest.get(role.base, role.lod or 0), role.lod or 0)
+    old = {name for name, role in roles.items() if role.kind == COLLIDER or (role.lod or 0) > finest.get(role.base, 0)}
+    return roles.keys() - old if finest else set(roles)
 
 
 def _require_within_reach(obj: bpy.types.Object) -> None:
@@ -61,13 +90,10 @@ def _require_within_reach(obj: bpy.types.Object) -> None:
 def _without_lods_and_colliders(objects: Sequence[bpy.types.Object], report: PrepareReport) -> list[bpy.types.Object]:
     """A model that has been to an engine before has its own, which are not part of what is seen."""
     roles = {obj: role_of(obj.name) for obj in objects if obj.type == "MESH"}
-    finest: dict[str, int] = {}
-    for role in roles.values():
-        if role.kind == RENDER:
-            finest[role.base] = min(finest.get(role.base, role.lod or 0), role.lod or 0)
-    old = {obj for obj, role in roles.items() if role.kind == COLLIDER or (role.lod or 0) > finest.get(role.base, 0)}
-    if not finest:
+    if not any(role.kind == RENDER for role in roles.values()):
         return list(objects)
+    seen = finest_of(obj.name for obj in roles)
+    old = {obj for obj in roles if obj.name not in seen}
     if old:
         report.note(f"The model's own LODs and colliders were left out: {listed(obj.name for obj in old)}.")
     for obj, role in roles.items():

@@ -79,23 +79,27 @@ class Arranger:
         bpy.context.view_layer.update()
         for obj in colliders:
             _unparent(obj, obj.matrix_world)
-        objects, levels = list(self.objects), {part.node.name: 0 for part in self.parts}
-        if len(self.options.lods) > 1:
-            levels = {}
-            for part in self.parts:
-                made = self._level_objects(part)
-                levels |= {obj.name: index for index, obj in enumerate(made)}
-                objects = [obj for obj in objects if obj != part.node] + made
-                # Unity groups the LODs that share a parent. A part that moves or has children needs one for itself.
-                if part.node.children or part.node.constraints or clips.tracks_of([part.node]):
-                    objects.append(with_data(part.node, None))
-                    for obj in made:
-                        _adopt(objects[-1], obj)
-                else:
-                    self.renamed[part.name] = made[0].name
-        yield Layout(self._stem(self.report.name), objects, levels)
+        if len(self.options.lods) > 1 and self.options.file_format == "fbx":
+            yield self._unity_lod_groups()
+        else:  # Its glTF importers know no LODs, and would draw them all at once.
+            yield from self._file_for_each_level(self.report.name, self.objects, self.parts, [])
         if colliders:
             yield Layout(self._stem(f"{self.report.name}_collider"), colliders, {}, [obj.name for obj in colliders])
+
+    def _unity_lod_groups(self) -> Layout:
+        objects, levels = list(self.objects), {}
+        for part in self.parts:
+            made = self._level_objects(part)
+            levels |= {obj.name: index for index, obj in enumerate(made)}
+            objects = [obj for obj in objects if obj != part.node] + made
+            # Unity groups the LODs that share a parent. A part that moves or has children needs one for itself.
+            if part.node.children or part.node.constraints or clips.tracks_of([part.node]):
+                objects.append(with_data(part.node, None))
+                for obj in made:
+                    _adopt(objects[-1], obj)
+            else:
+                self.renamed[part.name] = made[0].name
+        return Layout(self._stem(self.report.name), objects, levels)
 
     def _unreal_parts(self) -> Iterator[Layout]:
         """Unreal reads the collision of one mesh from a file, and takes the file's origin for its pivot."""
@@ -137,7 +141,8 @@ class Arranger:
             _unparent(obj, part.node.matrix_basis)
         for number, socket in enumerate(sorted(sockets, key=lambda obj: obj.name), 1):
             if (old := socket.name).startswith("SKT_"):
-                socket.name = f"SOCKET_{name}_{number:02}"
+                keeps = self.options.socket_names == "keep"
+                socket.name = f"SOCKET_{old.removeprefix('SKT_')}" if keeps else f"SOCKET_{name}_{number:02}"
                 self.renamed[old] = socket.name
                 self.report.note(f"{old} is now {socket.name}.")
             if not grouped:  # Every child of a LOD group is taken for a level.

@@ -12,6 +12,8 @@ FORMATS = ("glb", "fbx")
 AXES = ("X", "Y", "Z", "-X", "-Y", "-Z")
 ORIGINS = ("base", "centre", "keep")
 COLLIDERS = ("convex", "compound", "box", "none")
+SOCKET_NAMES = ("numbered", "keep")
+TEXTURES = ("keep", "webp")
 MAX_LODS = 8  # Unity's limit, and Unreal's.
 MAX_TEXTURE = 16384
 MAX_BAKE = 8192
@@ -37,14 +39,21 @@ class Options:
     bake_size: int | None = None
     draco: bool = False
     max_error: float = 5.0
+    merge: bool = False
+    clips: tuple[str, ...] | None = None
+    textures: str = "keep"
+    flip_green: bool = False
+    socket_names: str = "numbered"
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lods", tuple(self.lods))
+        object.__setattr__(self, "clips", None if self.clips is None else tuple(self.clips))
         choices = {"engine": ENGINES, "origin": ORIGINS, "collider": COLLIDERS}
+        choices |= {"textures": TEXTURES, "socket_names": SOCKET_NAMES}
         for name, allowed in (choices | {"format": FORMATS, "up": AXES, "forward": AXES}).items():
             value = getattr(self, name)
             if value not in allowed and (value is not None or name in choices):
-                raise UsageError(f"--{name} is one of {', '.join(allowed)}, not {value!r}")
+                raise UsageError(f"--{name.replace('_', '-')} is one of {', '.join(allowed)}, not {value!r}")
         for name, least, most in (
             ("height", 1e-4, 1e5),
             ("budget", 4, 10**9),
@@ -63,14 +72,27 @@ class Options:
             raise UsageError("Godot cannot read Draco: leave out --draco")
         if self.draco and self.file_format != "glb":
             raise UsageError("Draco is part of glTF: add --format glb, or leave out --draco")
+        if self.textures == "webp" and self.file_format != "glb":
+            raise UsageError("WebP textures are part of glTF: add --format glb, or leave out --textures")
+        if self.flip_green and (self.engine, self.file_format) != ("unreal", "fbx"):
+            raise UsageError("only Unreal wants green down, and only with FBX: leave out --flip-green")
 
     @property
     def file_format(self) -> str:
         return self.format or DEFAULT_FORMATS[self.engine]
 
+    @property
+    def can_share(self) -> bool:
+        """Whether objects may share a mesh. An FBX file has its axes in its meshes, and Unreal a file for each part."""
+        return self.file_format == "glb" and self.engine != "unreal"
+
     def allowed_error(self, level: int) -> float:
         """In percent of the diagonal. Error grows about as triangles get larger."""
         return self.max_error * math.sqrt(self.lods[0] / self.lods[level])
+
+
+def parse_names(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in text.split(",") if name.strip())
 
 
 def parse_shares(text: str) -> tuple[float, ...]:

@@ -1,6 +1,6 @@
 """Standing an asset upright at its size and origin, with transforms applied and every part's pivot kept."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import bpy
 import numpy as np
@@ -43,13 +43,18 @@ def moving_objects(objects: Sequence[bpy.types.Object]) -> dict[bpy.types.Object
 
 
 def place(
-    objects: Sequence[bpy.types.Object], matrix: Matrix, recentre: bool, name: str
+    objects: Sequence[bpy.types.Object],
+    matrix: Matrix,
+    recentre: bool,
+    name: str,
+    sharers: Mapping[str, str] | None = None,
 ) -> dict[bpy.types.Object, Matrix]:
     """Move the asset by a matrix of uniform scale. Returns its objects, with a new root if one is needed, and for
     each the matrix that its meshes must take.
 
     With `recentre`, a node that holds the whole asset, or has no pivot of its own, gets the world's origin.
-    An animated node keeps its rotation, which its keys are relative to.
+    An animated node keeps its rotation, which its keys are relative to. So do `sharers`, which are given by
+    name with the name of their mesh, unless they are mirrored or sheared.
     """
     bpy.context.view_layer.update()
     moving, objects = moving_objects(objects), parents_first(objects)
@@ -67,6 +72,7 @@ def place(
     taken: dict[bpy.types.Object | None, Matrix] = dict.fromkeys([None, *added], matrix)
     worlds: dict[bpy.types.Object | None, Matrix] = {each: Matrix() for each in taken}
     scaled: set[int] = set()
+    shared: dict[str, Matrix] = {}
     for obj in objects:
         carry = taken[obj.parent]
         if obj.parent_type == "BONE":
@@ -76,6 +82,9 @@ def place(
         local = carry @ obj.matrix_basis
         if obj in moving:
             taken[obj] = _rescale_motion(obj, carry, moving[obj], scaled)
+        elif sharers and obj.name in sharers and obj not in above_joints and _decomposes(local):
+            taken[obj] = shared.setdefault(sharers[obj.name], _scaling(local))
+            _set_local(obj, local @ taken[obj].inverted_safe())
         else:
             kept = Matrix.Translation(local.translation)
             if (obj in above_joints or obj.pose) and not _is_similarity(local):
@@ -137,6 +146,12 @@ def _scaling(matrix: Matrix) -> Matrix:
 def _is_similarity(matrix: Matrix) -> bool:
     stretches = np.linalg.svd(np.array(matrix.to_3x3()), compute_uv=False)
     return bool(stretches[0] <= 1.0001 * stretches[2]) and not matrix.is_negative
+
+
+def _decomposes(matrix: Matrix) -> bool:
+    """Whether a location, a rotation and a positive scale can say it."""
+    axes = np.array(matrix.to_3x3().normalized())
+    return bool(np.allclose(axes.T @ axes, np.eye(3), atol=1e-4)) and not matrix.is_negative
 
 
 def _axis(name: str) -> Vector:

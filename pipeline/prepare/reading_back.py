@@ -12,9 +12,11 @@ from ...measure.mesh_arrays import Floats, MeshArrays
 from ..audit.asset import Source
 from ..audit.auditing import audit_objects
 from ..audit.findings import AuditFinding
+from ..judge.scene import Scene
 from ..loading import images_of, import_into_scene, materials_of
 from ..presets import PRESETS
-from . import clips, inventory, likeness, textures
+from . import clips, engine_maps, inventory, textures
+from .comparing import Reference
 from .feeds import disconnect, feeds_of
 from .inventory import Inventory, without_number
 from .options import Options
@@ -32,23 +34,24 @@ class ReadBack:
     missing: list[str] = field(default_factory=list)
     largest_texture: int = 0
     inventory: Inventory | None = None
-    picture: Floats | None = None
+    scenes: list[Scene] = field(default_factory=list)
 
 
-def read_back(files: Sequence[Written], options: Options, fit: Matrix) -> ReadBack:
+def read_back(files: Sequence[Written], options: Options, reference: Reference) -> ReadBack:
     found = ReadBack([[] for _ in options.lods])
     main = [file for file in files if 0 in file.levels.values()]
     with scratch_scene():
         objects, finest = [], []
         for file in main:
             own = _measure(file, options, found)
+            textures.keep_alpha_apart(images_of(own))
+            if options.flip_green:
+                engine_maps.flip_green(materials_of(own))
+            found.scenes.append(reference.read(file, own))
             objects += own
             finest += [obj for obj in own if file.levels.get(obj.name) == 0]
-        textures.keep_alpha_apart(images_of(finest))
         found.inventory = Inventory.of(objects, finest, Matrix())
         found.largest_texture = max((side for image in images_of(finest) for side in image.size), default=0)
-        with inventory.unmorphed(finest):
-            found.picture = likeness.picture(finest, fit, "Output")
     for file in files:
         if file not in main:
             with scratch_scene():

@@ -14,6 +14,7 @@ from ...measure.uv import corner_uvs
 from ..loading import SURFACE_TYPES
 from . import attributes, clips
 from .report import PrepareReport, listed
+from .translating import use_first_uvs
 
 _EXPORTED = ("MESH", "EMPTY", "ARMATURE", "CAMERA", "LIGHT")
 
@@ -33,8 +34,6 @@ def realise(objects: Sequence[bpy.types.Object], report: PrepareReport) -> list[
             obj.modifiers.new("Realize", "NODES").node_group = _realize_instances()
     objects = [*objects, *_instances_made_real(objects)]
     surfaces = [obj for obj in objects if obj.type in SURFACE_TYPES]
-    if len({obj.data for obj in surfaces}) < len(surfaces):
-        report.note("Objects that shared a mesh now have one each, since their transforms are applied.")
     # All are evaluated before any is changed: one may be another's cutter.
     meshes = {obj: _own_mesh(obj, report) for obj in surfaces}
     unseen = {obj for obj, mesh in meshes.items() if not _has_area(obj, mesh)}
@@ -45,6 +44,7 @@ def realise(objects: Sequence[bpy.types.Object], report: PrepareReport) -> list[
     _isolate(real)
     for obj in real:
         if obj.type == "MESH":
+            use_first_uvs(obj)
             _put_rendered_uvs_first(obj.data)
             _fill_material_slots(obj, report)
     bpy.context.view_layer.update()

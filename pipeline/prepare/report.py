@@ -67,6 +67,9 @@ class PrepareReport:
     gates: list[PrepareGate] = field(default_factory=list)
     findings: list[dict[str, Any]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    worst_part: str = ""  # The one whose picture differs most.
+    # `before`, `after` and `difference`, each a PNG in base64. They are for a page, and are in no JSON file.
+    pictures: dict[str, str] = field(default_factory=dict)
 
     @property
     def failures(self) -> list[PrepareGate]:
@@ -94,7 +97,8 @@ class PrepareReport:
         return cls(**{key: value for key, value in (data | nested).items() if key not in ("schema", "status")})
 
     def to_json(self) -> dict[str, Any]:
-        return {"schema": 1, "status": "pass" if self.ok else "fail", **asdict(self)}
+        stored = {name: value for name, value in asdict(self).items() if name != "pictures"}
+        return {"schema": 1, "status": "pass" if self.ok else "fail", **stored}
 
 
 def listed(names: Any, most: int = 5) -> str:

@@ -13,10 +13,27 @@ from mathutils import Matrix
 from ...core.errors import UsageError
 from ...core.versions import format_version
 from ...measure.mesh_arrays import Floats
+from ..judge.scene import Target
 from ..limits import MAX_ELEMENTS
 from ..loading import images_of, is_missing, materials_of
 from ..presets import PRESETS
-from . import attributes, cleaning, clips, delivery, intake, inventory, likeness, placing, shaders, textures, workbench
+from . import (
+    attributes,
+    cleaning,
+    clips,
+    delivery,
+    engine_maps,
+    intake,
+    inventory,
+    merging,
+    placing,
+    shaders,
+    sharing,
+    textures,
+    translating,
+    workbench,
+)
+from .comparing import Reference
 from .gates import COLOUR_DIFFERENCE, Intent, judge
 from .inventory import Inventory
 from .layouts import Arranger
@@ -60,44 +77,56 @@ def make_asset(
     options: Options,
     report: PrepareReport,
     file_up: str = "Z",
+    source: Path | None = None,
 ) -> PrepareReport:
     """Write the files and the report into an empty folder. It wrecks the current scene and these objects.
 
-    A UsageError's words follow the asset's name.
+    `source` is the file that they were imported from. A UsageError's words follow the asset's name.
     """
     scene = bpy.context.scene
     unit, scene.unit_settings.scale_length = scene.unit_settings.scale_length, 1.0
+    sharers = sharing.mesh_sharers(objects)
     objects = intake.take_in(objects, spare_actions, options, report)
     meshes = [obj for obj in objects if obj.type == "MESH"]
     points = _checked_points(meshes, report)
     matrix = placing.placement(points, options, file_up, unit)
-    fit = likeness.framing(points @ np.array(matrix.to_3x3()).T + matrix.translation)
-    with inventory.unmorphed(meshes):
-        picture = likeness.picture(meshes, fit @ matrix, "Input")
+    reference = Reference.of(source, objects, matrix, options)
+    _translate_materials(meshes, reference.target, options, report)
+    if options.merge:
+        objects = merging.merge(objects, report)
+        meshes = [obj for obj in objects if obj.type == "MESH"]
+        sharers = {obj.name: sharers[obj.name] for obj in meshes if obj.parent and obj.name in sharers}
     before = Inventory.of(objects, meshes, matrix)
     surfaces = [inventory.world_triangles(obj, matrix) for obj in meshes]
 
     parts = [Part(obj.name, obj, obj.data, attributes.carry(obj)) for obj in meshes]
-    taken = placing.place(objects, matrix, options.origin != "keep", report.name)
+    taken = placing.place(
+        objects, matrix, options.origin != "keep", report.name, sharers if options.can_share else None
+    )
+    cleaned = []
     for part in parts:
         attributes.transform(part.source, taken[part.node])
-        cleaning.clean(part.node, report)
+        cleaned.append(cleaning.clean(part.node, report))
     if flat := [part.name for part in parts if not part.source.polygons]:
         raise UsageError(f"its mesh {flat[0]} has no face with an area")
-    for material in materials_of(meshes):
-        if not shaders.is_unlit(material):
-            shaders.make_principled(material, report)
     clean_triangles = sum(len(part.source.polygons) for part in parts)
     targets = [max(round(share * (options.budget or clean_triangles)), 1) for share in options.lods]
     held = make_levels(parts, targets, options, report)
     _allow_for_lost_paint(parts, before, report)
     _finish(parts, report)
+    if options.can_share:
+        sharing.share_again(parts, sharers, report)
+    elif sharers:
+        report.note("Objects that shared a mesh now have one each. A .glb for Godot or Unity would keep it shared.")
 
     folder.mkdir(parents=True, exist_ok=True)
     if options.max_texture:
         textures.shrink(images_of(meshes), options.max_texture, report)
     if options.file_format == "fbx":
+        if options.flip_green:
+            engine_maps.flip_green(materials_of(meshes))
         textures.write_beside(materials_of(meshes), folder)
+        engine_maps.write_packed(materials_of(meshes), options.engine, folder, report)
     arranger = Arranger(list(taken), parts, options, report)
     arranger.make_colliders(list(placing.moving_objects(arranger.objects)))
     made = [sum(len(part.levels[level].polygons) for part in parts) for level in range(len(targets))]
@@ -105,11 +134,23 @@ def make_asset(
     files = [write(layout, folder, options, converted, report) for layout in arranger.layouts()]
 
     kept = arranger.renamed, not arranger.splits_parts, bool(arranger.pieces)
-    intent = Intent(surfaces, before, picture, targets, clean_triangles, made, held, *kept)
-    judge(intent, read_back(files, options, fit), options, report)
+    intent = Intent(surfaces, before, reference, cleaned, targets, clean_triangles, made, held, *kept)
+    judge(intent, read_back(files, options, reference), options, report)
     report.files = sorted(path.name for path in folder.iterdir())
     (folder / delivery.report_name(report.name)).write_text(json.dumps(report.to_json(), indent=1) + "\n", "utf-8")
     return report
+
+
+def _translate_materials(
+    meshes: Sequence[bpy.types.Object], target: Target, options: Options, report: PrepareReport
+) -> None:
+    is_fbx = options.file_format == "fbx"
+    for material in materials_of(meshes):
+        if is_fbx or not shaders.is_unlit(material):
+            shaders.make_principled(material, report)
+    translating.translate(meshes, target, report)
+    for material in materials_of(meshes) if is_fbx else ():
+        shaders.strip_for_fbx(material, report)
 
 
 def _checked_points(meshes: Sequence[bpy.types.Object], report: PrepareReport) -> Floats:

@@ -85,15 +85,18 @@ def strip_for_fbx(material: bpy.types.Material, report: PrepareReport) -> None:
             lost.add(name)
             if name != "Occlusion":  # Its texture still goes beside the file.
                 disconnect(feed.socket)
-        elif feed.painted:
-            report.note(f"{material.name} shows vertex colours. FBX keeps them in the mesh: pick a shader that does.")
-            for socket in feed.painted:
-                disconnect(socket)
-                socket.default_value = (1, 1, 1, 1) if socket.type == "RGBA" else 1
+    drop_paint(material, report)
     for name in _LAYERS:
         shader.inputs[name].default_value = 0
     if lost:
         report.note(f"FBX has no place for these inputs of {material.name}: {listed(lost, 12)}.")
+
+
+def drop_paint(material: bpy.types.Material, report: PrepareReport) -> None:
+    for socket in (each for name, feed in feeds_of(material).items() if name in MAIN for each in feed.painted):
+        report.note(f"{material.name} shows vertex colours. FBX keeps them in the mesh: pick a shader that does.")
+        disconnect(socket)
+        socket.default_value = (1, 1, 1, 1) if socket.type == "RGBA" else 1
 
 
 def _inputs_like(source: bpy.types.NodeSocket | None) -> dict[str, Any]:

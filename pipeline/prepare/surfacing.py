@@ -67,6 +67,8 @@ def _why_new_uvs(meshes: Sequence[bpy.types.Mesh], options: Options) -> str:
                     return f"{subject} used the UV map that the lightmap needs"
                 if feed.texture and (index or feed.turned) and options.file_format == "fbx" and name in MAIN:
                     return f"{subject} is mapped in a way that FBX cannot say"
+                if feed.texture and index and options.engine == "godot" and name in MAIN and name != "Emission Color":
+                    return f"{subject} reads a UV map that Godot would not use for it"
     return ""
 
 

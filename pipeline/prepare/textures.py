@@ -83,15 +83,23 @@ def _link_directly(
         key = (texture.image, name, feed.channel, feed.cutoff, *feed.factor)
         if key not in derived:
             label = f"{material.name}_{name.lower().replace(' ', '_')}"
-            derived[key] = png_image(label, _as_fed(feed, name), is_data=not is_colour)
-        texture = tree.nodes.new("ShaderNodeTexImage")
-        texture.image, texture.extension = derived[key], feed.texture.extension
-        if vector := source_of(feed.texture.inputs["Vector"]):
-            tree.links.new(vector, texture.inputs["Vector"])
+            derived[key] = png_image(label, as_fed(feed, name), is_data=not is_colour)
+        texture = sampled_as(feed, derived[key])
     tree.links.new(texture.outputs["Alpha" if name == "Alpha" else "Color"], feed.socket)
 
 
-def _as_fed(feed: Feed, name: str) -> Floats:
+def sampled_as(feed: Feed, image: bpy.types.Image) -> bpy.types.Node:
+    """A new node that reads this image where the feed's texture is read."""
+    assert feed.texture is not None
+    tree = feed.socket.id_data
+    texture = tree.nodes.new("ShaderNodeTexImage")
+    texture.image, texture.extension = image, feed.texture.extension
+    if vector := source_of(feed.texture.inputs["Vector"]):
+        tree.links.new(vector, texture.inputs["Vector"])
+    return texture
+
+
+def as_fed(feed: Feed, name: str) -> Floats:
     assert feed.texture is not None
     pixels = _linear(feed.texture.image)
     if feed.channel is not None:

@@ -16,18 +16,10 @@ _OTHERS = ("collections", "cameras", "lights", "worlds", "node_groups", "curves"
 
 
 @contextmanager
-def scratch_scene(free_names: bool = True) -> Iterator[bpy.types.Scene]:
-    """An empty scene as the current one. Afterwards all that was made in it is gone, and the file is as it was.
-
-    Meanwhile the file's own data goes by other names, or whatever is copied or imported would be `Name.001`.
-    """
-    before = set(_all(_NAMED + _OTHERS))
-    names = {each: each.name for each in _all(_NAMED) if not each.library} if free_names else {}
-    window, home = bpy.context.window, bpy.context.scene
+def empty_scene() -> Iterator[bpy.types.Scene]:
+    """An empty scene as the current one. Afterwards it is gone, but not the data that was made meanwhile."""
+    window, home, scene = bpy.context.window, bpy.context.scene, bpy.data.scenes.new("Scene")
     try:
-        for each in names:
-            each.name = f"~{each.as_pointer():x}"
-        scene = bpy.data.scenes.new("Scene")
         scene.render.fps, scene.render.fps_base = home.render.fps, home.render.fps_base
         if window:
             window.scene = scene
@@ -36,8 +28,26 @@ def scratch_scene(free_names: bool = True) -> Iterator[bpy.types.Scene]:
     finally:
         if window:
             window.scene = home
+        bpy.data.scenes.remove(scene)
+
+
+@contextmanager
+def scratch_scene(free_names: bool = True) -> Iterator[bpy.types.Scene]:
+    """An empty scene as the current one. Afterwards all that was made in it is gone, and the file is as it was.
+
+    Meanwhile the file's own data goes by other names, or whatever is copied or imported would be `Name.001`.
+    """
+    before = set(_all(_NAMED + _OTHERS))
+    names = {each: each.name for each in _all(_NAMED) if not each.library} if free_names else {}
+    try:
+        for each in names:
+            each.name = f"~{each.as_pointer():x}"
+        with empty_scene() as scene:
+            yield scene
+    finally:
         # Shape keys go with their meshes.
         bpy.data.batch_remove([each for each in _all(_NAMED + _OTHERS) if each not in before and each.id_type != "KEY"])
+        bpy.data.batch_remove([each for each in bpy.data.shape_keys if each not in before])  # 4.2 keeps cleared ones.
         for each, name in names.items():
             each.name = name
 

@@ -68,7 +68,7 @@ def test_a_flattened_z_up_file_with_a_renamed_node(tmp_path, monkeypatch):
         bpy.context.scene.objects["SKT_top"].name = "Other"
 
     export_with(monkeypatch, rename, export_hierarchy_flatten_objs=True, export_yup=False)
-    assert failed(attempt(tmp_path, "godot")) == {"names", "hierarchy", "lod0_error", "render"}
+    assert failed(attempt(tmp_path, "godot")) == {"names", "hierarchy", "lod0_error", "places", "render"}
 
 
 def test_location_keys_that_were_not_scaled(tmp_path, monkeypatch):

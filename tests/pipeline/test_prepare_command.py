@@ -6,6 +6,7 @@ import os
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 from gltf_models import ODD_NAME, egg, glb, gltf
 from support import MAIN_VERSIONS, ROOT, call, executable, gltf_errors, witness, witness_json, write_files
@@ -14,6 +15,7 @@ from witness.cli.commands import prepare
 from witness.cli.invocation import Parser
 from witness.core.errors import UsageError
 from witness.measure.fbx import Fbx
+from witness.pipeline.audit import raster
 from witness.pipeline.prepare import delivery
 from witness.pipeline.prepare.options import ENGINES
 
@@ -92,6 +94,10 @@ def test_an_input_in_the_way_is_kept_and_a_timeout_leaves_nothing(tmp_path):
         (["--draco"], "Godot cannot read Draco"),
         (["--draco", "--engine", "unity"], "--format glb"),
         (["--json", "egg.glb"], "will not write"),
+        (["--html", "egg.glb"], "will not write"),
+        (["--html", "a", "--json", "./a"], "both name"),
+        (["--flip-green"], "only Unreal"),
+        (["--textures", "webp", "--engine", "unity"], "--format glb"),
         (["--out", "egg.glb"], "egg.glb"),
     ],
 )
@@ -138,6 +144,34 @@ def test_a_delivery_replaces_neither_an_input_nor_a_strangers_file(delivered):
     with pytest.raises(UsageError, match=r"new\.png: a file that `prepare` did not make"):
         delivery.deliver(made, folder)
     assert contents(folder) == before
+
+
+def test_a_delivery_leaves_the_folder_that_another_run_has_just_taken(delivered):
+    made, folder = delivered
+    for place in delivered:
+        write_files(place, {"Prop.report.json": json.dumps({"files": ["Prop.glb"], "source": place.name})})
+    before = contents(folder)
+    with pytest.raises(UsageError, match="another run has just put Prop there"):
+        delivery.deliver(made, folder)
+    assert contents(folder) == before
+
+
+def test_a_new_folder_is_as_open_to_others_as_any_other(delivered, tmp_path):
+    made, _ = delivered
+    made.chmod(0o700)
+    delivery.deliver(made, tmp_path / "Prop")
+    assert (tmp_path / "Prop").stat().st_mode == (tmp_path / "out").stat().st_mode
+
+
+def test_the_page_shows_each_asset_and_a_file_from_outside_is_named(tmp_path):
+    outside = TEXTURED | {"images": [{"uri": "../private/photo.png"}]}
+    photo = raster.png(np.full((4, 4, 3), 200, dtype=np.uint8))
+    write_files(tmp_path, {"in/a&b.gltf": gltf(**outside), "in/cut.glb": glb()[:-40], "private/photo.png": photo})
+    done = witness("prepare", "in", *GODOT, "--html", "page.html", cwd=tmp_path)
+    page = (tmp_path / "page.html").read_text("utf-8")
+    assert (done.returncode, page.count("data:image/png;base64,iVBOR")) == (2, 3)
+    assert "a&amp;b.gltf" in page and "a&b" not in page and "truncated" in page
+    assert all("outside the model" in text and "photo.png" in text for text in (page, done.stdout))
 
 
 def test_any_name_becomes_a_file_name_of_its_own():

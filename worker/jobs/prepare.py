@@ -34,15 +34,18 @@ def run(
         objects, spare = model.objects, [action for action in bpy.data.actions if action.use_fake_user]
         if chosen.up or chosen.forward:
             file_up = _up_axis(path)
+        home = path.resolve().parent
+        if outside := [each for each in model.file.companions if not each.resolve().is_relative_to(home)]:
+            report.note(f"These are outside the model's folder, and go into the output: {listed(outside, 20)}.")
         if model.hidden:
             report.note(f"Hidden from renders, and so left out: {listed(obj.name for obj in model.hidden)}.")
     try:
-        make_asset(objects, spare, Path(folder), chosen, report, file_up)
+        make_asset(objects, spare, Path(folder), chosen, report, file_up, None if copies else path)
     except UsageError as error:
         raise refusal(Path(name) if copies else path, error) from None
     if preview:
         save_preview(report, Path(folder), Path(preview))
-    return report.to_json()
+    return report.to_json() | {"pictures": report.pictures}
 
 
 def _up_axis(path: Path) -> str:

@@ -1,0 +1,200 @@
+"""A glTF file as a `Scene`, by the specification: nodes, instances, skins, morph targets and animations."""
+
+import base64
+import functools
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import numpy as np
+
+from ...measure import glb_pose
+from ...measure.glb import Glb
+from ...measure.mesh_arrays import Floats, Indices
+from ..formats.gltf import COMPRESSIONS, read_document
+from .gltf_materials import read_material
+from .images import Images
+from .scene import PLAIN, Moment, Primitive, Scene, Target, moments_of, unit, with_area
+
+_Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
+_TRIANGLES, _STRIP, _FAN = 4, 5, 6
+_Nodes = list[dict[str, Any]]
+
+
+def read_gltf(path: Path) -> Glb | None:
+    """A .glb or a .gltf with all its buffers and images as one. None if it needs a decompressor."""
+    document = read_document(path)
+    if COMPRESSIONS.keys() & {*document.get("extensionsRequired", ())}:
+        return None
+
+    def content(entry: dict[str, Any]) -> bytes:
+        if "uri" not in entry:
+            return Glb.read(path).binary
+        if entry["uri"].startswith("data:"):
+            return base64.b64decode(entry["uri"].partition(",")[2])
+        return (path.parent / unquote(entry["uri"])).read_bytes()
+
+    chunks, views = list(map(content, document.get("buffers", ()))), document.setdefault("bufferViews", [])
+    for image in document.get("images", ()):
+        if "uri" in image:
+            image["bufferView"] = len(views)
+            chunks.append(content(image))
+            views.append({"buffer": len(chunks) - 1, "byteLength": len(chunks[-1])})
+    starts = np.cumsum([0, *map(len, chunks)]).tolist()
+    for view in views:
+        view["byteOffset"], view["buffer"] = view.get("byteOffset", 0) + starts[view["buffer"]], 0
+    return Glb(document, b"".join(chunks))
+
+
+def named_clips(glb: Glb) -> dict[str, dict[str, Any]]:
+    """The animations that move something, under the names that they have in Blender and so in the output."""
+    found: dict[str, dict[str, Any]] = {}
+    for index, animation in enumerate(glb.document.get("animations", ())):
+        name = wanted = animation.get("name") or f"Anim_{index}"
+        for number in range(1, len(found) + 1):
+            if name in found:
+                name = f"{wanted}.{number:03}"
+        found[name] = animation
+    return {name: each for name, each in found.items() if any(glb_pose.node_channels(each))}
+
+
+@dataclass(frozen=True)
+class _Drawn:
+    """One primitive of one node, or of one of its instances."""
+
+    name: str
+    node: int
+    primitive: dict[str, Any]
+    instance: Floats
+
+
+class GltfReader:
+    """`matrix` leads from Z up to the asset's space. `shown` picks the parts, given the names of all."""
+
+    def __init__(self, glb: Glb, matrix: Floats, rate: float, shown: Callable[[list[str]], set[str]] = set) -> None:
+        self._glb, self._matrix, self._rate = glb, matrix @ _Z_UP, rate
+        self._nodes: _Nodes = glb.document.get("nodes", [])
+        self._array = functools.cache(glb.accessor)
+        drawn = list(self._walk())
+        names = shown([each.name for each in drawn])
+        self._drawn = [each for each in drawn if each.name in names]
+        self._clips = named_clips(glb)
+        self._frames = {
+            name: [math.floor(seconds * rate + 0.01) for seconds in glb_pose.time_range(glb, animation)]
+            for name, animation in self._clips.items()
+        }
+
+    @property
+    def moments(self) -> list[Moment]:
+        morphs = max((len(each.primitive.get("targets", ())) for each in self._drawn), default=0)
+        return moments_of({name: end - start for name, (start, end) in self._frames.items()}, morphs)
+
+    def scene(self, moments: Sequence[Moment], stance: Moment | None, images: Images, target: Target) -> Scene:
+        """Drawn at `stance`, or as the file stores it. A clip that the file lacks gives no pose."""
+        material = functools.cache(lambda index: read_material(self._glb, index, images, target))
+        primitives, points, start = [], [np.empty((0, 3), dtype=np.float32)], 0
+        for drawn, placed, moves, weights in self._placed(stance):
+            named = drawn.primitive["attributes"]
+            faces = self._faces(drawn.primitive, len(placed))
+            faces = faces[with_area(faces, placed)]
+            linear = moves[..., :3]
+            if np.mean(np.linalg.det(linear[:100] if linear.ndim == 3 else linear)) < 0:
+                faces = faces[:, ::-1]
+            if "NORMAL" in named:
+                normals = self._morphed(drawn.primitive, "NORMAL", weights)
+                turn = linear if linear.ndim == 3 else np.linalg.pinv(linear).T
+                normals = unit(np.einsum("...ij,...j->...i", turn, normals))[faces]
+            else:
+                corners = placed[faces]
+                normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))[:, None][
+                    :, [0] * 3
+                ]
+            uvs = {
+                key: self._array(named[key])[faces] * (1, -1) + (0, 1) for key in named if key.startswith("TEXCOORD_")
+            }
+            colours = {}
+            if "COLOR_0" in named:
+                stored = self._array(named["COLOR_0"])
+                colours["COLOR_0"] = np.pad(stored, ((0, 0), (0, 4 - stored.shape[1])), constant_values=1)[faces]
+            look = material(drawn.primitive.get("material")) if colours or "material" in drawn.primitive else PLAIN
+            primitives.append(Primitive(drawn.name, look, faces + start, normals, uvs, colours))
+            points.append(placed)
+            start += len(placed)
+        poses = {
+            moment: np.concatenate([points[0], *(each[1] for each in self._placed(moment))])
+            for moment in moments
+            if moment.morph >= 0 or moment.clip in self._clips
+        }
+        return Scene(primitives, np.concatenate(points), poses)
+
+    def _walk(self) -> Iterator[_Drawn]:
+        document = self._glb.document
+        scenes = document.get("scenes") or [{"nodes": range(len(self._nodes))}]
+        pending, seen = list(scenes[document.get("scene", 0)].get("nodes", ()))[::-1], set()
+        while pending:
+            node = self._nodes[index := pending.pop()]
+            extensions = node.get("extensions", {})
+            if index in seen or not extensions.get("KHR_node_visibility", {}).get("visible", True):
+                continue
+            seen.add(index)
+            pending += node.get("children", [])[::-1]
+            if "mesh" not in node:
+                continue
+            mesh = document["meshes"][node["mesh"]]
+            name = node.get("name") or mesh.get("name") or f"Mesh_{node['mesh']}"
+            given = extensions.get("EXT_mesh_gpu_instancing", {}).get("attributes", {})
+            columns = {key.lower(): self._array(each) for key, each in given.items()}
+            rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)] or [{}]
+            for primitive in mesh["primitives"]:
+                if primitive.get("mode", _TRIANGLES) >= _TRIANGLES and "POSITION" in primitive["attributes"]:
+                    yield from (_Drawn(name, index, primitive, glb_pose.local_matrix(row)) for row in rows)
+
+    def _placed(self, moment: Moment | None) -> Iterator[tuple[_Drawn, Floats, Floats, Any]]:
+        """With each primitive its vertices, the 3 x 4 matrix of all or of each of them, and its morph weights."""
+        nodes, document = self._nodes, self._glb.document
+        if moment and moment.clip in self._clips:
+            seconds = (self._frames[moment.clip][0] + moment.frame) / self._rate
+            nodes = glb_pose.posed_nodes(self._glb, self._clips[moment.clip], seconds)
+        worlds = self._matrix @ glb_pose.world_matrices(nodes) if nodes else np.empty((0, 4, 4))
+        for drawn in self._drawn:
+            node, named = nodes[drawn.node], drawn.primitive["attributes"]
+            weights = node.get("weights", document["meshes"][node["mesh"]].get("weights", ()))
+            if moment and not moment.clip:
+                weights = np.arange(len(drawn.primitive.get("targets", ()))) == moment.morph
+            moves = (worlds[drawn.node] @ drawn.instance)[:3]
+            if "skin" in node and "JOINTS_0" in named:
+                joints = glb_pose.joint_matrices(self._glb, document["skins"][node["skin"]], worlds)
+                moves = self._blended(named, joints[:, :3].astype(np.float32))
+            local = self._morphed(drawn.primitive, "POSITION", weights)
+            with np.errstate(invalid="ignore"):
+                placed = np.einsum("...ij,...j->...i", moves[..., :3], local) + moves[..., 3]
+            yield drawn, placed.astype(np.float32), moves, weights
+
+    def _blended(self, named: dict[str, int], joints: Floats) -> Floats:
+        sets = range(sum(key.startswith("JOINTS_") for key in named))
+        indices, shares = (np.hstack([self._array(named[f"{key}_{n}"]) for n in sets]) for key in ("JOINTS", "WEIGHTS"))
+        shares = shares.astype(np.float32)
+        shares[~shares.any(axis=1), 0] = 1
+        shares /= shares.sum(axis=1, keepdims=True)
+        return np.asarray(np.einsum("vk,vkij->vij", shares, joints.take(indices, axis=0, mode="clip")))
+
+    def _morphed(self, primitive: dict[str, Any], attribute: str, weights: Any) -> Floats:
+        values = self._array(primitive["attributes"][attribute]).astype(np.float32)
+        for target, weight in zip(primitive.get("targets", ()), weights, strict=False):
+            if weight and attribute in target:
+                values += np.float32(weight) * self._array(target[attribute])
+        return values
+
+    def _faces(self, primitive: dict[str, Any], vertices: int) -> Indices:
+        order = (
+            self._array(primitive["indices"])[:, 0].astype(np.int64) if "indices" in primitive else np.arange(vertices)
+        )
+        steps, mode = np.arange(max(len(order) - 2, 0)), primitive.get("mode", _TRIANGLES)
+        if mode == _STRIP:
+            return order[np.column_stack([steps, steps + 1 + steps % 2, steps + 2 - steps % 2])]
+        if mode == _FAN:
+            return order[np.column_stack([steps + 1, steps + 2, 0 * steps])]
+        return order[: len(order) // 3 * 3].reshape(-1, 3)

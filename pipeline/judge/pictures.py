@@ -1,0 +1,151 @@
+"""Comparing two pictures, for each material of each part."""
+
+import base64
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...measure.mesh_arrays import Floats, Indices
+from ..audit import raster
+from .drawing import EYES, PIXELS, SIZE, Picture
+from .scene import Scene
+
+_WEIGHTS = np.array([1, 1, 1, 1, 0.3, 0.3])  # Of the channels. Metal and gloss change a look less than colour does.
+_BLOCK = 4  # Within this many pixels a pattern may slide, as it does under a texture's filter.
+_MOST_SLIDE = SIZE // 8
+_PATCH = 16
+_PATCH_SHARE = 0.35  # A patch counts for this much of a whole part.
+_LEAST_PIXELS = 12
+_HOLE_DEPTH = 1.5  # In pixels.
+_Mask = NDArray[np.bool_]
+
+
+@dataclass(frozen=True)
+class Worst:
+    value: float = 0.0
+    name: str = ""
+
+
+class Comparison:
+    """`slide` is how many pixels decimation may have moved outlines by. With any, only what both cover is compared.
+
+    With `turned`, faces were turned outward, and may now be seen from their other side.
+    """
+
+    def __init__(
+        self, scene: Scene, before: Picture, after: Picture, slide: int, turned: bool, back_faces: bool
+    ) -> None:
+        self._before, self._after, self._slide, self._turned = before, after, min(slide, _MOST_SLIDE), turned
+        labels = [f"{each.part} ({each.material.name})" for each in scene.primitives]
+        self._names, numbers = np.unique([*labels, "the space around the model"], return_inverse=True)
+        self._groups = numbers[before.owners]
+        self._covered = before.owners >= 0
+        # Where the input shows a back that the format cannot. That is a note, and nothing can be compared there.
+        self._backs = before.is_back & (not back_faces)
+        self._moved = ~np.isclose(before.depths, after.depths, rtol=0, atol=_HOLE_DEPTH)
+        self._gained = (after.owners >= 0) & np.isclose(after.depths, before.culled_depths, rtol=0, atol=_HOLE_DEPTH)
+        self._gained &= after.depths < before.depths - 0.05
+        self._lost = self._covered & ~self._backs & (after.depths > before.depths + _HOLE_DEPTH)
+        self._lost &= np.isclose(after.culled_depths, before.depths, rtol=0, atol=_HOLE_DEPTH)
+        self._compared = (self._covered | (after.owners >= 0)) & ~self._backs
+        if turned:
+            self._compared &= ~self._gained & ~self._lost
+        if slide:
+            inner = _inner(self._groups) & _inner(after.owners) & self._covered
+            self._compared &= inner & ~self._moved
+            self._lost &= _inner(self._groups)
+        self._gaps = (before.values - after.values) * _WEIGHTS * self._compared[:, None]
+
+    @property
+    def compared(self) -> int:
+        return int(self._compared.sum())
+
+    def colour(self) -> Worst:
+        """The mean gap in sRGB of the part that differs most, or a share of that of the worst patch of one."""
+        whole = self._in_blocks(self._gaps)
+        at, gaps, counts = self._in_blocks(self._gaps_after_sliding()) if self._slide else whole
+        patch = self._worst(self._cells(at, _PATCH), at, _PATCH_SHARE * gaps, counts, _PATCH**2 // 3)
+        return max(self._worst(self._groups[whole[0]], *whole, _LEAST_PIXELS), patch, key=lambda each: each.value)
+
+    def holes(self) -> Worst:
+        """Of the part that has the most, the share that is seen through because its faces now face away."""
+        at = np.flatnonzero(self._covered)
+        lost = self._lost[at].astype(np.float64)
+        if self._turned:  # Each face that was turned is lost from one side and gained from the other.
+            lost *= max(1 - self._gained.sum() / max(lost.sum(), 1), 0)
+        whole = self._worst(self._groups[at], at, lost, np.ones(len(at)), 4 * _LEAST_PIXELS)
+        patch = self._worst(self._cells(at, _PATCH), at, _PATCH_SHARE * lost, np.ones(len(at)), _PATCH**2 // 3)
+        return max(whole, patch, key=lambda each: each.value)
+
+    def unseen_backs(self) -> Worst:
+        """The share of the model that only double-sided drawing shows, and the part that has the most of it."""
+        gone = self._backs & self._moved
+        most = np.bincount(self._groups[gone], minlength=1).argmax()
+        return Worst(float(gone.sum() / max(self._covered.sum(), 1)), str(self._names[most]))
+
+    def detail_kept(self) -> float:
+        """How much of the tilt that the mesh's normals lost, the output's normal map gives back: 0 none, 1 all.
+
+        It is a regression, so bumps that the material had anyway count for nothing.
+        """
+        at = self._compared & self._covered & ~self._moved
+        lost = self._before.normals[at] - self._after.normals[at]
+        given = self._after.mapped[at] - self._after.normals[at]
+        near = (lost * lost).sum(axis=1) < 0.5  # Further apart, the two pixels show different sides of an edge.
+        return float((lost * given)[near].sum() / max((lost * lost)[near].sum(), 1e-3 * near.sum(), 1e-9))
+
+    def sheets(self) -> dict[str, str]:
+        """Before, after and their difference, each a PNG in base64 with a tile for each view."""
+        heat = np.maximum(np.abs(self._gaps).max(axis=1) * 4, self._lost).clip(0, 1)[:, None]
+        grey = 0.1 + 0.25 * self._before.values[:, :3].mean(axis=1, keepdims=True) * self._covered[:, None]
+        difference = grey * (1 - heat) + heat * (1, 0.25, 0.1)
+        shown = {"before": self._before.values[:, :3], "after": self._after.values[:, :3], "difference": difference}
+        return {name: base64.b64encode(raster.png(tiled(each))).decode() for name, each in shown.items()}
+
+    def _in_blocks(self, gaps: Floats) -> tuple[Indices, Floats, Indices]:
+        """Of each block: a pixel in it, the sum of its gaps in the channel that differs most, and its count."""
+        at = np.flatnonzero(self._compared)
+        blocks, first, inverse = np.unique(self._cells(at, _BLOCK), return_index=True, return_inverse=True)
+        sums = np.array([np.bincount(inverse, channel, len(blocks)) for channel in gaps[at].T])
+        return at[first], np.abs(sums).max(axis=0, initial=0), np.bincount(inverse)
+
+    def _gaps_after_sliding(self) -> Floats:
+        """Decimation moves the border between two colours. What is left is what neither picture has near by."""
+        before, after = self._before.values, self._after.values
+        lost = before - _nearest(before, after, self._compared, self._slide)
+        new = _nearest(after, before, self._compared, self._slide) - after
+        return np.where(np.abs(lost) > np.abs(new), lost, new) * _WEIGHTS
+
+    def _cells(self, at: Indices, side: int) -> Indices:
+        """A number for each square of pixels, and in it for each group."""
+        return np.asarray((at // SIZE // side * SIZE + at % SIZE // side) * len(self._names) + self._groups[at])
+
+    def _worst(self, cells: Indices, at: Indices, sums: Floats, counts: Floats | Indices, least: int) -> Worst:
+        """A cell with fewer pixels than `least` is taken to have that many, so that a stray one says little."""
+        if not len(cells):
+            return Worst()
+        _, first, inverse = np.unique(cells, return_index=True, return_inverse=True)
+        means = np.bincount(inverse, sums) / np.maximum(np.bincount(inverse, counts), least)
+        return Worst(float(means.max()), str(self._names[self._groups[at[first[means.argmax()]]]]))
+
+
+def _inner(groups: Indices) -> _Mask:
+    """The pixels whose four neighbours are of the same group."""
+    return np.logical_and.reduce([groups == np.roll(groups, step) for step in (1, -1, SIZE, -SIZE)])
+
+
+def _nearest(values: Floats, other: Floats, among: _Mask, reach: int) -> Floats:
+    """Each value, brought into the range that the other picture has within `reach` of its pixel."""
+    low, high = (np.where(among[:, None], other, beyond) for beyond in (np.inf, -np.inf))
+    while reach:
+        stride, reach = reach - reach // 2, reach // 2
+        for step in (stride, -stride, stride * SIZE, -stride * SIZE):
+            low, high = np.minimum(low, np.roll(low, step, axis=0)), np.maximum(high, np.roll(high, step, axis=0))
+    return np.where(among[:, None], values.clip(low, high), values)
+
+
+def tiled(colours: Floats) -> NDArray[np.uint8]:
+    assert len(colours) == PIXELS
+    tiles = (colours * 255).round().astype(np.uint8).reshape(2, len(EYES) // 2, SIZE, SIZE, 3)
+    return tiles.swapaxes(1, 2).reshape(2 * SIZE, -1, 3)

@@ -1,0 +1,169 @@
+"""A model as an engine holds it: triangles with their materials, and where the vertices are at some moments."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...measure.mesh_arrays import Floats, Indices
+from ...measure.srgb import to_linear
+
+REPEAT, CLAMP, MIRROR = "repeat", "clamp", "mirror"
+_BYTES = np.arange(256, dtype=np.float32) / 255
+_LINEAR = to_linear(_BYTES).astype(np.float32)
+_MOMENTS = (0.0, 0.23, 0.51, 0.79)  # Of a clip. Quarters would find a walk in the same pose twice.
+_MORPHS = 32
+
+
+@dataclass(frozen=True)
+class Target:
+    """What an engine's standard material shows of a file."""
+
+    back_faces: bool = True
+    vertex_colours: bool = True
+    sheen_and_glass: bool = True
+    second_uvs: bool = True
+
+    @classmethod
+    def of(cls, engine: str, file_format: str) -> "Target":
+        is_gltf = file_format == "glb"
+        return cls(is_gltf, is_gltf, is_gltf and engine == "unreal", is_gltf and engine != "godot")
+
+
+@dataclass(frozen=True)
+class Moment:
+    """A frame of a clip, counted from its start, or else every mesh's morph target of this number at full weight."""
+
+    clip: str = ""
+    frame: int = 0
+    morph: int = -1
+
+    def __str__(self) -> str:
+        return f"{self.clip}, frame {self.frame}" if self.morph < 0 else f"morph target {self.morph + 1}"
+
+
+def moments_of(lengths: dict[str, int], morphs: int) -> list[Moment]:
+    """For clips of so many frames, and meshes with up to so many morph targets."""
+    played = (Moment(clip, round(share * length)) for clip, length in lengths.items() for share in _MOMENTS)
+    chosen = np.linspace(0, morphs - 1, min(morphs, _MORPHS)).round()
+    return [*dict.fromkeys(played), *(Moment(morph=int(index)) for index in chosen)]
+
+
+@dataclass(frozen=True, eq=False)
+class Texture:
+    """`pixels` are RGBA bytes, bottom row first, and `transform` is 2 x 3, for UVs with V up."""
+
+    pixels: NDArray[np.uint8]
+    is_srgb: bool
+    uv_map: str
+    transform: Floats = field(default_factory=lambda: np.eye(2, 3))
+    wrap: tuple[str, str] = (REPEAT, REPEAT)
+
+    def at(self, uvs: Floats) -> Floats:
+        """Linear RGBA, blended from the four nearest texels."""
+        height, width = self.pixels.shape[:2]
+        places = np.nan_to_num((uvs @ self.transform[:, :2].T + self.transform[:, 2]) * (width, height) - 0.5)
+        low = np.floor(places.clip(-1e9, 1e9)).astype(np.int64)
+        shares, found = (places - low).clip(0, 1).astype(np.float32), np.zeros((len(uvs), 4), dtype=np.float32)
+        for right, up in ((0, 0), (1, 0), (0, 1), (1, 1)):
+            rows, columns = (
+                _wrapped(low[:, 1] + up, height, self.wrap[1]),
+                _wrapped(low[:, 0] + right, width, self.wrap[0]),
+            )
+            stored = self.pixels[rows, columns]
+            values = (_LINEAR if self.is_srgb else _BYTES)[stored]
+            values[:, 3] = _BYTES[stored[:, 3]]
+            found += values * np.abs((1 - right - shares[:, 0]) * (1 - up - shares[:, 1]))[:, None]
+        return found
+
+
+@dataclass(frozen=True, eq=False)
+class Input:
+    """One input of a material: a factor, times a texture, times vertex colours.
+
+    Each of those two comes with the channels that it gives, of RGBA.
+    """
+
+    factor: Floats | float
+    texture: Texture | None = None
+    channels: tuple[int, ...] = (0, 1, 2)
+    paint: tuple[tuple[str, tuple[int, ...]], ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """`inputs` go by the names of the Principled BSDF. With a `cutoff`, alpha is all or nothing."""
+
+    name: str
+    inputs: dict[str, Input]
+    double_sided: bool = False
+    cutoff: float | None = None
+
+
+# For faces with no material, which each engine draws in a way of its own.
+PLAIN = Material("no material", {"Base Color": Input(np.full(3, 0.8)), "Roughness": Input(0.5)}, double_sided=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Primitive:
+    """The faces of one part that have one material. They index the scene's points; all else is by corner."""
+
+    part: str
+    material: Material
+    faces: Indices
+    normals: Floats
+    uvs: dict[str, Floats]
+    colours: dict[str, Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """In the asset's space. `points` are as it is drawn, and `poses` has them at other moments."""
+
+    primitives: list[Primitive]
+    points: Floats
+    poses: dict[Moment, Floats]
+
+    @cached_property
+    def faces(self) -> Indices:
+        return np.concatenate([np.empty((0, 3), dtype=np.int64), *(each.faces for each in self.primitives)])
+
+    @cached_property
+    def owners(self) -> Indices:
+        """The primitive of each face."""
+        return np.repeat(np.arange(len(self.primitives)), [len(each.faces) for each in self.primitives])
+
+    @cached_property
+    def corners(self) -> Floats:
+        return self.points[self.faces]
+
+    @classmethod
+    def joined(cls, scenes: Sequence["Scene"]) -> "Scene":
+        """A scene that lacks a moment stands still in it."""
+        starts = np.cumsum([0, *(len(scene.points) for scene in scenes)])
+        primitives = [
+            replace(each, faces=each.faces + start)
+            for scene, start in zip(scenes, starts, strict=False)
+            for each in scene.primitives
+        ]
+        moments = dict.fromkeys(moment for scene in scenes for moment in scene.poses)
+        poses = {each: np.concatenate([scene.poses.get(each, scene.points) for scene in scenes]) for each in moments}
+        return cls(primitives, np.concatenate([np.empty((0, 3)), *(scene.points for scene in scenes)]), poses)
+
+
+def with_area(faces: Indices, points: Floats) -> NDArray[np.bool_]:
+    """Which faces can ever be drawn: those of three different vertices, all finite."""
+    distinct = (faces != np.roll(faces, 1, axis=1)).all(axis=1)
+    return np.asarray(distinct & np.asarray(np.isfinite(points).all(axis=1))[faces].all(axis=1))
+
+
+def unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.maximum(np.sqrt(np.einsum("...i,...i", vectors, vectors)), 1e-30)[..., None])
+
+
+def _wrapped(texels: Indices, size: int, wrap: str) -> Indices:
+    if wrap == MIRROR:
+        return np.minimum(texels % (2 * size), (-1 - texels) % (2 * size))
+    return texels.clip(0, size - 1) if wrap == CLAMP else texels % size

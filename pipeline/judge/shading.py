@@ -1,0 +1,75 @@
+"""What a point of a surface looks like, under a sky and a lamp that turn with the camera."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...measure.mesh_arrays import Floats, Indices
+from .scene import Input, Primitive, Texture, unit
+
+CHANNELS = ("red", "green", "blue", "alpha", "metallic", "roughness")
+_ABSENT = {"Roughness": 1.0, "Alpha": 1.0}
+
+
+def sheen_albedo(roughness: Floats | float) -> Floats | float:
+    """About how much of the light a sheen returns, over all the angles that it is seen from."""
+    return 0.05 + 0.25 * roughness
+
+
+# Of what lies behind clear glass, the share that a blended material lets through and still shows its tint.
+GLASS_CLARITY = 0.7
+
+
+def shade(
+    primitive: Primitive, points: Floats, faces: Indices, weights: Floats, is_back: NDArray[np.bool_], eyes: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """The `CHANNELS`, times alpha; the mesh's normals; and those that the normal map gives."""
+    material, count = primitive.material, len(faces)
+    sampled: dict[Texture, Floats] = {}
+
+    def between(values: Floats) -> Floats:
+        return np.asarray(np.einsum("ij,ijk->ik", weights, values[faces]))
+
+    def texels(texture: Texture) -> Floats:
+        if texture not in sampled:
+            uvs = primitive.uvs.get(texture.uv_map)
+            sampled[texture] = texture.at(np.zeros((count, 2)) if uvs is None else between(uvs))
+        return sampled[texture]
+
+    def value(name: str) -> Floats:
+        given = material.inputs.get(name) or Input(_ABSENT.get(name, 0.0))
+        found = np.ones((count, 1)) * given.factor
+        if given.texture:
+            found = found * texels(given.texture)[:, given.channels]
+        for layer, channels in given.paint:
+            if layer in primitive.colours:
+                found = found * between(primitive.colours[layer])[:, channels]
+        return np.nan_to_num(found)
+
+    mapped = normals = unit(np.nan_to_num(between(primitive.normals)))
+    if (bumps := material.inputs.get("Normal")) and bumps.texture and bumps.texture.uv_map in primitive.uvs:
+        tilts = (2 * texels(bumps.texture)[:, :3] - 1) * np.array([bumps.factor, bumps.factor, 1])
+        mapped = _tilted(normals, points[primitive.faces[faces]], primitive.uvs[bumps.texture.uv_map][faces], tilts)
+    facing = np.where(is_back[:, None], -mapped, mapped)
+
+    colour, metallic, alpha = value("Base Color"), value("Metallic").clip(0, 1), value("Alpha").clip(0, 1)
+    roughness = (1 - value("Glossiness") if "Glossiness" in material.inputs else value("Roughness")).clip(0, 1)
+    if material.cutoff is not None:
+        alpha = (alpha >= material.cutoff).astype(np.float64)
+    alpha = alpha * (1 - GLASS_CLARITY * value("Transmission Weight").clip(0, 1) * (1 - metallic))
+    colour = colour + value("Sheen Tint") * value("Sheen Weight") * sheen_albedo(value("Sheen Roughness"))
+    lamp = unit(eyes + np.cross(eyes, (0, 0, 0.6)) + (0, 0, 0.5))
+    light = 0.4 + 0.6 * np.einsum("ij,ij->i", facing, lamp).clip(0)[:, None]
+    shown = np.broadcast_to(colour.clip(0, 1) * light + 0.02 + value("Emission Color"), (count, 3))
+    return np.hstack([shown.clip(0, 1), np.ones((count, 1)), metallic, roughness]) * alpha, normals, mapped
+
+
+def _tilted(normals: Floats, corners: Floats, uvs: Floats, tilts: Floats) -> Floats:
+    """Red leans the way that U grows, and green the way that V does."""
+    edges, steps = corners[:, 1:] - corners[:, :1], np.nan_to_num(uvs[:, 1:] - uvs[:, :1])
+    sign = np.sign(steps[:, 0, 0] * steps[:, 1, 1] - steps[:, 1, 0] * steps[:, 0, 1])[:, None]
+    along_u = sign * (edges[:, 0] * steps[:, 1, 1:] - edges[:, 1] * steps[:, 0, 1:])
+    along_v = sign * (edges[:, 1] * steps[:, 0, :1] - edges[:, 0] * steps[:, 1, :1])
+    tangent = unit(along_u - normals * np.einsum("ij,ij->i", along_u, normals)[:, None])
+    across = np.cross(normals, tangent)
+    across *= np.sign(np.einsum("ij,ij->i", across, along_v))[:, None]
+    return unit(tangent * tilts[:, :1] + across * tilts[:, 1:2] + normals * tilts[:, 2:])

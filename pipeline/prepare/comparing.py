@@ -1,0 +1,109 @@
+"""The gates that hold the output against the input, part by part, as an engine would show the two."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..judge import drawing
+from ..judge.blender_scene import BlenderReader
+from ..judge.gltf_scene import GltfReader, read_gltf
+from ..judge.images import Images
+from ..judge.pictures import Comparison, Worst
+from ..judge.places import Places
+from ..judge.scene import Moment, Scene, Target
+from . import clips
+from .intake import finest_of
+from .options import Options
+from .report import PrepareGate, PrepareReport
+from .writing import Written
+
+RENDER_DIFFERENCE = 0.1
+MOST_HOLES = 0.1
+_UNMOVED = 0.2  # Percent of the diagonal, for what was not decimated.
+_MOST_DRIFT = 1.5  # Percent of the diagonal, for the same in motion.
+_CORNER_SLACK = 3.0
+_BACKS_WORTH_A_NOTE = 0.02
+
+
+@dataclass
+class Reference:
+    """The input, and how to read an output in the same way. `stance` is the moment at which both are drawn."""
+
+    scene: Scene
+    moments: list[Moment]
+    stance: Moment
+    rate: float
+    images: Images
+    target: Target
+
+    @classmethod
+    def of(
+        cls, source: Path | None, objects: Sequence[bpy.types.Object], matrix: Matrix, options: Options
+    ) -> "Reference":
+        """A glTF `source` is read by the specification, so that a mistake of Blender's importer shows too."""
+        render, images = bpy.context.scene.render, Images(options.max_texture)
+        rate = render.fps / render.fps_base
+        glb = read_gltf(source) if source and source.suffix.lower() in (".glb", ".gltf") else None
+        reader: GltfReader | BlenderReader
+        if glb is None:
+            reader = BlenderReader(objects, [obj for obj in objects if obj.type == "MESH"], matrix)
+        else:
+            reader = GltfReader(glb, np.array(matrix), rate, finest_of)
+        kept = clips.clips_of(objects)
+        moments = [each for each in reader.moments if each.clip in kept or not each.clip]
+        # A file's pose at rest is not what an engine shows of a model that has clips.
+        stance = next((each for each in moments if each.clip), Moment())
+        scene = reader.scene(moments, stance, images, Target())
+        return cls(scene, moments, stance, rate, images, Target.of(options.engine, options.file_format))
+
+    def read(self, file: Written, objects: Sequence[bpy.types.Object]) -> Scene:
+        """The finest level of a file that was written. `objects` are its import, for what is not plain glTF."""
+        glb = read_gltf(file.path) if file.path.suffix == ".glb" else None
+        reader: GltfReader | BlenderReader
+        if glb is None:
+            reader = BlenderReader(objects, [obj for obj in objects if file.levels.get(obj.name) == 0], Matrix())
+        else:
+            others = {*file.colliders, *(name for name, level in file.levels.items() if level)}
+            place = np.array(Matrix.Translation(file.offset))
+            reader = GltfReader(glb, place, self.rate, lambda names: set(names) - others)
+        return reader.scene(self.moments, self.stance, self.images, self.target)
+
+
+def compare(
+    reference: Reference, output: Scene, reshaped: bool, turned: bool, options: Options, report: PrepareReport
+) -> Iterator[PrepareGate]:
+    """`reshaped` says that LOD0 was decimated, and `turned` that faces were turned outward."""
+    before, target = reference.scene, reference.target
+    places = Places(before, output)
+    yield _gate("places", places.at_rest(_CORNER_SLACK), options.max_error if reshaped else _UNMOVED)
+    if before.poses.keys() & output.poses.keys():
+        drift = options.max_error if reshaped else _MOST_DRIFT
+        worst, moment = places.in_motion(drift)
+        yield _gate("motion", Worst(worst.value, f"{worst.name} at {moment}" if moment else ""), drift)
+
+    cameras = drawing.Cameras.around(before.points[np.unique(before.faces)])
+    first = drawing.draw(before, cameras, inner_backs=target.back_faces)
+    # A colour may be as far from its place as the surface may.
+    slide = cameras.pixels(options.max_error / 100 * places.diagonal) if reshaped else 0
+    comparison = Comparison(
+        before, first, drawing.draw(output, cameras, target.back_faces), slide, turned, target.back_faces
+    )
+    colour = comparison.colour()
+    report.worst_part = colour.name
+    yield _gate("render", colour, RENDER_DIFFERENCE)
+    yield _gate("holes", comparison.holes(), MOST_HOLES)
+    if (backs := comparison.unseen_backs()).value > _BACKS_WORTH_A_NOTE:
+        report.note(
+            f"FBX cannot say that a material is double-sided, and {backs.value:.0%} of the model is seen from behind, "
+            f"most of all {backs.name}. Switch on two-sided drawing in the engine."
+        )
+    report.pictures = comparison.sheets()
+
+
+def _gate(name: str, worst: Worst, bound: float) -> PrepareGate:
+    holds = bool(worst.value <= bound)
+    return PrepareGate(name, float(f"{worst.value:.6g}"), f"<= {bound:.4g}", holds, "" if holds else worst.name)

@@ -1,0 +1,144 @@
+"""Saying a material's look in the terms that the target engine shows."""
+
+from collections.abc import Sequence
+
+import bpy
+import numpy as np
+
+from ...idioms.image_pixels import read_pixels
+from ...idioms.png_image import png_image
+from ...measure.srgb import to_srgb
+from ..judge.scene import Target
+from ..judge.shading import GLASS_CLARITY, sheen_albedo
+from ..loading import materials_of
+from . import attributes, textures
+from .feeds import MAIN, Feed, disconnect, feeds_of, shader_of, source_of
+from .report import PrepareReport
+
+_FAINT_SHEEN = 0.01
+_FAINT_PAINT = 0.15  # The root mean square of its distance from white, in sRGB.
+
+
+def keep_one_output(material: bpy.types.Material) -> None:
+    """EEVEE's, which is the nearest to what an engine draws. Exporters and bakes would each pick another."""
+    tree = material.node_tree
+    outputs = [node for node in tree.nodes if node.type == "OUTPUT_MATERIAL"] if tree else []
+    if len(outputs) < 2 and all(each.target == "ALL" for each in outputs):
+        return
+    chosen = [*filter(None, map(tree.get_output_node, ("EEVEE", "CYCLES"))), *outputs]
+    kept = next((each for each in chosen if each.inputs["Surface"].is_linked), chosen[0])
+    for node in outputs:
+        if node != kept:
+            tree.nodes.remove(node)
+    kept.target, kept.is_active_output = "ALL", True
+
+
+def drop_idle_alpha(material: bpy.types.Material, report: PrepareReport) -> None:
+    """An engine sorts a blended material's faces wrongly, even if it hides nothing."""
+    feed = feeds_of(material).get("Alpha")
+    if feed is None or feed.texture is None or feed.channel != 3 or feed.painted or feed.factor[0] < 1:
+        return
+    if feed.texture.image.size[0] and read_pixels(feed.texture.image)[..., 3].min() == 1:
+        disconnect(feed.socket)
+        feed.socket.default_value = 1
+        report.note(f"{material.name} is opaque everywhere, and is no longer blended.")
+
+
+def has_telling_paint(material: bpy.types.Material, meshes: Sequence[bpy.types.Object]) -> bool:
+    """Whether it would look like something else without its vertex colours."""
+    feed = feeds_of(material).get("Base Color")
+    layers = {source.node.layer_name for socket in (feed.painted if feed else ()) if (source := source_of(socket))}
+    for mesh in (obj.data for obj in meshes if layers and material in obj.data.materials[:]):
+        for name in attributes.colour_names(mesh):
+            if name in layers or ("" in layers and name == mesh.color_attributes.default_color_name):
+                gaps = 1 - to_srgb(attributes.read(mesh, name)[:, :3].clip(0, 1)).min(axis=1)
+                if np.sqrt(np.mean(gaps**2)) > _FAINT_PAINT:
+                    return True
+    return False
+
+
+def translate(meshes: Sequence[bpy.types.Object], target: Target, report: PrepareReport) -> None:
+    for material in materials_of(meshes):
+        if (shader := shader_of(material)) is None:
+            continue
+        if not target.vertex_colours and has_telling_paint(material, meshes):
+            _add_colour(shader.inputs["Base Color"], (0, 0, 0))  # Which only a bake can keep.
+            report.note(f"The vertex colours of {material.name} are baked, since the engine would not show them.")
+        if not target.sheen_and_glass:
+            _sheen_into_colour(material, shader, report)
+            _glass_into_alpha(material, shader, report)
+
+
+def _sheen_into_colour(material: bpy.types.Material, shader: bpy.types.Node, report: PrepareReport) -> None:
+    feeds = feeds_of(material)
+    weight, roughness, tint = (_mean(shader, feeds, f"Sheen {name}") for name in ("Weight", "Roughness", "Tint"))
+    added = tint * weight * sheen_albedo(roughness)
+    if added.max() < _FAINT_SHEEN:
+        return
+    socket, feed = shader.inputs["Base Color"], feeds.get("Base Color")
+    if feed is None:
+        socket.default_value = (*(np.array(socket.default_value[:3]) + added).clip(0, 1), 1)
+    elif feed.texture and not feed.painted:
+        pixels = textures.as_fed(feed, "Base Color")
+        pixels[..., :3] = (pixels[..., :3] + added).clip(0, 1)
+        node = textures.sampled_as(feed, png_image(f"{material.name}_base_color", pixels, is_data=False))
+        material.node_tree.links.new(node.outputs["Color"], socket)
+    else:
+        _add_colour(socket, tuple(added))
+    _set(shader.inputs["Sheen Weight"], 0)
+    for name in ("Sheen Tint", "Sheen Roughness"):
+        disconnect(shader.inputs[name])
+    report.note(f"The sheen of {material.name} is now part of its colour, since the engine would not show it.")
+
+
+def _glass_into_alpha(material: bpy.types.Material, shader: bpy.types.Node, report: PrepareReport) -> None:
+    feeds, tree = feeds_of(material), material.node_tree
+    weight, alpha = shader.inputs["Transmission Weight"], shader.inputs["Alpha"]
+    clarity = GLASS_CLARITY * (1 - _mean(shader, feeds, "Metallic")[0])
+    if not clarity * _mean(shader, feeds, weight.name)[0]:
+        return
+    if not weight.is_linked and not alpha.is_linked:
+        alpha.default_value *= 1 - clarity * weight.default_value
+    else:
+        solid, product = tree.nodes.new("ShaderNodeMath"), tree.nodes.new("ShaderNodeMath")
+        solid.operation, product.operation = "MULTIPLY_ADD", "MULTIPLY"
+        solid.inputs[1].default_value, solid.inputs[2].default_value = -clarity, 1
+        _copy(weight, solid.inputs[0])
+        _copy(alpha, product.inputs[0])
+        tree.links.new(solid.outputs[0], product.inputs[1])
+        tree.links.new(product.outputs[0], alpha)
+    _set(weight, 0)
+    report.note(f"The glass of {material.name} is now see-through by its alpha, since the engine would not show it.")
+
+
+def use_first_uvs(obj: bpy.types.Object) -> None:
+    """Where all of a mesh's textures read one other UV map, it becomes the one that is put first."""
+    feeds = [feed for material in materials_of([obj]) for name, feed in feeds_of(material).items() if feed.entry]
+    names = {feed.uv_map if feed.texture else "" for feed in feeds}
+    if len(names) == 1 and (name := names.pop()) in obj.data.uv_layers and any(f.socket.name in MAIN for f in feeds):
+        obj.data.uv_layers[name].active_render = True
+
+
+def _mean(shader: bpy.types.Node, feeds: dict[str, Feed], name: str) -> np.ndarray:
+    if (feed := feeds.get(name)) is None:
+        return np.resize(np.array(shader.inputs[name].default_value, ndmin=1)[:3], 3)
+    return textures.as_fed(feed, name)[..., :3].mean(axis=(0, 1)) if feed.texture else feed.factor
+
+
+def _add_colour(socket: bpy.types.NodeSocket, colour: tuple[float, ...]) -> None:
+    mix = socket.id_data.nodes.new("ShaderNodeMix")
+    mix.data_type, mix.blend_type = "RGBA", "ADD"
+    mix.inputs[0].default_value, mix.inputs[7].default_value = 1, (*colour, 1)
+    _copy(socket, mix.inputs[6])
+    socket.id_data.links.new(mix.outputs[2], socket)
+
+
+def _copy(socket: bpy.types.NodeSocket, other: bpy.types.NodeSocket) -> None:
+    other.default_value = socket.default_value
+    if source := source_of(socket):
+        socket.id_data.links.new(source, other)
+
+
+def _set(socket: bpy.types.NodeSocket, value: float) -> None:
+    disconnect(socket)
+    socket.default_value = value

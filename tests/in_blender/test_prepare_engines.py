@@ -1,0 +1,94 @@
+"""What each engine needs beside the meshes, and what is kept of the artist's work."""
+
+import bpy
+import numpy as np
+import pytest
+from prepare_support import add_node, animate, attempt, cabinet, glb_of, gradient, prepared, textured, worm
+
+from witness.core.errors import UsageError
+from witness.idioms.objects import create_object
+from witness.measure.fbx import Fbx
+from witness.measure.png import Png
+from witness.modeling.shapes import box, sphere
+
+
+def names(glb, kind):
+    return sorted(each["name"] for each in glb.document.get(kind, ()))
+
+
+@pytest.mark.parametrize(("engine", "file"), [("unity", "Paint_metallic_smoothness.png"), ("unreal", "Paint_orm.png")])
+def test_metal_and_roughness_are_packed_as_the_engine_reads_them(engine, file, tmp_path):
+    material = textured()
+    split = add_node(material, "ShaderNodeSeparateColor", "Red", "Roughness")
+    add_node(material, "ShaderNodeTexImage", "Color", split.inputs[0], image=gradient("Rough", True))
+    split = add_node(material, "ShaderNodeSeparateColor", "Green", "Metallic")
+    add_node(material, "ShaderNodeTexImage", "Color", split.inputs[0], image=gradient("Metal", True, 16))
+    sphere("Ball", segments=12, material=material)
+    assert file in prepared(tmp_path, engine).files
+    metal, rough = (np.indices((32, 32)) + 0.5) / 32
+    one = np.ones((32, 32))
+    expected = np.dstack([metal, one, 0 * one, 1 - rough] if engine == "unity" else [one, rough, metal, one])
+    assert np.abs(Png.read(tmp_path / "Prop" / file).rgba - expected).max() < 0.02
+
+
+def test_green_is_flipped_in_the_normal_map_that_the_file_names(tmp_path):
+    material = textured()
+    bumps = add_node(material, "ShaderNodeNormalMap", "Normal", "Normal")
+    add_node(material, "ShaderNodeTexImage", "Color", bumps.inputs["Color"], image=gradient("Bumps", True))
+    sphere("Ball", segments=12, material=material)
+    assert "Bumps.png" not in prepared(tmp_path, "unreal", flip_green=True).files
+    assert b"Paint_normal.png" in (tmp_path / "Prop" / "Prop.fbx").read_bytes()
+    v, u = (np.indices((32, 32)) + 0.5) / 32
+    assert np.abs(Png.read(tmp_path / "Prop" / "Paint_normal.png").rgba[..., :2] - np.dstack([u, 1 - v])).max() < 0.01
+
+
+def test_a_socket_can_keep_its_name(tmp_path):
+    create_object("SKT_Muzzle", None, (0, 0, 1)).parent = box("Gun")
+    prepared(tmp_path, "unreal", socket_names="keep")
+    assert {each.label for each in Fbx.read(tmp_path / "Prop" / "Prop.fbx").objects("Model")} == {
+        "Gun",
+        "SOCKET_Muzzle",
+    }
+
+
+def test_unity_gets_a_gltf_file_for_each_lod(tmp_path):
+    sphere("Ball", segments=24)
+    report = prepared(tmp_path, "unity", format="glb", lods=(1, 0.5))
+    assert report.files == ["Prop.glb", "Prop_LOD1.glb"] and names(glb_of(tmp_path), "nodes") == ["Ball"]
+
+
+def test_only_the_chosen_clips_are_kept(tmp_path):
+    worm()
+    prepared(tmp_path, "godot", clips=["Hop"])
+    assert names(glb_of(tmp_path), "animations") == ["Hop"]
+    with pytest.raises(UsageError, match="has no clip Fly; it has Bow, Hop"):
+        attempt(tmp_path, "godot", clips=["Fly"])
+
+
+def test_textures_can_be_webp(tmp_path):
+    sphere("Ball", segments=12, material=textured())
+    prepared(tmp_path, "godot", textures="webp")
+    assert [each["mimeType"] for each in glb_of(tmp_path).document["images"]] == ["image/webp"]
+
+
+def test_a_shared_mesh_stays_shared_and_custom_properties_arrive(tmp_path):
+    bolt = sphere("Bolt", 0.3, segments=12, material=textured())
+    bolt["torque"] = 7
+    for index in range(1, 6):
+        copy = create_object(f"Bolt{index}", bolt.data, (index, 0, 0))
+        copy.rotation_euler, copy.scale = (index, 1, 0), (1, 1, -1 if index == 5 else 1 + index / 10)
+    report = prepared(tmp_path, "godot", height=2)
+    document = glb_of(tmp_path).document
+    assert (len(document["nodes"]), len(document["meshes"])) == (6, 2)  # The mirrored one has its own.
+    assert [node["extras"] for node in document["nodes"] if node["name"] == "Bolt"] == [{"torque": 7}]
+    assert report.size[2] == pytest.approx(2)
+
+
+def test_merge_joins_what_stands_still_and_leaves_what_moves(tmp_path):
+    cabinet()
+    animate(box("Fan", (0.1, 0.1, 0.1), (3, 4, 6.2)), "rotation_euler", [(0, 0, 0), (0, 0, 1)], "Spin")
+    prepared(tmp_path, "godot", merge=True)
+    glb = glb_of(tmp_path)
+    assert (names(glb, "nodes"), names(glb, "animations")) == (["Fan", "Prop", "SKT_top"], ["Spin"])
+    assert sorted(len(mesh["primitives"]) for mesh in glb.document["meshes"]) == [1, 3]
+    assert "Cabinet" in bpy.context.scene.objects

@@ -1,0 +1,171 @@
+"""What once passed while visibly wrong: each now comes out right, and fails its gate if the mend is taken away."""
+
+import bmesh
+import bpy
+import numpy as np
+import pytest
+from mathutils import Matrix
+from prepare_support import add_node, attempt, glb_of, gradient, prepared, shader, textured, worm
+from test_prepare_gates import export_with, failed
+
+from witness.idioms.bmesh_edit import edited
+from witness.idioms.edit_bones import editing_bones
+from witness.idioms.principled_material import principled_material
+from witness.modeling.shapes import box, sphere
+from witness.pipeline.prepare import translating
+
+
+def button(material):
+    """A part too small to move the mean of a whole picture."""
+    box("Panel", (1, 1, 1), material=principled_material("Steel", (0.3, 0.3, 0.3)))
+    return box("Button", (0.12, 0.12, 0.12), (0, -0.55, 0), material)
+
+
+def material_in(out, name):
+    return next(each for each in glb_of(out).document["materials"] if each["name"] == name)
+
+
+@pytest.mark.parametrize("budget", [None, 300])
+def test_one_small_part_of_the_wrong_colour(budget, tmp_path, monkeypatch):
+    button(principled_material("Red", (0.8, 0.02, 0.02)))
+    sphere("Ball", 0.4, (0, 0, 0.9), segments=32)
+
+    def whiten():
+        shader(bpy.context.scene.objects["Button"].active_material).inputs[0].default_value = (0.8, 0.8, 0.8, 1)
+
+    export_with(monkeypatch, whiten)
+    report = attempt(tmp_path, "godot", budget=budget)
+    assert (failed(report), report.worst_part) == ({"render"}, "Button (Red)")
+
+
+def test_a_part_that_moved_a_little(tmp_path, monkeypatch):
+    button(textured())
+    shift = Matrix.Translation((0, -0.03, 0))
+    export_with(monkeypatch, lambda: bpy.context.scene.objects["Button"].data.transform(shift))
+    report = attempt(tmp_path, "godot")
+    assert (report.gate("lod0_error").ok, report.gate("places").detail) == (True, "Button")
+
+
+@pytest.mark.parametrize("budget", [None, 150])
+def test_a_skin_that_follows_the_wrong_bones(budget, tmp_path, monkeypatch):
+    worm()
+
+    def swap():
+        first, second = bpy.context.scene.objects["Skin"].vertex_groups
+        first.name, second.name = "~", "Bone0"
+        first.name = "Bone1"
+
+    export_with(monkeypatch, swap)
+    assert attempt(tmp_path, "godot", budget=budget).gate("motion").detail.startswith("Skin at Bow, frame")
+
+
+def test_faces_that_turn_away_leave_a_hole(tmp_path, monkeypatch):
+    material = principled_material("Paint")
+    material.use_backface_culling = True
+    box("Door", material=material)
+
+    def turn():
+        with edited(bpy.context.scene.objects["Door"].data) as bm:
+            bmesh.ops.reverse_faces(bm, faces=[face for face in bm.faces if face.normal.y < -0.5])
+
+    export_with(monkeypatch, turn)
+    assert "holes" in failed(attempt(tmp_path, "godot"))
+
+
+def test_both_sides_of_a_sheet_of_twin_faces_are_kept(tmp_path):
+    material = principled_material("Paint")
+    material.use_backface_culling = True
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=12, y_subdivisions=12, size=1)
+    bpy.context.object.data.materials.append(material)
+    with edited(bpy.context.object.data) as bm:
+        twins = bmesh.ops.duplicate(bm, geom=bm.faces[:])["geom"]
+        bmesh.ops.reverse_faces(bm, faces=[each for each in twins if isinstance(each, bmesh.types.BMFace)])
+    prepared(tmp_path, "godot", budget=100)
+    glb = glb_of(tmp_path)
+    (primitive,) = glb.document["meshes"][0]["primitives"]
+    corners = glb.accessor(primitive["attributes"]["POSITION"])[glb.accessor(primitive["indices"]).reshape(-1, 3)]
+    up = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 1] / 2
+    assert (up[up > 0].sum(), up[up < 0].sum()) == pytest.approx((1, -1), abs=0.02)
+
+
+def test_a_material_with_an_output_for_each_renderer(tmp_path):
+    button(red := principled_material("Red", (0.8, 0.02, 0.02)))
+    tree = red.node_tree
+    tree.get_output_node("ALL").target = "EEVEE"
+    other = tree.nodes.new("ShaderNodeOutputMaterial")
+    other.target = "CYCLES"
+    add_node(red, "ShaderNodeBsdfDiffuse", 0, other.inputs[0])
+    prepared(tmp_path, "godot")
+    assert material_in(tmp_path, "Red")["pbrMetallicRoughness"]["baseColorFactor"] == pytest.approx(
+        [0.8, 0.02, 0.02, 1]
+    )
+
+
+def velvet(material, obj):
+    for name, value in (("Base Color", (0, 0, 0, 1)), ("Sheen Weight", 1), ("Sheen Tint", (0.1, 0.2, 1, 1))):
+        shader(material).inputs[name].default_value = value
+    shader(material).inputs["Sheen Roughness"].default_value = 0.7
+
+
+def glass(material, obj):
+    shader(material).inputs["Transmission Weight"].default_value = 1
+
+
+def painted(material, obj):
+    colours = obj.data.color_attributes.new("Paint", "FLOAT_COLOR", "POINT")
+    colours.data.foreach_set("color", [0.9, 0.1, 0.2, 1] * len(colours.data))
+    add_node(material, "ShaderNodeVertexColor", "Color", "Base Color", layer_name="Paint")
+
+
+@pytest.mark.parametrize(("look", "engine"), [(velvet, "godot"), (glass, "godot"), (painted, "unity")])
+def test_a_look_that_the_engine_would_not_show(look, engine, tmp_path, monkeypatch):
+    material = principled_material("Cloth")
+    look(material, sphere("Ball", segments=12, material=material))
+    prepared(tmp_path, engine, bake_size=128)
+    monkeypatch.setattr(translating, "translate", lambda *_: None)
+    assert "render" in failed(attempt(tmp_path, engine))
+
+
+def test_vertex_colours_are_baked_beside_a_part_that_has_none(tmp_path):
+    box("Base", (1, 1, 0.1), (0, 0, -2), textured())
+    material = principled_material("Cloth")
+    painted(material, sphere("Top", segments=12, material=material))
+    next(node for node in material.node_tree.nodes if node.type == "VERTEX_COLOR").layer_name = ""
+    assert prepared(tmp_path, "unity", bake_size=256).bake.channels == ["Base Color"]
+
+
+def test_an_alpha_that_hides_nothing_is_not_blended(tmp_path):
+    material, image = principled_material("Paint"), gradient("Solid")
+    image.pixels = [1 if index % 4 == 3 else value for index, value in enumerate(image.pixels[:])]
+    texture = add_node(material, "ShaderNodeTexImage", "Color", "Base Color", image=image)
+    material.node_tree.links.new(texture.outputs["Alpha"], shader(material).inputs["Alpha"])
+    sphere("Ball", segments=12, material=material)
+    prepared(tmp_path, "godot")
+    assert material_in(tmp_path, "Paint").get("alphaMode", "OPAQUE") == "OPAQUE"
+
+
+def test_a_texture_on_the_second_uv_map_reads_the_first(tmp_path):
+    material = principled_material("Paint")
+    texture = add_node(material, "ShaderNodeTexImage", "Color", "Base Color", image=gradient("Colour"))
+    add_node(material, "ShaderNodeUVMap", "UV", texture.inputs["Vector"], uv_map="Second")
+    mesh = sphere("Ball", segments=12, material=material).data
+    mesh.uv_layers.new(name="Second")
+    mesh.uv_layers[0].uv.foreach_set("vector", np.zeros(2 * len(mesh.loops), dtype=np.float32))
+    assert prepared(tmp_path, "godot").bake is None
+    assert material_in(tmp_path, "Paint")["pbrMetallicRoughness"]["baseColorTexture"].get("texCoord", 0) == 0
+
+
+def test_unreal_gets_one_root_bone(tmp_path):
+    rig, _ = worm()
+    with editing_bones(rig) as bones:
+        bones["Bone1"].parent = None
+    prepared(tmp_path, "unreal", format="glb")
+    nodes = glb_of(tmp_path).document["nodes"]
+    children = next(node["children"] for node in nodes if node["name"] == "root")
+    assert sorted(nodes[index]["name"] for index in children) == ["Bone0", "Bone1"]
+
+
+def test_fbx_says_that_it_cannot_show_a_back(tmp_path):
+    bpy.ops.mesh.primitive_plane_add()
+    bpy.context.object.data.materials.append(principled_material("Leaf"))
+    assert any("double-sided" in note and "Leaf" in note for note in prepared(tmp_path, "unity").notes)
