@@ -51,7 +51,7 @@ class Images:
             for axis in (0, 1):
                 starts = np.arange(0, pixels.shape[axis], step)
                 counts = np.diff(starts, append=pixels.shape[axis]).reshape((-1, 1, 1) if axis == 0 else (-1, 1))
-                pixels = np.add.reduceat(pixels, starts, axis=axis) / counts.astype(np.float32)
+                pixels = (np.add.reduceat(pixels, starts, axis=axis) / counts).astype(np.float32)
         pixels *= 255
         pixels += 0.5
         return pixels.astype(np.uint8)

@@ -23,6 +23,7 @@ TRIANGLE_TOLERANCE = 0.05
 LONGER_BOUNDARY = 1.05  # A rim may lengthen a little as it is simplified. A torn seam multiplies it.
 COLOUR_DIFFERENCE = 0.1
 MAX_COLLIDER_TRIANGLES = 255
+_BOX = 12  # Triangles.
 _NEAR = 1e-4  # Of the diagonal: what single precision, or Draco's grid, may move a point by.
 
 
@@ -77,12 +78,12 @@ def _levels(intent: Intent, found: ReadBack, options: Options, report: PrepareRe
         worst, mean = (100 * each / source.diagonal for each in surface_error(source, surface, samples))
         length = sum(boundary_length(mesh, within) for mesh in meshes)
         report.lods.append(Lod(level, target, len(surface.triangles), *map(_rounded, (worst, mean, length))))
-        yield _triangles(report.lods[-1], intent)
+        yield _triangles(report.lods[-1], meshes, intent)
         yield _at_most(f"lod{level}_error", worst, options.allowed_error(level))
         yield _at_most(f"lod{level}_cracks", length, LONGER_BOUNDARY * rim + 10 * _NEAR * source.diagonal)
 
 
-def _triangles(lod: Lod, intent: Intent) -> PrepareGate:
+def _triangles(lod: Lod, meshes: Sequence[Floats], intent: Intent) -> PrepareGate:
     """A miss with a known cause passes, and says the cause. But the budget itself is a promise."""
     name, expected, made = f"lod{lod.level}_triangles", f"{lod.target} +- 5%", intent.made[lod.level]
     if abs(lod.triangles - lod.target) <= TRIANGLE_TOLERANCE * lod.target:
@@ -91,13 +92,24 @@ def _triangles(lod: Lod, intent: Intent) -> PrepareGate:
         return PrepareGate(name, lod.triangles, expected, False, f"{made:,} were made, and the file does not hold them")
     if intent.clean_triangles < lod.target:
         why = f"the model has only {intent.clean_triangles:,}, and none are added"
+        expected = f"{intent.clean_triangles} +- 5%" if made == intent.clean_triangles else expected
     elif lod.level in intent.held:
         why = "fewer would lose the shape, which a larger --max-error allows"
     elif made < lod.target:
         why = "triangles go two at a time, and those left with no area were removed"
+    elif made - sum(map(_stuck_triangles, meshes)) > (1 + TRIANGLE_TOLERANCE) * lod.target:
+        return PrepareGate(name, lod.triangles, expected, False, "decimation stopped, though more edges could collapse")
     else:
         why = "no further edge can collapse: every separate piece keeps a few, and edges of three faces stay"
     return PrepareGate(name, lod.triangles, expected, made < lod.target or lod.level > 0, why)
+
+
+def _stuck_triangles(triangles: Floats) -> int:
+    """At most how many no decimation removes: a few for each piece, hole and handle, and those at over-shared edges."""
+    mesh = topology.welded(MeshArrays.from_triangles(triangles))
+    pinned = np.isin(mesh.fan_triangles, mesh.edges[topology.overshared_edges(mesh)]).any(axis=1)
+    shells = topology.shell_count(mesh)
+    return int(pinned.sum()) + _BOX * max(3 * shells - topology.euler_number(mesh), shells)
 
 
 def _kept(intent: Intent, after: Inventory, missing: Sequence[str], options: Options) -> Iterator[PrepareGate]:

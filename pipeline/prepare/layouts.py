@@ -87,7 +87,8 @@ class Arranger:
             yield Layout(self._stem(f"{self.report.name}_collider"), colliders, {}, [obj.name for obj in colliders])
 
     def _unity_lod_groups(self) -> Layout:
-        objects, levels = list(self.objects), {}
+        objects = list(self.objects)
+        levels: dict[str, int] = {}
         for part in self.parts:
             made = self._level_objects(part)
             levels |= {obj.name: index for index, obj in enumerate(made)}

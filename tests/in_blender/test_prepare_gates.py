@@ -14,7 +14,7 @@ from witness.idioms.convex_collider import convex_collider
 from witness.measure import geometry, topology
 from witness.measure.mesh_arrays import MeshArrays
 from witness.modeling.shapes import sphere
-from witness.pipeline.prepare import attributes, cleaning, layouts, placing, textures, writing
+from witness.pipeline.prepare import attributes, cleaning, decimating, layouts, placing, textures, writing
 
 
 def failed(report):
@@ -34,6 +34,12 @@ def test_decimating_without_a_weld_cracks(tmp_path, monkeypatch):
     assert attempt(tmp_path, "godot", budget=150).ok
     monkeypatch.setattr(cleaning, "clean_mesh", lambda *_: None)
     assert failed(attempt(tmp_path, "godot", budget=150)) == {"lod0_cracks"}
+
+
+def test_lods_that_were_not_decimated(tmp_path, monkeypatch):
+    sphere("Ball", segments=32)
+    monkeypatch.setattr(decimating, "lod_chain", lambda mesh, targets: [mesh.copy() for _ in targets])
+    assert failed(attempt(tmp_path, "godot", lods=(1, 0.5, 0.25))) == {"lod1_triangles", "lod2_triangles"}
 
 
 def test_an_exporter_that_drops_things(tmp_path, monkeypatch):
