@@ -32,7 +32,9 @@ def share_again(parts: Sequence[Part], sharers: dict[str, str], report: PrepareR
         part.node.data = part.levels[0]
     before, after = len({sharers[part.name] for part in parts}), len({part.levels[0] for part in parts})
     if after > before:
-        report.note(f"{len(parts)} objects shared {before} meshes. Placed, reduced and baked, they need {after}.")
+        report.note(
+            f"{len(parts)} objects shared meshes. Placed, unwrapped and reduced, they need {after}, not {before}."
+        )
 
 
 def _digest(mesh: bpy.types.Mesh) -> bytes:

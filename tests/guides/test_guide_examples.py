@@ -12,6 +12,7 @@ from witness.guides.narrowing import narrowed
 from witness.guides.snippets import all_snippets
 from witness.lint.linter import lint_text
 from witness.lint.masks import EVERY, LABELS, mask_of
+from witness.lint.rules import all_rules
 
 EACH_COMMIT = {LABELS[0], "4.5", "5.2", LABELS[-1]}
 
@@ -61,11 +62,13 @@ def test_every_example_asserts_something():
 
 
 @pytest.mark.parametrize("versions", ["", "4.2", "4.5", "4.5-5.2", ">=5.3"])
-def test_every_example_and_snippet_lints_clean_on_its_target(versions):
+def test_every_example_and_snippet_lints_clean_on_its_target(versions, tmp_path):
     target = mask_of(versions)
+    (tmp_path / "blender_manifest.toml").write_text('id = "tally"')
+    places = {f"witness-{name}.mdc": tmp_path / "__init__.py" for name, rule in all_rules().items() if rule.extension}
     findings = [
         f"{name}:{finding.line}: {finding.rule}: {finding.message}"
         for name, code in (examples(target) | snippets(target) | right_ways(target)).items()
-        for finding in lint_text(code, target=target).findings
+        for finding in lint_text(code, target=target, path=places.get(name)).findings
     ]
     assert not findings, "\n".join(findings)

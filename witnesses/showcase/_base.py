@@ -29,7 +29,7 @@ from ...pipeline.prepare.run import prepare
 TOUCHING = 0.004
 FINEST = 0.8  # Of the modelled triangles. The normal map keeps what the rest showed.
 LODS = (1.0, 0.5, 0.25)
-BAKE_SIZE = 128
+BAKE_SIZE = 1024  # Much less, and thin pieces get no texel of their own.
 
 
 class Prop(Witness, abstract=True):
