@@ -11,17 +11,16 @@ import argparse
 import os
 import shutil
 import statistics
-import subprocess
 import sys
 import tempfile
 import tomllib
 from collections import Counter
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from witness.benchmarks.clones import checked_out
 from witness.benchmarks.lint import ROOT, Run, lint
 from witness.lint.masks import LABELS
 
@@ -39,24 +38,6 @@ def step_{0}(obj, frames):
 Label = dict[str, Any]
 Place = tuple[str, int]
 Linter = Callable[..., Run]
-
-
-@contextmanager
-def checked_out(clone: Path, commit: str) -> Iterator[Path]:
-    """The Python and TOML files of a commit. An index of its own leaves the clone as it is."""
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name, clone.name)
-
-        def git(*arguments: str, given: bytes = b"") -> bytes:
-            environment = os.environ | {"GIT_INDEX_FILE": str(Path(name, "index"))}
-            done = subprocess.run(["git", *arguments], cwd=clone, env=environment, input=given, capture_output=True)
-            if done.returncode:
-                sys.exit(f"cannot read {commit} of {clone}: {done.stderr.decode(errors='replace').strip()}")
-            return done.stdout
-
-        git("read-tree", commit)
-        git("checkout-index", f"--prefix={folder}/", "-z", "--stdin", given=git("ls-files", "-z", "*.py", "*.toml"))
-        yield folder
 
 
 def places(lines: dict[str, list[int]]) -> set[Place]:

@@ -1,0 +1,140 @@
+"""`prepare` on real models, held against an outside renderer and beside gltfpack.
+
+The git clones that models.toml names are in the folder WITNESS_MODELS, and are only read. Each model is prepared for
+Godot, and three.js draws what went in and what came out. Look at the contact sheets, which show every pair.
+It exits with 1 if a damaged model passes, over 1 in 20 sound ones fails, or under 9 in 10 come out sound.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from witness.benchmarks.clones import checked_out
+from witness.benchmarks.lods import GLTFPACK
+from witness.benchmarks.three_viewer import viewer
+from witness.core.paths import PACKAGE_ROOT
+
+BUDGET = 10_000
+BLOCK = 4  # Pixels. Within one, a texture may slide.
+VISIBLE = 0.15  # In sRGB.
+MOST_DIFFERING = 0.03  # Of the blocks that show the model.
+ROWS = 8  # Of a contact sheet.
+
+
+@dataclass
+class Row:
+    """`differing` is the share of the model that three.js shows otherwise. Each pair is ours, then gltfpack's."""
+
+    name: str
+    status: str
+    why: str
+    is_sound: bool = False
+    differing: float = 1.0
+    seconds: tuple[float, float] = (0.0, 0.0)
+    sizes: tuple[int, int] = (0, 0)
+    pictures: tuple[Image.Image, ...] = ()
+
+    def __str__(self) -> str:
+        looks = f"{'sound' if self.is_sound else 'DAMAGED'} {self.differing:.1%}" if self.pictures else "no output"
+        return f"{self.name}: {self.status}, {looks}. {self.why}"
+
+
+def differing_share(before: Image.Image, after: Image.Image) -> float:
+    first, second = (np.asarray(each.reduce(BLOCK)) / 255 for each in (before, after))
+    shown = (first != first[0, 0]).any(axis=2) | (second != first[0, 0]).any(axis=2)
+    return float((np.abs(first - second).max(axis=2) > VISIBLE).sum() / max(shown.sum(), 1))
+
+
+def timed(*command: object) -> tuple[float, str]:
+    start = time.perf_counter()
+    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
+    return time.perf_counter() - start, done.stdout
+
+
+def tried(model: Path, blender: str, draw: Callable[..., list[Image.Image]], labels: dict[str, Any]) -> Row:
+    with tempfile.TemporaryDirectory() as out:
+        given = ["--engine", "godot", "--origin", "keep", "--budget", BUDGET, "--blender", blender]
+        ours, printed = timed(sys.executable, PACKAGE_ROOT, "prepare", model, *given, "--out", out, "--json", "-")
+        (report,) = json.loads(printed)["assets"]
+        if report["status"] == "error":
+            return Row(model.stem, "refused", report["message"])
+        written, peer = Path(report["folder"], f"{report['name']}.glb"), Path(out, "peer.glb")
+        share = min(report["lods"][0]["triangles"] / report["source_triangles"], 1)
+        theirs, _ = timed("node", GLTFPACK, "-i", model, "-o", peer, "-noq", "-kn", "-si", share)
+        both = peer.exists()  # It reads no Draco.
+        pictures = draw(model, written)
+        differing = differing_share(*pictures)
+        looks, why = labels.get(model.stem, ("sound" if differing <= MOST_DIFFERING else "damaged", ""))
+        failed = [f"{gate['name']} {gate['value']:g} {gate['detail']}" for gate in report["gates"] if not gate["ok"]]
+        row = Row(model.stem, report["status"], "; ".join(filter(None, [*failed, why])), looks == "sound", differing)
+        row.pictures = tuple(pictures)
+        if both:
+            row.seconds, row.sizes = (ours, theirs), (written.stat().st_size, peer.stat().st_size)
+        return row
+
+
+def save_sheets(rows: list[Row], folder: Path) -> None:
+    """A line for each model: three views of the input, then of the output."""
+    folder.mkdir(parents=True, exist_ok=True)
+    rows = [row for row in rows if row.pictures]
+    for start in range(0, len(rows), ROWS):
+        width, height = rows[0].pictures[0].size
+        sheet = Image.new("RGB", (2 * width, len(rows[start : start + ROWS]) * height))
+        for line, row in enumerate(rows[start : start + ROWS]):
+            for side, picture in enumerate(row.pictures):
+                sheet.paste(picture, (side * width, line * height))
+            ImageDraw.Draw(sheet).text((4, line * height + 2), str(row), font_size=16)
+        sheet.save(folder / f"sheet-{start // ROWS + 1}.png")
+
+
+def conclude(rows: list[Row]) -> int:
+    sound = [row for row in rows if row.is_sound]
+    missed = [row.name for row in rows if row.status == "pass" and not row.is_sound]
+    doubted = [row.name for row in sound if row.status != "pass"]
+    print(f"\n{len(sound)} of {len(rows)} came out sound")
+    print(f"{len(missed)} damaged passed", *missed)
+    print(f"{len(doubted)} sound failed", *doubted)
+    if compared := [row for row in rows if any(row.sizes)]:
+        seconds = np.median([row.seconds for row in compared], axis=0)
+        sizes = np.sum([row.sizes for row in compared], axis=0) / 1e6
+        print(f"Median seconds {seconds[0]:.1f}, gltfpack {seconds[1]:.2f}; MB {sizes[0]:.1f}, gltfpack {sizes[1]:.1f}")
+    return int(not rows or bool(missed) or len(doubted) > len(sound) / 20 or len(sound) < 0.9 * len(rows))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("sheets", type=Path, help="the folder for the contact sheets")
+    parser.add_argument("--set", choices=("developed-on", "set-aside"), help="default: both")
+    parser.add_argument("--only", nargs="+", metavar="NAME", help="models, by their file's name without its ending")
+    arguments = parser.parse_args()
+    if "WITNESS_MODELS" not in os.environ:
+        parser.error("set WITNESS_MODELS to the folder that holds the clones")
+    listed, rows = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")), []
+    with viewer() as draw:
+        for source in listed["source"]:
+            models = [each for each in source["models"] if Path(each).stem in (arguments.only or [Path(each).stem])]
+            if not models or arguments.set not in (None, source["set"]):
+                continue
+            clone = Path(os.environ["WITNESS_MODELS"], source["repository"].partition("/")[2])
+            with checked_out(clone, source["commit"], [*models, *source.get("also", ())]) as folder:
+                for model in models:
+                    rows.append(tried(folder / model, source.get("blender", "5.2"), draw, listed["labels"]))
+                    print(rows[-1], flush=True)
+    save_sheets(rows, arguments.sheets)
+    return conclude(rows)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
