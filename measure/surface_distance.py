@@ -36,6 +36,10 @@ class Surface:
     def distances(self, points: Floats) -> Floats:
         return np.array([self._tree.find_nearest(point)[3] for point in self._fitted(points)]) / self._scale
 
+    def is_hit(self, start: Floats, direction: Floats) -> bool:
+        """Whether a ray meets the surface, from either side."""
+        return self._tree.ray_cast(self._fitted(start), direction.tolist())[0] is not None
+
     def _fitted(self, points: Floats) -> list[list[float]]:
         return list(((points - self._centre) * self._scale).tolist())
 

@@ -56,7 +56,15 @@ class WITNESS_UI_OT_audit_select(OnFinding, bpy.types.Operator):
             bpy.ops.object.mode_set(mode="EDIT")
         elif any(each.domain and (each.check, each.object) == (self.check, obj.name) for each in _findings()):
             self.report({"WARNING"}, "Edit Mode cannot show these: they are generated, linked, or mended already")
+        _frame_selection(context)
         return {"FINISHED"}
+
+
+def _frame_selection(context: Any) -> None:
+    """The button is in the sidebar, and the operator wants the viewport's main region."""
+    if context.area and context.area.type == "VIEW_3D":
+        with context.temp_override(region=next(each for each in context.area.regions if each.type == "WINDOW")):
+            bpy.ops.view3d.view_selected()
 
 
 def _findings() -> list[Any]:

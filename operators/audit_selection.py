@@ -9,6 +9,8 @@ from bpy.app.handlers import persistent
 from ..core.errors import UsageError
 from ..pipeline.audit.findings import tally
 from ..props.asset_audit import shown
+from ..props.preparation import latest
+from ..props.sidebar_state import redraw
 
 # An audit that took longer is not repeated unasked.
 _UNNOTICED_SECONDS = 0.5
@@ -87,9 +89,7 @@ def audit_again() -> None:
     started = time.perf_counter()
     shown.audit, shown.stale = audit_objects(audited_objects(), shown.profile), False
     shown.audit.seconds = time.perf_counter() - started
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            area.tag_redraw()
+    redraw()
 
 
 def _refresh() -> None:
@@ -108,6 +108,7 @@ def _after_undo(*_: Any) -> None:
 @persistent
 def _before_load(*_: Any) -> None:
     shown.clear()
+    latest.clear()
 
 
 _HANDLERS = {"undo_post": _after_undo, "redo_post": _after_undo, "load_pre": _before_load}

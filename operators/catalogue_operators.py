@@ -71,10 +71,8 @@ class _Interactive:
         return {"RUNNING_MODAL"}
 
     def modal(self: Any, context: Any, event: Any) -> set[str]:
-        # Finishing pushes an undo step, which must not land in the middle of a drag or a stroke.
-        others = [each for each in context.window.modal_operators if "UNDO" in each.bl_options]
-        busy = any(not each.bl_idname.startswith("WITNESS_OT_") for each in others)
-        if event.type != "TIMER" or busy or not all(ticket.settled for ticket in self._errand.tickets):
+        is_done = all(ticket.settled for ticket in self._errand.tickets)
+        if event.type != "TIMER" or not is_done or session.is_mid_gesture(context):
             return {"PASS_THROUGH"}
         session.stop_waking(self._timer)
         return self._errand.conclude(self, context)

@@ -1,28 +1,34 @@
 """Prepare the selection for an engine. A worker does it on copies, so the open file only gains the result."""
 
-import tempfile
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
-from mathutils import Vector
 
 from ..core.errors import UsageError
-from ..core.results import Status
-from ..pipeline.prepare import delivery
+from ..pipeline.audit.roles import role_of
 from ..pipeline.prepare import options as choices
 from ..pipeline.prepare.options import Options
-from ..pipeline.prepare.report import PrepareReport
-from ..runner.protocol import Job
+from ..props.preparation import latest
 from . import session
+from .prepare_errand import PrepareErrand
 
 _RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 _SECTIONS = {
     "Output": ("engine", "file_format", "directory", "asset_name", "draco", "show_result"),
     "Place": ("height", "up", "forward", "origin"),
-    "Shape": ("budget", "lods", "collider", "max_error", "merge", "clips", "keep_socket_names"),
+    "Shape": (
+        "budget",
+        "lods",
+        "collider",
+        "keep_lods",
+        "keep_colliders",
+        "max_error",
+        "merge",
+        "clips",
+        "keep_socket_names",
+    ),
     "Surface": ("max_texture", "lightmap_uv", "bake_normals", "bake_size", "webp", "flip_green"),
 }
 
@@ -61,13 +67,18 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
     keep_socket_names: BoolProperty(name="Keep Socket Names", description="SKT_Tip becomes Unreal's SOCKET_Tip")
     webp: BoolProperty(name="WebP", description="Compress the textures of a .glb")
     flip_green: BoolProperty(name="Flip Green", description="Write normal maps with green down, for Unreal")
+    keep_lods: BoolProperty(name="Keep LODs", description="Use the model's own _LOD1, _LOD2 and so on, if it has any")
+    keep_colliders: BoolProperty(name="Keep Colliders", description="Use the model's own, if it has any")
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        cls.poll_message_set("Select a model in Object Mode")
-        return context.mode == "OBJECT" and bool(context.selected_objects)
+        cls.poll_message_set("Another model is being prepared" if latest.stage else "Select a model in Object Mode")
+        return context.mode == "OBJECT" and bool(context.selected_objects) and not latest.stage
 
     def invoke(self, context: Any, event: Any) -> Any:
+        if self.directory.startswith("//") and not bpy.data.filepath:
+            self.directory = str(Path.home() / self.directory[2:])
+        self._from_dialog = True
         return context.window_manager.invoke_props_dialog(self, width=360)
 
     def draw(self, context: Any) -> None:
@@ -79,48 +90,67 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
                 column.prop(self, name)
 
     def execute(self, context: Any) -> set[str]:
+        """After the dialog it is modal, so that the interface stays live. Redo and scripts wait instead."""
+        from_dialog, self._from_dialog = getattr(self, "_from_dialog", False), False
         try:
-            report, folder = self._prepare(context)
+            self._errand = self._hand_over(context)
         except UsageError as error:
             self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        if from_dialog:
+            self._timer = session.wake_up_regularly(context)
+            context.window_manager.modal_handler_add(self)
+            return {"RUNNING_MODAL"}
+        try:
+            session.wait([self._errand.ticket])
+            return self._conclude()
+        finally:
+            self._errand.close()
+
+    def modal(self, context: Any, event: Any) -> set[str]:
+        if event.type != "TIMER":
+            return {"PASS_THROUGH"}
+        self._errand.show_stage()
+        if not self._errand.ticket.settled or session.is_mid_gesture(context):
+            return {"PASS_THROUGH"}
+        try:
+            return self._conclude()
+        finally:
+            self.cancel(context)
+
+    def cancel(self, context: Any) -> None:
+        if hasattr(self, "_timer"):  # Blender also calls this when the dialog is dismissed.
+            session.stop_waking(self._timer)
+            self._errand.close()
+
+    def _hand_over(self, context: Any) -> PrepareErrand:
+        chosen, selected = self._options(), context.selected_objects
+        if not self.directory or (self.directory.startswith("//") and not bpy.data.filepath):
+            raise UsageError("Choose a folder, or save the file so that // has a meaning")
+        children = [child for obj in selected for child in obj.children_recursive]
+        children = [each for each in children if not each.hide_render or (chosen.keep and role_of(each.name).is_marked)]
+        name = self.asset_name or (context.active_object if context.active_object in selected else selected[0]).name
+        out = Path(bpy.path.abspath(self.directory)).absolute()
+        return PrepareErrand([*selected, *children], name, out, chosen, self.show_result)
+
+    def _conclude(self) -> set[str]:
+        try:
+            report = self._errand.take_in()
+        except UsageError as error:
+            latest.problem = str(error)
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        if report is None:
+            latest.clear()
             return {"CANCELLED"}
         for note in report.notes:
             self.report({"INFO"}, note)
         if report.ok:
             counts = " / ".join(f"{lod.triangles:,}" for lod in report.lods)
-            self.report({"INFO"}, f"{counts} triangles, and every gate passed: {folder}")
+            self.report({"INFO"}, f"{counts} triangles, and every gate passed: {latest.folder}")
         for failure in report.failures:
-            self.report({"WARNING"}, f"{folder}: {failure}")
+            self.report({"WARNING"}, f"{latest.folder}: {failure}")
         return {"FINISHED"}
-
-    def _prepare(self, context: Any) -> tuple[PrepareReport, Path]:
-        # They bring in numpy, which would slow every start of Blender.
-        from ..pipeline.prepare import preview, workbench
-
-        chosen, selected = self._options(), context.selected_objects
-        if not self.directory or (self.directory.startswith("//") and not bpy.data.filepath):
-            raise UsageError("Choose a folder, or save the file so that // has a meaning")
-        children = [child for obj in selected for child in obj.children_recursive if not child.hide_render]
-        name = self.asset_name or (context.active_object if context.active_object in selected else selected[0]).name
-        source = f"{name} in {bpy.data.filepath or 'an unsaved file'}"
-        folder = delivery.folder_for(Path(bpy.path.abspath(self.directory)).absolute(), name, source, set())
-        with tempfile.TemporaryDirectory(prefix="witness-") as temporary:
-            made, shown = Path(temporary, "made"), Path(temporary, "preview.blend")
-            given = {"name": folder.name, "source": source, "folder": str(made), "options": asdict(chosen)}
-            copies = workbench.write_copies([*selected, *children], Path(temporary))
-            extra = {"copies": copies, "preview": str(shown) if self.show_result else None}
-            ticket = session.submit(Job("prepare", given | extra, choices.TIMEOUT))
-            session.wait([ticket])
-            if ticket.reply is None or ticket.reply.status is not Status.PASS:
-                raise UsageError(ticket.reply.message if ticket.reply else "It was cancelled")
-            report = PrepareReport.from_json(ticket.reply.data)
-            textures = [Path(bpy.path.abspath(each.filepath)) for each in bpy.data.images if not each.packed_file]
-            delivery.deliver(made, folder, textures)
-            if self.show_result:
-                corners = [obj.matrix_world @ Vector(each) for obj in (*selected, *children) for each in obj.bound_box]
-                right = max(corner.x for corner in corners) + 0.75 * report.size[0]
-                preview.append_preview(shown).location = (right, sum(corners, Vector()).y / len(corners), 0)
-        return report, folder
 
     def _options(self) -> Options:
         zero_is_none = ("height", "budget", "max_texture", "bake_size")
@@ -134,6 +164,7 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
             lods=choices.parse_shares(self.lods),
             collider=self.collider.lower(),
             merge=self.merge,
+            keep=tuple(kind for kind in choices.KEPT if getattr(self, f"keep_{kind}")),
             clips=choices.parse_names(self.clips) or None,
             textures="webp" if self.webp else "keep",
             flip_green=self.flip_green,

@@ -92,6 +92,12 @@ def wake_up_regularly(context: Any) -> Any:
     return _wake_ups[-1]
 
 
+def is_mid_gesture(context: Any) -> bool:
+    """A modal operator's end pushes an undo step, which must not land in the middle of a drag or a stroke."""
+    others = [each for each in context.window.modal_operators if "UNDO" in each.bl_options]
+    return any(not each.bl_idname.startswith(("WITNESS_OT_", "WITNESS_UI_OT_")) for each in others)
+
+
 def stop_waking(timer: Any) -> None:
     if any(each is timer for each in _wake_ups):
         _wake_ups[:] = [each for each in _wake_ups if each is not timer]

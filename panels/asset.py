@@ -9,6 +9,7 @@ from ..pipeline.audit.findings import ERROR, AuditFinding, tally
 from ..props.asset_audit import shown
 from ..reports.audit_console import facts
 from . import icons
+from .prepared import draw_preparation
 from .sidebar import InSidebar
 from .text import INDENT, paragraph
 
@@ -28,6 +29,7 @@ class WITNESS_PT_asset(InSidebar, bpy.types.Panel):
             column.prop(settings, "profile_file", text="")
         layout.operator("witness_ui.audit", icon="VIEWZOOM")
         layout.operator("witness_ui.prepare", text="Prepare for Engine...", icon="EXPORT")
+        draw_preparation(layout, context)
         if (audit := shown.audit) is None:
             return
         if shown.stale:
@@ -36,6 +38,8 @@ class WITNESS_PT_asset(InSidebar, bpy.types.Panel):
             status = "fail" if audit.errors else "warning" if audit.findings else "pass"
             paragraph(layout, context, tally(audit.findings).capitalize(), icons.badge(status))
         paragraph(layout, context, facts(audit), INDENT, quiet=True)
+        if any(finding.fixable for finding in audit.findings):
+            layout.operator("witness_ui.audit_fix_all")
         by_object: dict[str, list[AuditFinding]] = {}
         for finding in audit.findings[:_MOST_ROWS]:
             by_object.setdefault(finding.object, []).append(finding)

@@ -13,6 +13,7 @@ from ..props import preferences
 from ..props.board import NOT_RUN, RUNNING, board
 from ..reports.wording import cause, verdict
 from . import icons
+from .pictures import draw_pictures
 from .sidebar import InSidebar
 from .text import INDENT, paragraph
 
@@ -63,16 +64,7 @@ def _draw_outcome(box: Any, context: Any, result: Result) -> None:
     for detail in (f"With {settings}" if settings else "", "" if result.caught else cause(result)[:400]):
         if detail:
             paragraph(box, context, detail, inset=_BOX)
-    if result.pictures:
-        grid = box.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
-        across = context.region.width / (context.preferences.system.ui_scale or 1.0) - 60
-        for index, picture in enumerate(result.pictures):
-            cell = grid.column(align=True)
-            size = across / min(len(result.pictures), 2) / 20
-            cell.template_icon(icons.picture(f"probe {index}", picture), scale=min(size, 10))
-            caption = cell.row()
-            caption.alignment = "CENTER"
-            caption.label(text=picture.label, translate=False)
+    draw_pictures(box, context, "probe", result.pictures)
 
 
 def _badge_of(result: Result) -> str:

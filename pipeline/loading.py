@@ -11,6 +11,8 @@ from typing import Any
 import bpy
 
 from ..core.versions import format_version
+from ..idioms.edit_bones import editing_bones
+from .audit.roles import role_of
 from .formats.gltf import COMPRESSIONS, has_parts_on_joints
 from .limits import Unreadable, require_count
 from .model_files import ModelFile, examine, refusal
@@ -31,6 +33,12 @@ class Model:
     @property
     def meshes(self) -> list[bpy.types.Object]:
         return [obj for obj in self.objects if obj.type == "MESH"]
+
+    @property
+    def hidden_parts(self) -> list[bpy.types.Object]:
+        """Artists keep colliders and LODs out of renders, but export them."""
+        included = set(bpy.context.view_layer.objects)
+        return [obj for obj in self.hidden if obj in included and role_of(obj.name).is_marked]
 
     @property
     def splits_seams(self) -> bool:
@@ -75,7 +83,7 @@ def import_into_scene(path: Path) -> list[bpy.types.Object]:
         ".stl": (bpy.ops.wm.stl_import, {}),
         ".ply": (bpy.ops.wm.ply_import, {}),
     }.get(suffix, (bpy.ops.wm.usd_import, {}))
-    if suffix in (".glb", ".gltf") and has_parts_on_joints(path):
+    if on_joints := suffix in (".glb", ".gltf") and has_parts_on_joints(path):
         options = {"guess_original_bind_pose": False}  # With a guess that differs from the nodes' pose, they go astray.
     if suffix.startswith(".usd") and not bpy.app.build_options.usd:
         raise Unreadable("is USD, and this Blender was built without it")
@@ -86,8 +94,19 @@ def import_into_scene(path: Path) -> list[bpy.types.Object]:
     shapes = {bone.custom_shape for obj in added if obj.pose for bone in obj.pose.bones} - {None}
     added = [obj for obj in added if obj not in shapes]
     bpy.data.batch_remove(shapes)
+    if on_joints:
+        _restore_bone_lengths(added)
     bpy.context.view_layer.update()
     return added
+
+
+def _restore_bone_lengths(objects: list[bpy.types.Object]) -> None:
+    """The glTF importer divides a bone's length by its rig's scale, but hangs parts on the tip that it had before."""
+    for rig in {obj.parent for obj in objects if obj.parent_type == "BONE"}:
+        if abs((scale := max(rig.scale)) - 1) > 1e-5:
+            with editing_bones(rig) as bones:
+                for bone in bones:
+                    bone.length *= scale
 
 
 def nodes_of(tree: bpy.types.NodeTree | None) -> Iterator[Any]:

@@ -5,12 +5,12 @@ from typing import TextIO
 
 from ..core.results import Status
 from ..pipeline.audit.checks import CHECKS
-from ..pipeline.audit.findings import ERROR, Audit, AuditReport, tally
+from ..pipeline.audit.findings import ERROR, Audit, AuditFinding, AuditReport, tally
 from . import github
 from .console import paint
 from .wording import printable
 
-_LISTED = 8  # Findings of one check in one file; the report files have them all.
+_LISTED = 3  # Objects on the line of one check.
 
 
 def one_line(text: object) -> str:
@@ -35,9 +35,19 @@ def summary(report: AuditReport) -> str:
     return f"{line}; profile {one_line(report.profile)}" + ("; interrupted" if report.interrupted else "")
 
 
+def _together(findings: list[AuditFinding]) -> str:
+    """The findings of one check as a line, the worst objects first."""
+    if len(findings) == 1:
+        return str(findings[0])
+    names = [each.object or "the file" for each in sorted(findings, key=lambda each: -each.count)]
+    rest = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
+    total = CHECKS[findings[0].check].counted(sum(each.count for each in findings))
+    return f"{total} in {', '.join(names[:_LISTED])}{rest}"
+
+
 class Console:
-    def __init__(self, stream: TextIO, problems: TextIO, strict: bool) -> None:
-        self._stream, self._problems, self._strict = stream, problems, strict
+    def __init__(self, stream: TextIO, problems: TextIO, strict: bool, every_object: bool = False) -> None:
+        self._stream, self._problems, self._strict, self._every_object = stream, problems, strict, every_object
 
     def show(self, audit: Audit) -> None:
         if audit.problem:
@@ -46,16 +56,13 @@ class Console:
         status = audit.status(self._strict)
         lines = [f"{paint(self._stream, status, Status(status))} {one_line(audit.path)}  ({facts(audit)})"]
         width = max((len(finding.check) for finding in audit.findings), default=0)
-        totals, listed = Counter(finding.check for finding in audit.findings), Counter[str]()
+        groups: dict[tuple[str, str], list[AuditFinding]] = {}
         for finding in audit.findings:
-            listed[finding.check] += 1
-            text = one_line(finding)
-            if totals[finding.check] > _LISTED and listed[finding.check] >= _LISTED:
-                if listed[finding.check] > _LISTED:
-                    continue
-                text = f"and {totals[finding.check] - _LISTED + 1:,} more objects"
-            colour = Status.FAIL if finding.severity == ERROR else Status.SKIP
-            lines.append(f"  {paint(self._stream, f'{finding.severity:<7}', colour)} {finding.check:<{width}}  {text}")
+            groups.setdefault((finding.severity, finding.check), []).append(finding)
+        for (severity, check), findings in groups.items():
+            badge = paint(self._stream, f"{severity:<7}", Status.FAIL if severity == ERROR else Status.SKIP)
+            texts = findings if self._every_object else [_together(findings)]
+            lines += [f"  {badge} {check:<{width}}  {one_line(text)}" for text in texts]
         print(github.disarmed("\n".join(lines)), file=self._stream, flush=True)
 
     def finish(self, report: AuditReport, advise: bool) -> None:

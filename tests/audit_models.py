@@ -7,10 +7,12 @@ import bpy
 
 from witness.pipeline.audit.asset import Asset, Source
 from witness.pipeline.audit.auditing import audit_objects
-from witness.pipeline.audit.profiles import PROFILES
+from witness.pipeline.audit.profiles import PROFILES, profile_from
 
 GENERAL = PROFILES["general"]
 UV_CHECKS = ("degenerate-uvs", "overlapping-uvs")
+# A check that a profile names reports even what is usually meant.
+EXACTING = profile_from({"severities": dict.fromkeys(("open-edges", "missing-uvs", *UV_CHECKS), "warning")}, "exacting")
 
 
 def crate(name="Crate", size=2.0, location=(0, 0, 0)):
@@ -34,13 +36,13 @@ def everything():
     return list(bpy.context.scene.objects)
 
 
-def found(profile="general", ignoring=()):
+def found(profile=EXACTING, ignoring=()):
     findings = audit_objects(everything(), profile).findings
     return {finding.check: finding.count for finding in findings if finding.check not in ignoring}
 
 
 def asset():
-    return Asset(everything(), GENERAL, Source())
+    return Asset(everything(), EXACTING, Source())
 
 
 def textured(obj, size=4):

@@ -42,7 +42,7 @@ def configure(parser: Parser) -> None:
     parser.add_argument(
         "--timeout", type=options.seconds, default=_TIMEOUT, metavar="SECONDS", help="for each file (default: 600)"
     )
-    parser.add_argument("--verbose", "-v", action="store_true", help="say what to do about each kind of finding")
+    parser.add_argument("--verbose", "-v", action="store_true", help="list every object, and say what to do")
 
 
 def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
@@ -62,7 +62,8 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     for target in targets.values():
         if target.lower().endswith(model_files.SUFFIXES):  # `--json a.glb b.glb`, with the report's name forgotten.
             raise UsageError(f"will not write a report to {target}: it names a model")
-    console = audit_console.Console(outputs.Outputs(arguments, inputs).console, sys.stderr, arguments.strict)
+    stream = outputs.Outputs(arguments, inputs).console
+    console = audit_console.Console(stream, sys.stderr, arguments.strict, arguments.verbose)
     report = AuditReport(profile.name, "", arguments.strict, left_out=walk.left_out)
 
     def on_reply(path: Path, reply: Reply) -> None:

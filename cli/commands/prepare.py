@@ -48,6 +48,7 @@ def configure(parser: Parser) -> None:
     add("--lods", type=choices.parse_shares, default=(1.0,), metavar="1,0.5,0.25", help="shares of the budget")
     add("--collider", type=str.lower, choices=choices.COLLIDERS, default="none", help="default: none")
     add("--max-error", type=float, default=5.0, metavar="PERCENT", help="of the diagonal, for LOD0 (default: 5)")
+    add("--keep", type=choices.parse_names, default=(), metavar="colliders,lods", help="use the model's own")
     add("--merge", action="store_true", help="join the parts that stand still, and leave out their Empties")
     add("--clips", type=choices.parse_names, metavar="NAMES", help="keep only these clips, such as Walk,Run")
     add("--socket-names", choices=choices.SOCKET_NAMES, default="numbered", help="keep: SKT_Tip is Unreal's SOCKET_Tip")

@@ -9,9 +9,10 @@ import bpy
 import numpy as np
 
 from ...measure.mesh_arrays import Floats
+from ...measure.surface_distance import Surface
 from .profiles import Profile
 from .roles import COLLIDER, RENDER, SOCKET, Role, role_of
-from .subject import Subject, bounds
+from .subject import Subject, bounds, moved
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Source:
     unused_vertices: int = 0
     discarded_faces: int = 0
     undefined_materials: tuple[str, ...] = ()
+    file_format: str = ""
 
 
 class Asset:
@@ -114,6 +116,13 @@ class Asset:
     @cached_property
     def box(self) -> Floats:
         return bounds(self.placed[1].reshape(-1, 3))
+
+    @cached_property
+    def surface(self) -> Surface:
+        """Of the first copy of each drawn mesh, so that it is no larger than the file."""
+        parts = [moved(each.raw.positions, each.matrices[0])[each.raw.fan_triangles] for each in self.drawn]
+        triangles = np.concatenate(parts)
+        return Surface(triangles[np.isfinite(triangles).all(axis=(1, 2))])
 
     @cached_property
     def root_boxes(self) -> dict[Any, Floats]:

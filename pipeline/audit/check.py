@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
 from typing import TYPE_CHECKING, Any
@@ -10,6 +11,16 @@ if TYPE_CHECKING:
     from .asset import Asset
     from .find_placement import Hits
     from .subject import Hit, Subject
+
+
+class LazyModule:
+    """Imports a module when one of its functions is first called: they need Blender, and the reports have none."""
+
+    def __init__(self, name: str) -> None:
+        self._name = f".{name}"
+
+    def __getattr__(self, function: str) -> Callable[..., Any]:
+        return lambda *arguments: getattr(importlib.import_module(self._name, __package__), function)(*arguments)
 
 
 @dataclass(frozen=True)
@@ -35,6 +46,7 @@ class AuditCheck:
     """`one` and `many` follow a count. `repair` says what `fix` does, and is empty where no repair is safe.
 
     `in_mesh` is asked of each mesh, or with `mesh_kind` of each that has that role; `in_asset` once, of the whole.
+    `unmeant` narrows a mesh's hit to what was hardly done on purpose, unless the profile names the check.
     """
 
     name: str
@@ -46,6 +58,7 @@ class AuditCheck:
     in_mesh: Callable[[Subject], Hit] | None = None
     mesh_kind: str = ""
     in_asset: Callable[[Asset], Hits] | None = None
+    unmeant: Callable[[Asset, Subject, Hit], Hit] | None = None
     fix: MeshFix | ObjectFix | None = None
 
     def counted(self, count: int) -> str:

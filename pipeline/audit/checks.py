@@ -1,30 +1,20 @@
 """What the audit looks for. Adding a check is adding an entry here, with the finder and the repair that it names."""
 
-import importlib
 import itertools
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
-from .check import AuditCheck, MeshFix, ObjectFix
+from .check import AuditCheck, LazyModule, MeshFix, ObjectFix
+from .misread_checks import MISREAD
 from .roles import COLLIDER, RENDER
 
-
-class _LazyModule:
-    """Imports a module when one of its functions is first called: they need Blender, and the reports have none."""
-
-    def __init__(self, name: str) -> None:
-        self._name = f".{name}"
-
-    def __getattr__(self, function: str) -> Callable[..., Any]:
-        return lambda *arguments: getattr(importlib.import_module(self._name, __package__), function)(*arguments)
-
-
 if TYPE_CHECKING:
-    from . import find_contents, find_placement, find_surface, find_topology, mesh_repairs, object_repairs
+    from . import find_contents, find_placement, find_surface, find_topology, mesh_repairs, object_repairs, unmeant
 else:
-    find_contents, find_placement = _LazyModule("find_contents"), _LazyModule("find_placement")
-    find_surface, find_topology = _LazyModule("find_surface"), _LazyModule("find_topology")
-    mesh_repairs, object_repairs = _LazyModule("mesh_repairs"), _LazyModule("object_repairs")
+    find_contents, find_placement = LazyModule("find_contents"), LazyModule("find_placement")
+    find_surface, find_topology = LazyModule("find_surface"), LazyModule("find_topology")
+    unmeant = LazyModule("unmeant")
+    mesh_repairs, object_repairs = LazyModule("mesh_repairs"), LazyModule("object_repairs")
 
 _CHECKS = (
     AuditCheck(
@@ -83,8 +73,9 @@ _CHECKS = (
         "open-edges",
         "open edge",
         "open edges",
-        "An edge of one face is the rim of a hole or a sheet. Fill the hole, unless it is meant or never seen.",
+        "An edge of one face is the rim of a hole, through which the inside shows. Fill it, unless it is meant.",
         in_mesh=find_topology.open_edges,
+        unmeant=unmeant.holes_in_sight,
     ),
     AuditCheck(
         "overshared-edges",
@@ -174,6 +165,7 @@ _CHECKS = (
         "meshes without UVs",
         "Textures, tangents and lightmaps need UVs. Unwrap the mesh.",
         in_asset=find_contents.missing_uvs,
+        unmeant=unmeant.read_by_a_texture,
     ),
     AuditCheck(
         "degenerate-uvs",
@@ -181,6 +173,7 @@ _CHECKS = (
         "faces of no UV area",
         "The face shows one point or line of its texture: right for a palette, wrong for a normal map or a bake.",
         in_mesh=find_surface.degenerate_uvs,
+        unmeant=unmeant.under_a_normal_map,
         mesh_kind=RENDER,
     ),
     AuditCheck(
@@ -197,6 +190,7 @@ _CHECKS = (
         "overlapping lightmap faces",
         "In a lightmap every face needs texels of its own, inside the unit square. Pack the layer again.",
         in_mesh=find_surface.lightmap_overlap,
+        unmeant=unmeant.in_a_lightmap,
         mesh_kind=RENDER,
     ),
     AuditCheck(
@@ -205,6 +199,7 @@ _CHECKS = (
         "crowded lightmap islands",
         "Light bleeds between islands that lie too close. Pack the layer with a wider margin.",
         in_mesh=find_surface.lightmap_margin,
+        unmeant=unmeant.in_a_lightmap,
         mesh_kind=RENDER,
     ),
     AuditCheck(
@@ -251,6 +246,7 @@ _CHECKS = (
         mesh_kind=RENDER,
         fix=ObjectFix(object_repairs.remove_idle_slots, object_repairs.has_idle_slots),
     ),
+    *MISREAD,
     AuditCheck(
         "default-names",
         "default name",

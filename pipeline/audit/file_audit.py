@@ -15,13 +15,12 @@ from .asset import Asset, Source
 from .auditing import locate, summarise
 from .findings import Audit
 from .profiles import Profile
-from .roles import RENDER, role_of
 
 
 def audit_file(path: Path, profile: Profile, with_picture: bool = False) -> Audit:
     """Raise a UsageError for a file that cannot be read."""
     model = load(path)
-    asset = Asset(model.objects + _hidden_parts(model), profile, source_of(model))
+    asset = Asset(model.objects + model.hidden_parts, profile, source_of(model))
     try:
         if not any(len(subject.mesh.polygons) for subject in asset.subjects):
             raise Unreadable("has no mesh with faces")
@@ -46,6 +45,7 @@ def source_of(model: Model) -> Source:
     shown = in_file.non_finite_vertices and any(len(non_finite_vertices(MeshArrays.of(mesh))) for mesh in kept)
     return Source(
         split_seams=model.splits_seams,
+        file_format=suffix[1:],
         own_pivot=True,
         unit=in_file.unit,
         holds_uvs=suffix != ".stl",
@@ -56,10 +56,3 @@ def source_of(model: Model) -> Source:
         unused_vertices=max(in_file.vertices - sum(len(mesh.vertices) for mesh in kept), 0),
         discarded_faces=max(in_file.faces - sum(len(mesh.polygons) for mesh in kept), 0),
     )
-
-
-def _hidden_parts(model: Model) -> list[bpy.types.Object]:
-    """Artists keep colliders and LODs out of renders, but export them."""
-    included = set(bpy.context.view_layer.objects)
-    roles = {obj: role_of(obj.name) for obj in model.hidden if obj in included}
-    return [obj for obj, role in roles.items() if role.kind != RENDER or role.lod is not None]

@@ -16,12 +16,26 @@ Hits = Iterator[tuple[Any, Hit]]  # Each with its subject, its object, or None f
 
 
 def unapplied_scale(asset: Asset) -> Hits:
-    """Copies of one mesh are let be: scale is how they differ, and it cannot be applied."""
+    """An inherited scale is reported once, where it is set.
+
+    Copies of one mesh are let be: scale is how they differ, and it cannot be applied.
+    """
+    scaled = {}
     for obj, subject in asset.subject_of.items():
-        scale = np.linalg.norm(np.array(obj.matrix_world)[:3, :3], axis=0)
-        applied = any(np.allclose(scale, unit, rtol=1e-4, atol=0) for unit in (1.0, asset.source.unit))
-        if not applied and len(subject.matrices) == 1:
-            yield obj, Hit(1, detail=" x ".join(f"{each:.4g}" for each in scale))
+        scale = _world_scale(obj)
+        if len(subject.matrices) == 1 and not any(_is_near(scale, unit) for unit in (1.0, asset.source.unit)):
+            while obj.parent in asset.roles and _is_near(np.sort(_world_scale(obj.parent)), np.sort(scale)):
+                obj = obj.parent
+            scaled[obj] = Hit(1, detail=" x ".join(f"{each:.4g}" for each in _world_scale(obj)))
+    yield from scaled.items()
+
+
+def _world_scale(obj: Any) -> Floats:
+    return np.asarray(np.linalg.norm(np.array(obj.matrix_world)[:3, :3], axis=0))
+
+
+def _is_near(scale: Floats, other: Floats | float) -> bool:
+    return bool(np.allclose(scale, other, rtol=1e-4, atol=0))
 
 
 def negative_scale(asset: Asset) -> Hits:

@@ -1,5 +1,7 @@
 """Running a check's finder. The report counts what it gives, Select selects that, and Fix repairs that."""
 
+from itertools import chain
+
 from .asset import Asset
 from .checks import CHECKS
 from .find_placement import Hits
@@ -13,8 +15,10 @@ def find_in_mesh(subject: Subject, check: str) -> Hit | None:
 
 
 def find(asset: Asset, check: str) -> Hits:
-    for subject in asset.subjects:
-        if (hit := find_in_mesh(subject, check)) and hit.count:
-            yield subject, hit
-    if in_asset := CHECKS[check].in_asset:
-        yield from ((where, hit) for where, hit in in_asset(asset) if hit.count)
+    entry = CHECKS[check]
+    in_meshes = ((subject, find_in_mesh(subject, check)) for subject in asset.subjects)
+    for where, hit in chain(in_meshes, entry.in_asset(asset) if entry.in_asset else ()):
+        if hit and hit.count and entry.unmeant and check not in asset.profile.chosen:
+            hit = entry.unmeant(asset, where, hit)
+        if hit and hit.count:
+            yield where, hit

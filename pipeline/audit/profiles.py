@@ -41,7 +41,7 @@ class Profile:
     engine: str = ""
     limits: Limits = field(default_factory=Limits)
     severities: Mapping[str, str] = field(default_factory=dict)
-    # The checks whose severity a person chose, which holds even for the milder cases.
+    # The checks whose severity was chosen. It holds even for the milder cases, and for what is usually meant.
     chosen: tuple[str, ...] = ()
 
     def severity(self, check: str, mild: bool = False) -> str:
@@ -63,14 +63,14 @@ _BROKEN = _all(
     ERROR,
     """non-finite-vertices inward-winding missing-uvs missing-textures too-many-weights unnormalised-weights
     collider-triangles collider-shape""",
-)
+) | _all(OFF, "overlapping-uvs")  # Tiling, mirroring and trim sheets all share texels.
 _PRINT = _all(
     ERROR, "non-finite-vertices open-edges overshared-edges duplicate-faces mixed-winding inward-winding"
 ) | _all(
     OFF,
     """ngons origin implausible-scale missing-uvs degenerate-uvs overlapping-uvs lightmap-overlap lightmap-margin
     too-many-weights unnormalised-weights missing-textures oversized-textures empty-material-slots default-names
-    material-budget""",
+    material-budget split-outputs needless-blend""",
 )
 _GAME = Limits(max_triangles=100_000, max_materials=8)
 PROFILES = {
@@ -78,7 +78,7 @@ PROFILES = {
     "unity": Profile("unity", "unity", _GAME, _BROKEN),
     "godot": Profile("godot", "godot", _GAME, _BROKEN),
     "unreal": Profile("unreal", "unreal", _GAME, _BROKEN),
-    "print": Profile("print", limits=Limits(max_triangles=5_000_000), severities=_PRINT),
+    "print": Profile("print", limits=Limits(max_triangles=5_000_000), severities=_PRINT, chosen=("open-edges",)),
 }
 # A built-in limit is a guess, so passing it warns. One that a person set is an error.
 _CHECK_OF_LIMIT = {
@@ -123,7 +123,9 @@ def profile_from(table: Mapping[str, Any], name: str) -> Profile:
     chosen = {_CHECK_OF_LIMIT[key]: ERROR for key in given if key in _CHECK_OF_LIMIT}
     for key, value in _section(table, "severities", list(CHECKS), name).items():
         chosen[key] = _choice(value, (ERROR, WARNING, OFF), f"{name}: severities.{key}")
-    return Profile(name, base.engine, limits, {**base.severities, **chosen}, tuple(chosen))
+    return Profile(
+        name, base.engine, limits, {**base.severities, **chosen}, tuple(dict.fromkeys([*base.chosen, *chosen]))
+    )
 
 
 def _section(table: Mapping[str, Any], section: str, known: list[str], where: str) -> dict[str, Any]:

@@ -41,6 +41,10 @@ class Role:
     convex: bool = False
     engine: str = ""
 
+    @property
+    def is_marked(self) -> bool:
+        return self.kind != RENDER or self.lod is not None
+
 
 def role_of(name: str) -> Role:
     plain = _COPY_NUMBER.sub("", name)

@@ -171,14 +171,14 @@ class Subject:
 
     @cached_property
     def texture_layout(self) -> UVTriangles | None:
-        layers = [layer.name for layer in self.mesh.uv_layers if not _is_lightmap(layer.name)]
+        layers = [layer.name for layer in self.mesh.uv_layers if not is_lightmap(layer.name)]
         return UVTriangles.of(self.mesh, layers[0]) if layers and self.mesh.polygons else None
 
     @cached_property
     def lightmap_layout(self) -> UVTriangles | None:
         """The layer that is named as a lightmap, or else the second, which is the one that engines take."""
         names = [layer.name for layer in self.mesh.uv_layers]
-        layers = list(filter(_is_lightmap, names)) or names[1:]
+        layers = list(filter(is_lightmap, names)) or names[1:]
         return UVTriangles.of(self.mesh, layers[0]) if layers and self.mesh.polygons else None
 
 
@@ -199,7 +199,7 @@ def _no_weights() -> SkinWeights:
     return SkinWeights((), 0, nothing, nothing, np.empty(0))
 
 
-def _is_lightmap(name: str) -> bool:
+def is_lightmap(name: str) -> bool:
     return "lightmap" in "".join(filter(str.isalpha, name.lower()))
 
 

@@ -57,10 +57,6 @@ class Comparison:
             self._lost &= _inner(self._groups)
         self._gaps = (before.values - after.values) * _WEIGHTS * self._compared[:, None]
 
-    @property
-    def compared(self) -> int:
-        return int(self._compared.sum())
-
     def colour(self) -> Worst:
         """The mean gap in sRGB of the part that differs most, or a share of that of the worst patch of one."""
         whole = self._in_blocks(self._gaps)

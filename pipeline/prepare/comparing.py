@@ -16,7 +16,7 @@ from ..judge.pictures import Comparison, Worst
 from ..judge.places import Places
 from ..judge.scene import Moment, Scene, Target
 from . import clips
-from .intake import finest_of
+from .keeping import finest_of
 from .options import Options
 from .report import PrepareGate, PrepareReport
 from .writing import Written
@@ -94,6 +94,7 @@ def compare(
     )
     colour = comparison.colour()
     report.worst_part = colour.name
+    report.detail_kept = round(comparison.detail_kept(), 3) if reshaped else None
     yield _gate("render", colour, RENDER_DIFFERENCE)
     yield _gate("holes", comparison.holes(), MOST_HOLES)
     if (backs := comparison.unseen_backs()).value > _BACKS_WORTH_A_NOTE:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from mathutils.kdtree import KDTree
 
 from ...measure import geometry, topology
 from ...measure.mesh_arrays import Floats, MeshArrays
@@ -29,9 +30,12 @@ _NEAR = 1e-4  # Of the diagonal: what single precision, or Draco's grid, may mov
 
 @dataclass
 class Intent:
-    """The input as it should arrive: in the asset's space, less what the report says cannot be kept."""
+    """The input as it should arrive: in the asset's space, less what the report says cannot be kept.
 
-    meshes: list[Floats]
+    `levels` has the triangles of each mesh, and again for each coarser level of its own that is kept.
+    """
+
+    levels: list[list[Floats]]
     inventory: Inventory
     reference: Reference
     cleaned: list[Cleaned]
@@ -42,6 +46,7 @@ class Intent:
     renamed: Mapping[str, str | None]
     keeps_hierarchy: bool
     has_collider: bool
+    own_colliders: list[MeshArrays]
 
 
 def judge(intent: Intent, found: ReadBack, options: Options, report: PrepareReport) -> None:
@@ -59,7 +64,7 @@ def judge(intent: Intent, found: ReadBack, options: Options, report: PrepareRepo
     if options.max_texture:
         report.gates.append(_at_most("texture_size", found.largest_texture, options.max_texture))
     if intent.has_collider:
-        report.gates += _colliders(found.colliders, finest, report)
+        report.gates += _colliders(found, intent.own_colliders, finest, report)
     report.findings = [
         {"file": file, "check": each.check, "object": each.object, "count": each.count, "severity": each.severity}
         | {"message": each.message}
@@ -69,11 +74,13 @@ def judge(intent: Intent, found: ReadBack, options: Options, report: PrepareRepo
 
 
 def _levels(intent: Intent, found: ReadBack, options: Options, report: PrepareReport) -> Iterator[PrepareGate]:
-    source = Surface(np.concatenate(intent.meshes))
-    samples = int(np.clip(len(source.triangles) // 4, 1500, 20_000))
     within = _NEAR if options.draco else WELD_WITHIN
-    rim = sum(boundary_length(mesh, within) for mesh in intent.meshes) + sum(e.hidden_rim for e in intent.cleaned)
     for level, (meshes, target) in enumerate(zip(found.levels, intent.targets, strict=True)):
+        if level < len(intent.levels):
+            given = intent.levels[level]
+            source = Surface(np.concatenate(given))
+            samples = int(np.clip(len(source.triangles) // 4, 1500, 20_000))
+            rim = sum(boundary_length(mesh, within) for mesh in given) + sum(e.hidden_rim for e in intent.cleaned)
         surface = Surface(np.concatenate(meshes))
         worst, mean = (100 * each / source.diagonal for each in surface_error(source, surface, samples))
         length = sum(boundary_length(mesh, within) for mesh in meshes)
@@ -168,18 +175,37 @@ def _animations(before: Inventory, after: Inventory, diagonal: float, finest: Lo
     return _none("animations", [*lost, *(f"{name} moves differently" for name in astray)])
 
 
-def _colliders(pieces: Sequence[MeshArrays], triangles: Floats, report: PrepareReport) -> Iterator[PrepareGate]:
+def _colliders(
+    found: ReadBack, own: Sequence[MeshArrays], triangles: Floats, report: PrepareReport
+) -> Iterator[PrepareGate]:
+    """An artist's `own` need not contain the model, but must arrive as they were."""
     near = _NEAR * diagonal_of(triangles)
-    pieces = [topology.welded(piece) for piece in pieces]
+    pieces = [topology.welded(piece) for piece in found.colliders]
     points = np.concatenate([np.unique(triangles.reshape(-1, 3), axis=0), triangles.mean(axis=1)])
     heights = np.min([geometry.heights_above(piece, points) for piece in pieces], axis=0, initial=np.inf)
-    outside, counts = max(float(np.max(heights)), 0.0), [piece.triangle_count for piece in pieces]
+    outside = max(float(np.max(heights)), 0.0) if pieces or not own else 0.0
+    counts = [piece.triangle_count for piece in pieces]
     report.collider = Collider(counts, _rounded(sum(map(geometry.signed_volume, pieces))), _rounded(outside))
     dents = [float(geometry.heights_above(piece, piece.positions).max()) for piece in pieces]
     yield _at_most("collider_closed", sum(int((piece.faces_per_edge != 2).sum()) for piece in pieces), 0)
     yield _at_most("collider_convex", max([0.0, *dents]), 10 * near)
     yield _at_most("collider_triangles", max(counts, default=0), MAX_COLLIDER_TRIANGLES)
-    yield _at_most("collider_contains", outside, 10 * near)
+    if not own:
+        yield _at_most("collider_contains", outside, 10 * near)
+    elif arrived := [*pieces, *found.concave_colliders]:
+        before, after = (np.concatenate([each.positions for each in side]) for side in (own, arrived))
+        yield _at_most("collider_kept", max(_furthest(before, after), _furthest(after, before)), 10 * near)
+    else:
+        yield _none("collider_kept", ["no collider is in the files"])
+
+
+def _furthest(points: Floats, others: Floats) -> float:
+    """How far the point is that lies furthest from all the others."""
+    tree = KDTree(len(others))
+    for index, other in enumerate(others.tolist()):
+        tree.insert(other, index)
+    tree.balance()
+    return float(max(tree.find(point)[2] for point in points.tolist()))
 
 
 def _at_most(name: str, value: float, bound: float) -> PrepareGate:

@@ -1,6 +1,6 @@
 """Taking objects in as an asset: what belongs to it, and what its engine's format will not hold."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import bpy
 import numpy as np
@@ -8,9 +8,9 @@ import numpy as np
 from ...core.errors import UsageError
 from ...idioms.edit_bones import editing_bones
 from ...measure.mesh_arrays import MeshArrays
-from ..audit.roles import COLLIDER, RENDER, role_of
 from ..loading import images_of, materials_of
 from . import clips, shaders, textures, translating
+from .keeping import Own, set_apart
 from .options import Options
 from .realising import realise
 from .report import PrepareReport, listed
@@ -26,12 +26,12 @@ def take_in(
     spare_actions: Sequence[bpy.types.Action],
     options: Options,
     report: PrepareReport,
-) -> list[bpy.types.Object]:
-    objects = _without_lods_and_colliders(objects, report)
-    _note_what_no_file_holds(objects, report)
+) -> tuple[list[bpy.types.Object], Own]:
     clips.gather(objects, spare_actions, options.clips)
     if clips.fit_frame_rate(objects):
         clips.gather(objects, ())  # The strips still have their old lengths.
+    objects, own = set_apart(objects, options.keep, report)
+    _note_what_no_file_holds(objects, report)
     objects = realise(objects, report)
     meshes = [obj for obj in objects if obj.type == "MESH"]
     for obj in meshes:
@@ -41,7 +41,7 @@ def take_in(
             report.note(f"A static mesh for Unreal cannot move. The motion of its parts is lost from: {listed(lost)}.")
         for obj in objects:
             obj.animation_data_clear()
-    if len(options.lods) > 1 or options.engine == "unreal":
+    if len(options.lods) > 1 or own.lods or options.engine == "unreal":
         for obj in meshes:
             _shorten(obj, report)
     shaders.pin_coordinates(meshes)
@@ -49,13 +49,13 @@ def take_in(
     for material in materials_of(meshes):
         translating.keep_one_output(material)
         translating.drop_idle_alpha(material, report)
-        if options.file_format == "fbx" and not translating.has_telling_paint(material, meshes):
+        if options.file_format == "fbx" and not translating.has_telling_paint(material, (obj.data for obj in meshes)):
             shaders.drop_paint(material, report)
     if options.engine == "unreal":
         for obj in objects:
             if obj.pose:
                 _give_one_root(obj, report)
-    return objects
+    return objects, own
 
 
 def _give_one_root(rig: bpy.types.Object, report: PrepareReport) -> None:
@@ -70,39 +70,10 @@ def _give_one_root(rig: bpy.types.Object, report: PrepareReport) -> None:
         report.note(f"Unreal takes one root bone, so {listed(each.name for each in roots)} are now under {root.name}.")
 
 
-def finest_of(names: Iterable[str]) -> set[str]:
-    """Those of the meshes that are neither colliders nor coarser LODs. All, if that would leave none."""
-    roles = {name: role_of(name) for name in names}
-    finest: dict[str, int] = {}
-    for role in roles.values():
-        if role.kind == RENDER:
-            finest[role.base] = min(finest.get(role.base, role.lod or 0), role.lod or 0)
-    old = {name for name, role in roles.items() if role.kind == COLLIDER or (role.lod or 0) > finest.get(role.base, 0)}
-    return roles.keys() - old if finest else set(roles)
-
-
 def _require_within_reach(obj: bpy.types.Object) -> None:
     positions = MeshArrays.of(obj.data).positions
     if (furthest := np.abs(positions[np.isfinite(positions)]).max(initial=0)) > _FURTHEST:
         raise UsageError(f"{obj.name} has a vertex {furthest:.3g} units from its origin; the limit is {_FURTHEST:g}")
-
-
-def _without_lods_and_colliders(objects: Sequence[bpy.types.Object], report: PrepareReport) -> list[bpy.types.Object]:
-    """A model that has been to an engine before has its own, which are not part of what is seen."""
-    roles = {obj: role_of(obj.name) for obj in objects if obj.type == "MESH"}
-    if not any(role.kind == RENDER for role in roles.values()):
-        return list(objects)
-    seen = finest_of(obj.name for obj in roles)
-    old = {obj for obj in roles if obj.name not in seen}
-    if old:
-        report.note(f"The model's own LODs and colliders were left out: {listed(obj.name for obj in old)}.")
-    for obj, role in roles.items():
-        if obj in old:
-            obj.name = "~"
-        elif role.lod is not None:
-            name, obj.name = obj.name, f"{role.base}_mesh" if role.base in bpy.data.objects else role.base
-            report.note(f"{name} is now {obj.name}.")
-    return [obj for obj in objects if obj not in old]
 
 
 def _note_what_no_file_holds(objects: Sequence[bpy.types.Object], report: PrepareReport) -> None:

@@ -12,6 +12,7 @@ from ..audit.roles import SOCKET, role_of
 from . import clips
 from .colliders import pieces_around
 from .delivery import unique_name
+from .keeping import OwnCollider
 from .options import Options
 from .parts import Part, triangles_of
 from .realising import ancestors, with_data
@@ -43,16 +44,20 @@ class Arranger:
         self.rigged = any(obj.pose for obj in objects)
         self.splits_parts = options.engine == "unreal" and not self.rigged
         self.pieces: dict[bpy.types.Object | None, list[bpy.types.Mesh]] = {}
+        self._own: dict[bpy.types.Mesh, OwnCollider] = {}
         self._stems: set[str] = set()
 
-    def make_colliders(self, moving: Sequence[bpy.types.Object]) -> None:
+    def make_colliders(self, moving: Sequence[bpy.types.Object], own: Sequence[OwnCollider] = ()) -> None:
         """One set for all that stands still, and one in its own space for each node that moves or has its own file."""
-        if self.options.collider == "none":
+        if self.options.collider == "none" and not own:
             return
         if self.options.engine == "unreal" and self.rigged:
             self.report.note("No collider was made: Unreal gives a skeletal mesh a Physics Asset instead.")
             return
         anchors = {*(part.node for part in self.parts if self.splits_parts), *moving}
+        if own:
+            self._keep_colliders(own, {obj.name: obj for obj in anchors})
+            return
         groups: dict[bpy.types.Object | None, list[Part]] = {}
         for part in self.parts:
             groups.setdefault(next((o for o in (part.node, *ancestors(part.node)) if o in anchors), None), []).append(
@@ -65,6 +70,23 @@ class Arranger:
             for vertices, faces in pieces_around(np.asarray(surface, dtype=np.float64), self.options.collider):
                 self.pieces[anchor].append(mesh := bpy.data.meshes.new("Collider"))
                 mesh.from_pydata(vertices.tolist(), [], faces.tolist())
+
+    def _keep_colliders(self, own: Sequence[OwnCollider], anchors: dict[str, bpy.types.Object]) -> None:
+        for collider in own:
+            anchor = next((anchors[name] for name in collider.holders if name in anchors), None)
+            if anchor is None and self.splits_parts:
+                anchor = self._nearest_node(Vector(collider.shape.positions.mean(axis=0)))
+            shape = collider.shape.transformed(anchor.matrix_world.inverted_safe() if anchor else Matrix())
+            self.pieces.setdefault(anchor, []).append(mesh := bpy.data.meshes.new("Collider"))
+            faces = [face.tolist() for face in np.split(shape.corner_verts, shape.face_starts[1:])]
+            mesh.from_pydata(shape.positions.tolist(), [], faces)
+            self._own[mesh] = collider
+
+    def _nearest_node(self, point: Vector) -> bpy.types.Object:
+        def distance(node: bpy.types.Object) -> float:
+            return float((node.matrix_world @ (sum(map(Vector, node.bound_box), Vector()) / 8) - point).length)
+
+        return min((part.node for part in self.parts), key=distance)
 
     def layouts(self) -> Iterator[Layout]:
         if self.splits_parts:
@@ -136,7 +158,7 @@ class Arranger:
         drawn = self._level_objects(part) if grouped else [part.node]
         name = drawn[0].name
         colliders = self._colliders(
-            part.node, "UBX_{}_{:02}" if self.options.collider == "box" else "UCX_{}_{:02}", name
+            part.node, "UBX_{}_{:02}" if self.options.collider == "box" and not self._own else "UCX_{}_{:02}", name
         )
         for obj in colliders:
             _unparent(obj, part.node.matrix_basis)
@@ -192,7 +214,8 @@ class Arranger:
         made = []
         for number, mesh in enumerate(self.pieces.get(anchor, ()), 1):
             owner = name or (anchor.name if anchor else self.report.name).encode()[:40].decode(errors="ignore")
-            mesh.name = pattern.format(owner, number)
+            plain = pattern.format(owner, number)
+            mesh.name = self._own[mesh].marked(plain) if mesh in self._own else plain
             made.append(create_object(mesh.name, mesh))
             made[-1].parent = anchor
         return made

@@ -14,9 +14,11 @@ ORIGINS = ("base", "centre", "keep")
 COLLIDERS = ("convex", "compound", "box", "none")
 SOCKET_NAMES = ("numbered", "keep")
 TEXTURES = ("keep", "webp")
+KEPT = ("colliders", "lods")
 MAX_LODS = 8  # Unity's limit, and Unreal's.
 MAX_TEXTURE = 16384
 MAX_BAKE = 8192
+STAGES = ("Reading", "Cleaning", "Reducing and baking", "Writing", "Judging")
 TIMEOUT = 1800.0  # Seconds for one asset.
 
 
@@ -44,10 +46,16 @@ class Options:
     textures: str = "keep"
     flip_green: bool = False
     socket_names: str = "numbered"
+    keep: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lods", tuple(self.lods))
         object.__setattr__(self, "clips", None if self.clips is None else tuple(self.clips))
+        object.__setattr__(self, "keep", tuple(self.keep))
+        if unknown := [name for name in self.keep if name not in KEPT]:
+            raise UsageError(f"--keep takes {', '.join(KEPT)} or both, not {unknown[0]!r}")
+        if self.merge and "lods" in self.keep:
+            raise UsageError("--merge cannot join parts that keep LODs of their own: leave out one of the two")
         choices = {"engine": ENGINES, "origin": ORIGINS, "collider": COLLIDERS}
         choices |= {"textures": TEXTURES, "socket_names": SOCKET_NAMES}
         for name, allowed in (choices | {"format": FORMATS, "up": AXES, "forward": AXES}).items():

@@ -12,6 +12,7 @@ from ...measure.mesh_arrays import Floats, MeshArrays
 from ..audit.asset import Source
 from ..audit.auditing import audit_objects
 from ..audit.findings import AuditFinding
+from ..audit.roles import role_of
 from ..judge.scene import Scene
 from ..loading import images_of, import_into_scene, materials_of
 from ..presets import PRESETS
@@ -30,6 +31,7 @@ class ReadBack:
 
     levels: list[list[Floats]]
     colliders: list[MeshArrays] = field(default_factory=list)
+    concave_colliders: list[MeshArrays] = field(default_factory=list)
     findings: list[tuple[str, AuditFinding]] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     largest_texture: int = 0
@@ -90,7 +92,8 @@ def _undo_guessed_alpha(objects: Sequence[bpy.types.Object], path: Path) -> None
 def _measure(file: Written, options: Options, found: ReadBack) -> list[bpy.types.Object]:
     objects = _import(file.path)
     is_fbx = options.file_format == "fbx"
-    source = Source(split_seams=not is_fbx, own_pivot=True, unit=PRESETS[options.engine].fbx_unit if is_fbx else 1.0)
+    unit = PRESETS[options.engine].fbx_unit if is_fbx else 1.0
+    source = Source(split_seams=not is_fbx, own_pivot=True, unit=unit, file_format=options.file_format)
     found.findings += [(file.path.name, each) for each in audit_objects(objects, options.engine, source).findings]
     for obj in objects:
         if not obj.parent:
@@ -100,7 +103,9 @@ def _measure(file: Written, options: Options, found: ReadBack) -> list[bpy.types
     found.missing += [name for name in (*file.levels, *file.colliders) if name not in meshes]
     for name, obj in meshes.items():
         if name in file.colliders:
-            found.colliders.append(MeshArrays.of(obj.data, obj.matrix_world))
+            (found.colliders if role_of(name).convex else found.concave_colliders).append(
+                MeshArrays.of(obj.data, obj.matrix_world)
+            )
         else:  # A mesh that should not be there is drawn too, and so counts against the budget.
             found.levels[file.levels.get(name, 0)].append(inventory.world_triangles(obj, Matrix()))
     return objects

@@ -68,6 +68,7 @@ class PrepareReport:
     findings: list[dict[str, Any]] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     worst_part: str = ""  # The one whose picture differs most.
+    detail_kept: float | None = None  # Of the shading that decimation removed, the share that a normal map gives back.
     # `before`, `after` and `difference`, each a PNG in base64. They are for a page, and are in no JSON file.
     pictures: dict[str, str] = field(default_factory=dict)
 

@@ -2,8 +2,8 @@
 
 import json
 import tempfile
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import bpy
@@ -15,7 +15,7 @@ from ...core.versions import format_version
 from ...measure.mesh_arrays import Floats
 from ..judge.scene import Target
 from ..limits import MAX_ELEMENTS
-from ..loading import images_of, is_missing, materials_of
+from ..loading import images_in, images_of, is_missing, materials_of
 from ..presets import PRESETS
 from . import (
     attributes,
@@ -25,6 +25,7 @@ from . import (
     engine_maps,
     intake,
     inventory,
+    keeping,
     merging,
     placing,
     shaders,
@@ -78,27 +79,33 @@ def make_asset(
     report: PrepareReport,
     file_up: str = "Z",
     source: Path | None = None,
+    begin: Callable[[str], object] = lambda stage: None,
 ) -> PrepareReport:
     """Write the files and the report into an empty folder. It wrecks the current scene and these objects.
 
-    `source` is the file that they were imported from. A UsageError's words follow the asset's name.
+    `source` is the file that they were imported from. `begin` is told each of `options.STAGES` after the first.
+    A UsageError's words follow the asset's name.
     """
     scene = bpy.context.scene
     unit, scene.unit_settings.scale_length = scene.unit_settings.scale_length, 1.0
     sharers = sharing.mesh_sharers(objects)
-    objects = intake.take_in(objects, spare_actions, options, report)
+    objects, own = intake.take_in(objects, spare_actions, options, report)
+    if own.lods:
+        options = replace(options, budget=None, lods=(1.0,))
+    coarse = own.coarse
     meshes = [obj for obj in objects if obj.type == "MESH"]
-    points = _checked_points(meshes, report)
-    matrix = placing.placement(points, options, file_up, unit)
-    reference = Reference.of(source, objects, matrix, options)
+    matrix = placing.placement(_checked_points(meshes, coarse, report), options, file_up, unit)
+    reference = Reference.of(source, [obj for obj in objects if obj not in coarse], matrix, options)
     _translate_materials(meshes, reference.target, options, report)
     if options.merge:
         objects = merging.merge(objects, report)
         meshes = [obj for obj in objects if obj.type == "MESH"]
         sharers = {obj.name: sharers[obj.name] for obj in meshes if obj.parent and obj.name in sharers}
-    before = Inventory.of(objects, meshes, matrix)
-    surfaces = [inventory.world_triangles(obj, matrix) for obj in meshes]
+    finest = [obj for obj in meshes if obj not in coarse]
+    before = Inventory.of([obj for obj in objects if obj not in coarse], finest, matrix)
+    surfaces = [[inventory.world_triangles(obj, matrix) for obj in level] for level in own.levels(finest)]
 
+    begin("Cleaning")
     parts = [Part(obj.name, obj, obj.data, attributes.carry(obj)) for obj in meshes]
     taken = placing.place(
         objects, matrix, options.origin != "keep", report.name, sharers if options.can_share else None
@@ -111,29 +118,32 @@ def make_asset(
         raise UsageError(f"its mesh {flat[0]} has no face with an area")
     clean_triangles = sum(len(part.source.polygons) for part in parts)
     targets = [max(round(share * (options.budget or clean_triangles)), 1) for share in options.lods]
+    begin("Reducing and baking")
     held = make_levels(parts, targets, options, report)
-    _allow_for_lost_paint(parts, before, report)
+    _allow_for_lost_paint([part for part in parts if part.node not in coarse], before, report)
+    keeping.move_to_finest(parts, own)
     _finish(parts, report)
+    nodes, materials = [obj for obj in taken if obj not in coarse], materials_of(meshes)
+    if own.lods:
+        parts = keeping.as_levels(parts, own)
+        targets = _triangles_by_level(parts)
+        clean_triangles, options = targets[0], replace(options, lods=tuple(0.5**each for each in range(len(targets))))
     if options.can_share:
         sharing.share_again(parts, sharers, report)
     elif sharers:
         report.note("Objects that shared a mesh now have one each. A .glb for Godot or Unity would keep it shared.")
 
+    begin("Writing")
     folder.mkdir(parents=True, exist_ok=True)
-    if options.max_texture:
-        textures.shrink(images_of(meshes), options.max_texture, report)
-    if options.file_format == "fbx":
-        if options.flip_green:
-            engine_maps.flip_green(materials_of(meshes))
-        textures.write_beside(materials_of(meshes), folder)
-        engine_maps.write_packed(materials_of(meshes), options.engine, folder, report)
-    arranger = Arranger(list(taken), parts, options, report)
-    arranger.make_colliders(list(placing.moving_objects(arranger.objects)))
-    made = [sum(len(part.levels[level].polygons) for part in parts) for level in range(len(targets))]
+    _write_textures(materials, folder, options, report)
+    arranger, colliders = Arranger(nodes, parts, options, report), own.colliders_moved(matrix)
+    arranger.make_colliders(list(placing.moving_objects(arranger.objects)), colliders)
+    made = _triangles_by_level(parts)
     converted = _convert_for_fbx(arranger)
     files = [write(layout, folder, options, converted, report) for layout in arranger.layouts()]
 
-    kept = arranger.renamed, not arranger.splits_parts, bool(arranger.pieces)
+    begin("Judging")
+    kept = arranger.renamed, not arranger.splits_parts, bool(arranger.pieces), [each.shape for each in colliders]
     intent = Intent(surfaces, before, reference, cleaned, targets, clean_triangles, made, held, *kept)
     judge(intent, read_back(files, options, reference), options, report)
     report.files = sorted(path.name for path in folder.iterdir())
@@ -153,9 +163,26 @@ def _translate_materials(
         shaders.strip_for_fbx(material, report)
 
 
-def _checked_points(meshes: Sequence[bpy.types.Object], report: PrepareReport) -> Floats:
+def _triangles_by_level(parts: Sequence[Part]) -> list[int]:
+    return [sum(len(mesh.polygons) for mesh in level) for level in zip(*(part.levels for part in parts), strict=True)]
+
+
+def _write_textures(materials: list[bpy.types.Material], folder: Path, options: Options, report: PrepareReport) -> None:
+    if options.max_texture:
+        textures.shrink(images_in(materials), options.max_texture, report)
+    if options.file_format == "fbx":
+        if options.flip_green:
+            engine_maps.flip_green(materials)
+        textures.write_beside(materials, folder)
+        engine_maps.write_packed(materials, options.engine, folder, report)
+
+
+def _checked_points(
+    meshes: Sequence[bpy.types.Object], coarse: Collection[bpy.types.Object], report: PrepareReport
+) -> Floats:
     if missing := [image for image in images_of(meshes) if is_missing(image)]:
         raise UsageError(f"its texture {missing[0].filepath or missing[0].name} is missing")
+    meshes = [obj for obj in meshes if obj not in coarse]
     report.source_triangles = sum(len(obj.data.loops) - 2 * len(obj.data.polygons) for obj in meshes)
     if report.source_triangles > MAX_ELEMENTS:
         raise UsageError(f"is too large: {report.source_triangles:,} triangles, and the limit is {MAX_ELEMENTS:,}")

@@ -1,6 +1,6 @@
 """Saying a material's look in the terms that the target engine shows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import bpy
 import numpy as np
@@ -10,7 +10,7 @@ from ...idioms.png_image import png_image
 from ...measure.srgb import to_srgb
 from ..judge.scene import Target
 from ..judge.shading import GLASS_CLARITY, sheen_albedo
-from ..loading import materials_of
+from ..loading import is_missing, materials_of
 from . import attributes, textures
 from .feeds import MAIN, Feed, disconnect, feeds_of, shader_of, source_of
 from .report import PrepareReport
@@ -33,22 +33,38 @@ def keep_one_output(material: bpy.types.Material) -> None:
     kept.target, kept.is_active_output = "ALL", True
 
 
-def drop_idle_alpha(material: bpy.types.Material, report: PrepareReport) -> None:
-    """An engine sorts a blended material's faces wrongly, even if it hides nothing."""
+def idle_alpha(material: bpy.types.Material) -> Feed | None:
+    """What feeds its alpha, if that is a texture that hides nothing."""
     feed = feeds_of(material).get("Alpha")
     if feed is None or feed.texture is None or feed.channel != 3 or feed.painted or feed.factor[0] < 1:
-        return
-    if feed.texture.image.size[0] and read_pixels(feed.texture.image)[..., 3].min() == 1:
-        disconnect(feed.socket)
-        feed.socket.default_value = 1
+        return None
+    return feed if _has_pixels(feed) and read_pixels(feed.texture.image)[..., 3].min() == 1 else None
+
+
+def drop_idle_alpha(material: bpy.types.Material, report: PrepareReport) -> None:
+    """An engine sorts a blended material's faces wrongly, even if it hides nothing."""
+    if feed := idle_alpha(material):
+        _set(feed.socket, 1)
         report.note(f"{material.name} is opaque everywhere, and is no longer blended.")
 
 
-def has_telling_paint(material: bpy.types.Material, meshes: Sequence[bpy.types.Object]) -> bool:
+def has_sheen(material: bpy.types.Material) -> bool:
+    return bool(_sheen_colour(material).max() >= _FAINT_SHEEN)
+
+
+def glass_clarity(material: bpy.types.Material) -> float:
+    """The share of what is behind that shows through where it is all glass; 0 if none of it is."""
+    shader, feeds = shader_of(material), feeds_of(material)
+    if shader is None or not _mean(shader, feeds, "Transmission Weight")[0]:
+        return 0.0
+    return float(GLASS_CLARITY * (1 - _mean(shader, feeds, "Metallic")[0]))
+
+
+def has_telling_paint(material: bpy.types.Material, meshes: Iterable[bpy.types.Mesh]) -> bool:
     """Whether it would look like something else without its vertex colours."""
     feed = feeds_of(material).get("Base Color")
     layers = {source.node.layer_name for socket in (feed.painted if feed else ()) if (source := source_of(socket))}
-    for mesh in (obj.data for obj in meshes if layers and material in obj.data.materials[:]):
+    for mesh in (each for each in meshes if layers and material.name in each.materials):
         for name in attributes.colour_names(mesh):
             if name in layers or ("" in layers and name == mesh.color_attributes.default_color_name):
                 gaps = 1 - to_srgb(attributes.read(mesh, name)[:, :3].clip(0, 1)).min(axis=1)
@@ -61,7 +77,7 @@ def translate(meshes: Sequence[bpy.types.Object], target: Target, report: Prepar
     for material in materials_of(meshes):
         if (shader := shader_of(material)) is None:
             continue
-        if not target.vertex_colours and has_telling_paint(material, meshes):
+        if not target.vertex_colours and has_telling_paint(material, (obj.data for obj in meshes)):
             _add_colour(shader.inputs["Base Color"], (0, 0, 0))  # Which only a bake can keep.
             report.note(f"The vertex colours of {material.name} are baked, since the engine would not show them.")
         if not target.sheen_and_glass:
@@ -69,13 +85,18 @@ def translate(meshes: Sequence[bpy.types.Object], target: Target, report: Prepar
             _glass_into_alpha(material, shader, report)
 
 
-def _sheen_into_colour(material: bpy.types.Material, shader: bpy.types.Node, report: PrepareReport) -> None:
+def _sheen_colour(material: bpy.types.Material) -> np.ndarray:
+    if (shader := shader_of(material)) is None:
+        return np.zeros(3)
     feeds = feeds_of(material)
     weight, roughness, tint = (_mean(shader, feeds, f"Sheen {name}") for name in ("Weight", "Roughness", "Tint"))
-    added = tint * weight * sheen_albedo(roughness)
-    if added.max() < _FAINT_SHEEN:
+    return np.asarray(tint * weight * sheen_albedo(roughness))
+
+
+def _sheen_into_colour(material: bpy.types.Material, shader: bpy.types.Node, report: PrepareReport) -> None:
+    if not has_sheen(material):
         return
-    socket, feed = shader.inputs["Base Color"], feeds.get("Base Color")
+    added, socket, feed = _sheen_colour(material), shader.inputs["Base Color"], feeds_of(material).get("Base Color")
     if feed is None:
         socket.default_value = (*(np.array(socket.default_value[:3]) + added).clip(0, 1), 1)
     elif feed.texture and not feed.painted:
@@ -92,10 +113,8 @@ def _sheen_into_colour(material: bpy.types.Material, shader: bpy.types.Node, rep
 
 
 def _glass_into_alpha(material: bpy.types.Material, shader: bpy.types.Node, report: PrepareReport) -> None:
-    feeds, tree = feeds_of(material), material.node_tree
-    weight, alpha = shader.inputs["Transmission Weight"], shader.inputs["Alpha"]
-    clarity = GLASS_CLARITY * (1 - _mean(shader, feeds, "Metallic")[0])
-    if not clarity * _mean(shader, feeds, weight.name)[0]:
+    tree, weight, alpha = material.node_tree, shader.inputs["Transmission Weight"], shader.inputs["Alpha"]
+    if not (clarity := glass_clarity(material)):
         return
     if not weight.is_linked and not alpha.is_linked:
         alpha.default_value *= 1 - clarity * weight.default_value
@@ -122,7 +141,11 @@ def use_first_uvs(obj: bpy.types.Object) -> None:
 def _mean(shader: bpy.types.Node, feeds: dict[str, Feed], name: str) -> np.ndarray:
     if (feed := feeds.get(name)) is None:
         return np.resize(np.array(shader.inputs[name].default_value, ndmin=1)[:3], 3)
-    return textures.as_fed(feed, name)[..., :3].mean(axis=(0, 1)) if feed.texture else feed.factor
+    return textures.as_fed(feed, name)[..., :3].mean(axis=(0, 1)) if _has_pixels(feed) else feed.factor
+
+
+def _has_pixels(feed: Feed) -> bool:
+    return bool(feed.texture and not is_missing(feed.texture.image))
 
 
 def _add_colour(socket: bpy.types.NodeSocket, colour: tuple[float, ...]) -> None:

@@ -5,7 +5,19 @@ import math
 import bmesh
 import bpy
 import pytest
-from audit_models import UV_CHECKS, asset, cap_triangle, crate, edit, editing, everything, found, skinned, textured
+from audit_models import (
+    EXACTING,
+    UV_CHECKS,
+    asset,
+    cap_triangle,
+    crate,
+    edit,
+    editing,
+    everything,
+    found,
+    skinned,
+    textured,
+)
 from mathutils import Matrix
 
 from witness.core.errors import UsageError
@@ -94,7 +106,7 @@ def test_a_defect_is_reported_selected_and_repaired(check, plant, expected, sele
         select_only(obj.data, hit)
         elements = {"VERT": obj.data.vertices, "EDGE": obj.data.edges, "FACE": obj.data.polygons}[hit.domain]
         assert [each.index for each in elements if each.select] == list(hit.elements)
-    before = audit_objects(everything())
+    before = audit_objects(everything(), EXACTING)
     assert next(each for each in before.findings if each.check == check).fixable == bool(CHECKS[check].repair)
     if CHECKS[check].repair:
         repair(asset(), check, obj)

@@ -1,18 +1,21 @@
 """What once passed while visibly wrong: each now comes out right, and fails its gate if the mend is taken away."""
 
+from dataclasses import replace
+
 import bmesh
 import bpy
 import numpy as np
 import pytest
 from mathutils import Matrix
-from prepare_support import add_node, attempt, glb_of, gradient, prepared, shader, textured, worm
+from prepare_support import add_node, attempt, glb_of, gradient, prepared, shader, textured, world_matrices, worm
 from test_prepare_gates import export_with, failed
 
 from witness.idioms.bmesh_edit import edited
 from witness.idioms.edit_bones import editing_bones
 from witness.idioms.principled_material import principled_material
 from witness.modeling.shapes import box, sphere
-from witness.pipeline.prepare import translating
+from witness.pipeline.prepare import baking, translating
+from witness.worker.jobs import prepare as prepare_job
 
 
 def button(material):
@@ -57,6 +60,18 @@ def test_a_skin_that_follows_the_wrong_bones(budget, tmp_path, monkeypatch):
 
     export_with(monkeypatch, swap)
     assert attempt(tmp_path, "godot", budget=budget).gate("motion").detail.startswith("Skin at Bow, frame")
+
+
+@pytest.mark.parametrize("scale", [1, 100])
+def test_a_part_on_a_joint_of_a_scaled_rig_stays_in_its_place(scale, tmp_path):
+    rig, _ = worm()
+    rig.scale = (scale,) * 3
+    hat = box("Hat", (20, 20, 20), (0, 10, 0), principled_material("Felt"))
+    hat.parent, hat.parent_type, hat.parent_bone = rig, "BONE", "Bone1"
+    bpy.ops.export_scene.gltf(filepath=str(source := tmp_path / "worm.glb"))
+    report = prepare_job.run("Prop", str(source), str(tmp_path / "Prop"), {"engine": "godot", "origin": "keep"})
+    assert [gate["name"] for gate in report["gates"] if not gate["ok"] and gate["name"] != "audit"] == []
+    assert world_matrices(glb_of(tmp_path))["Hat"][:3, 3] == pytest.approx([0, 110 * scale, 0], abs=0.01 * scale)
 
 
 def test_faces_that_turn_away_leave_a_hole(tmp_path, monkeypatch):
@@ -169,3 +184,21 @@ def test_fbx_says_that_it_cannot_show_a_back(tmp_path):
     bpy.ops.mesh.primitive_plane_add()
     bpy.context.object.data.materials.append(principled_material("Leaf"))
     assert any("double-sided" in note and "Leaf" in note for note in prepared(tmp_path, "unity").notes)
+
+
+def test_a_normal_map_that_holds_only_the_materials_own_bumps_gives_nothing_back(tmp_path, monkeypatch):
+    material = principled_material("Stone")
+    bump = add_node(material, "ShaderNodeBump", "Normal", "Normal")
+    add_node(material, "ShaderNodeTexNoise", 0, bump.inputs["Height"])
+    bump.inputs["Strength"].default_value, bump.inputs["Distance"].default_value = 0.3, 0.2
+    rock = sphere("Rock", segments=96, material=material)
+    for vertex in rock.data.vertices:
+        vertex.co *= 1 + 0.015 * np.sin(20 * vertex.co.x)
+    options = {"budget": 400, "bake_normals": True, "bake_size": 512}
+    assert attempt(tmp_path, "godot", **options).detail_kept > 0.7
+    bake = baking.bake_parts
+    monkeypatch.setattr(
+        baking, "bake_parts", lambda parts, *rest: bake([replace(e, source=e.levels[0]) for e in parts], *rest)
+    )
+    report = attempt(tmp_path, "godot", **options)
+    assert report.bake.normal_detail > 0.1 and abs(report.detail_kept) < 0.1

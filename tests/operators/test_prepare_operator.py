@@ -6,7 +6,9 @@ import pytest
 import window
 from support import gltf_errors
 
-SCENE = """
+SCENE = f"""
+import sys
+latest = sys.modules["{window.PACKAGE}.props.preparation"].latest
 bpy.ops.mesh.primitive_uv_sphere_add(segments=16, ring_count=8, location=(4, 0, 2))
 ball = lambda: bpy.data.objects["Ball"]
 bpy.context.object.name, bpy.context.object.scale = "Ball", (1, 1, 2)
@@ -22,6 +24,7 @@ def blender(extension_zip, tmp_path_factory):
     folder = tmp_path_factory.mktemp("prepare-operator")
     with window.open_window(folder / "window", window.install(extension_zip, folder / "profile")) as opened:
         opened.draw_plainly()
+        opened.open_sidebar()
         opened.run(SCENE)
         yield opened
         assert "Traceback" not in opened.output, opened.output
@@ -45,6 +48,32 @@ def test_a_redo_replaces_the_result_and_an_undo_leaves_the_model_as_it_was(blend
 
     blender.run("bpy.ops.ed.undo()")
     assert blender.ask("[state(), names()]") == before
+
+
+def start(blender, given):
+    blender.run(f"bpy.ops.witness_ui.prepare('INVOKE_DEFAULT', True, engine='GODOT', lods='1', {given})")
+    blender.xdotool("key", "Return")
+
+
+def test_the_window_stays_live_and_cancel_writes_nothing(blender, tmp_path):
+    before = blender.ask("names()")
+    start(blender, f"directory={str(tmp_path)!r}, budget=100, bake_normals=True, bake_size=8192")
+    blender.wait_for("latest.stage == 'Reducing and baking'")
+    assert not blender.ask("bpy.ops.witness_ui.prepare.poll()")
+    blender.run("bpy.ops.witness_ui.cancel()")
+    blender.wait_for("not latest.stage")
+    assert blender.ask("[names(), latest.name, bpy.ops.witness_ui.prepare.poll()]") == [before, "", True]
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_failed_gate_stays_in_the_panel_and_an_unsaved_file_gets_a_folder(blender, tmp_path):
+    blender.run(f"import os; home, os.environ['HOME'] = os.environ['HOME'], {str(tmp_path)!r}")
+    start(blender, "directory='//prepared', budget=8, bake_normals=False, show_result=False")
+    blender.run("os.environ['HOME'] = home")
+    blender.wait_for("latest.report and not latest.stage")
+    assert "lod0_error" in blender.ask("[gate.name for gate in latest.report.failures]")
+    assert blender.ask("[each.label for each in latest.pictures]") == ["Before", "After", "Difference"]
+    assert (tmp_path / "prepared" / "Ball" / "Ball.glb").exists()
 
 
 @pytest.mark.parametrize(

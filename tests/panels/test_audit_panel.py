@@ -73,6 +73,21 @@ def test_each_fix_is_one_undo_step(blender, from_edit_mode):
         assert blender.ask("findings()") == FOUND
 
 
+def test_a_clicked_finding_is_framed(blender):
+    blender.run("crate().location.x = 40; bpy.context.preferences.view.smooth_view = 0")
+    press(blender, "select", "open-edges")
+    assert blender.ask("viewport()['area'].spaces.active.region_3d.view_location[:]") == pytest.approx([40, 0, 1])
+
+
+def test_fix_all_is_one_undo_step(blender):
+    blender.run("bpy.ops.witness_ui.audit_fix_all('INVOKE_DEFAULT', True)")
+    assert set(blender.ask("findings()")) == {"open-edges", "default-names"}
+    assert not blender.ask("bpy.ops.witness_ui.audit_fix_all.poll()")
+    blender.run("bpy.ops.ed.undo()")
+    blender.settle()
+    assert blender.ask("findings()") == FOUND
+
+
 def test_a_bad_profile_or_a_renamed_object_is_one_line(blender):
     attempt = "try:\n    {}\nexcept RuntimeError as error:\n    answer = str(error).strip()"
     blender.run("crate().name = 'Box'")

@@ -101,6 +101,17 @@ def test_a_warning_fails_only_when_strict_or_made_an_error(tmp_path):
     assert [witness("audit", model, "--blender", "5.2", *each).returncode for each in options] == [0, 1, 1]
 
 
+def test_the_console_has_a_line_for_each_check_and_with_verbose_for_each_object(tmp_path):
+    nodes = [{"mesh": index, "name": f"Part{index}", "translation": [2 * index, 0, 0]} for index in range(5)]
+    meshes = [{"primitives": [{"attributes": {"POSITION": 0}}]}] * 5
+    (model := tmp_path / "holed.gltf").write_bytes(
+        gltf(FACES[1:], nodes=nodes, meshes=meshes, scenes=[{"nodes": [*range(5)]}])
+    )
+    brief, whole = (witness("audit", model, "--blender", "5.2", *each).stdout.splitlines() for each in ([], ["-v"]))
+    assert brief[1:3] == ["  warning open-edges  15 open edges in Part0, Part1, Part2 and 2 more", ""]
+    assert whole[1:6] == [f"  warning open-edges  Part{index}: 3 open edges" for index in range(5)]
+
+
 @pytest.mark.parametrize("target", ["other.glb", "data.bin"])
 def test_a_report_never_replaces_a_model_or_its_buffer(target, tmp_path):
     (tmp_path / "model.gltf").write_bytes(gltf(buffers=[{"byteLength": 4, "uri": "data.bin"}]))
@@ -159,14 +170,14 @@ def test_the_manual_names_every_check_limit_and_profile():
         for version in (*MAIN_VERSIONS, "executable")
     ],
 )
-def test_the_real_assets_give_the_independently_measured_figures(blender):
+def test_the_real_assets_give_the_independently_measured_figures(blender, tmp_path):
     if not os.environ.get("WITNESS_ASSETS"):
         pytest.skip("WITNESS_ASSETS names no folder of real assets")
     folder = Path(os.environ["WITNESS_ASSETS"])
     truths = json.loads((folder / "truth.json").read_text("utf-8"))["files"]
-    _, report = witness_json(
-        "audit", folder, "--blender", executable() if blender == "executable" else blender, "--jobs", 1
-    )
+    (every_rim := tmp_path / "every-rim.toml").write_text('[severities]\nopen-edges = "warning"\n')
+    chosen = executable() if blender == "executable" else blender
+    _, report = witness_json("audit", folder, "--blender", chosen, "--jobs", 1, "--profile", every_rim)
     assets = {Path(asset["path"]).relative_to(folder).as_posix(): asset for asset in report["assets"]}
     assert set(assets) == set(truths)
     for name, truth in truths.items():

@@ -16,12 +16,14 @@ from ...core.witness import describe
 from ...idioms.evaluated_mesh import evaluated_mesh
 from ...measure import geometry
 from ...measure.contact import floating_faces
+from ...measure.fbx import Fbx
 from ...measure.mesh_arrays import MeshArrays
 from ...modeling import scenery
 from ...modeling.kit import Kit
 from ...modeling.studio import Shot
 from ...pipeline.audit.auditing import audit_objects
-from ...pipeline.audit.roles import is_default_name
+from ...pipeline.audit.profiles import profile_from
+from ...pipeline.audit.roles import COLLIDER, is_default_name, role_of
 from ...pipeline.prepare.gates import MAX_COLLIDER_TRIANGLES
 from ...pipeline.prepare.options import Options
 from ...pipeline.prepare.run import prepare
@@ -30,6 +32,9 @@ TOUCHING = 0.004
 FINEST = 0.8  # Of the modelled triangles. The normal map keeps what the rest showed.
 LODS = (1.0, 0.5, 0.25)
 BAKE_SIZE = 1024  # Much less, and thin pieces get no texel of their own.
+# What the audit lets other models have on purpose, a prop may not.
+_NAMED = ("open-edges", "missing-uvs", "degenerate-uvs", "overlapping-uvs")
+STRICT = profile_from({"extends": "unity", "severities": dict.fromkeys(_NAMED, "warning")}, "props")
 
 
 class Prop(Witness, abstract=True):
@@ -55,7 +60,7 @@ class Prop(Witness, abstract=True):
     exported = Gate("Read back, Unity's files keep the shape, names and textures, inside their collider", equals=0)
     lod_ratios = Gate("In the file, the LODs have a half and a quarter of the triangles", equals=LODS, within=0.03)
     collider = Gate("The collider has no more triangles than Unity takes", between=(4, MAX_COLLIDER_TRIANGLES))
-    baked = Gate("The baked normal maps hold detail: the share of tilted texels", at_least=0.005)
+    baked = Gate("The normal maps give back this share of the shading that decimation removed", at_least=0.3)
 
     default_name = Falsifier("Leave a part called Cube", trips=named)
     subdivide = Falsifier("Leave a Subdivision modifier on every part", trips=triangles)
@@ -118,7 +123,7 @@ class Prop(Witness, abstract=True):
         loose = floating_faces(mesh, TOUCHING)
         yield self.floating.of(len(loose), label=", ".join(dict.fromkeys(owners[loose])))
         yield self.sized.of((np.ptp(mesh.positions, axis=0) * root.scale).max(), expected=self.real_size)
-        findings = audit_objects([root, *root.children], "unity").findings
+        findings = audit_objects([root, *root.children], STRICT).findings
         yield self.audit.of(len(findings), label="; ".join(map(str, findings[:3])))
         yield from self._shipped(root, mesh.triangle_count)
 
@@ -135,8 +140,8 @@ class Prop(Witness, abstract=True):
         faults = report.failures
         yield self.exported.of(len(faults), label="; ".join(map(str, faults[:3])))
         yield self.lod_ratios.of([lod.triangles / report.lods[0].triangles for lod in report.lods])
-        yield self.collider.of(sum(report.collider.triangles) if report.collider else 0)
-        yield self.baked.of((report.bake and report.bake.normal_detail) or 0.0)
+        yield self.collider.of(sum(map(collider_triangles, (self.folder / report.name).glob("*.fbx"))))
+        yield self.baked.of(report.detail_kept)
 
     def dress(self, readings: Mapping[str, Any]) -> Shot:
         if self.glow:
@@ -145,6 +150,13 @@ class Prop(Witness, abstract=True):
             lamp = scenery.light("Glow", "POINT", self.glow[1], MeshArrays.of(part.data).positions.mean(axis=0))
             lamp.data.color, lamp.data.shadow_soft_size = (1.0, 0.42, 0.1), 0.03
         return self.shot
+
+
+def collider_triangles(path: Path) -> int:
+    """Of the meshes in an FBX file that are named as colliders. A face's last index is stored negated."""
+    meshes = [node for node in Fbx.read(path).objects("Geometry") if role_of(node.label).kind == COLLIDER]
+    indices = (values for node in meshes for values in node.child("PolygonVertexIndex").values)
+    return sum(len(each) - 2 * int((each < 0).sum()) for each in indices)
 
 
 def whole_mesh(root: bpy.types.Object) -> tuple[MeshArrays, NDArray[np.str_]]:

@@ -23,8 +23,12 @@ def run(
     options: dict[str, Any],
     copies: dict[str, Any] | None = None,
     preview: str | None = None,
+    stage_file: str | None = None,
 ) -> dict[str, Any]:
-    """`source` is the model's path, or with `copies` only a label. Returns the report."""
+    """`source` is the model's path, or with `copies` only a label. Returns the report.
+
+    `stage_file` is given the name of each stage as it begins.
+    """
     chosen, path, file_up = Options(**options), Path(source), "Z"
     report = new_report(name, source, chosen)
     if copies:
@@ -37,10 +41,16 @@ def run(
         home = path.resolve().parent
         if outside := [each for each in model.file.companions if not each.resolve().is_relative_to(home)]:
             report.note(f"These are outside the model's folder, and go into the output: {listed(outside, 20)}.")
-        if model.hidden:
-            report.note(f"Hidden from renders, and so left out: {listed(obj.name for obj in model.hidden)}.")
+        objects = objects + (model.hidden_parts if chosen.keep else [])
+        if hidden := {*model.hidden} - {*objects}:
+            report.note(f"Hidden from renders, and so left out: {listed(obj.name for obj in hidden)}.")
+
+    def begin(stage: str) -> None:
+        if stage_file:
+            Path(stage_file).write_text(stage, "utf-8")
+
     try:
-        make_asset(objects, spare, Path(folder), chosen, report, file_up, None if copies else path)
+        make_asset(objects, spare, Path(folder), chosen, report, file_up, None if copies else path, begin)
     except UsageError as error:
         raise refusal(Path(name) if copies else path, error) from None
     if preview:
