@@ -32,9 +32,9 @@ TOUCHING = 0.004
 FINEST = 0.8  # Of the modelled triangles. The normal map keeps what the rest showed.
 LODS = (1.0, 0.5, 0.25)
 BAKE_SIZE = 1024  # Much less, and thin pieces get no texel of their own.
-# What the audit lets other models have on purpose, a prop may not.
-_NAMED = ("open-edges", "missing-uvs", "degenerate-uvs", "overlapping-uvs")
-STRICT = profile_from({"extends": "unity", "severities": dict.fromkeys(_NAMED, "warning")}, "props")
+# A prop may not have what other models have on purpose. Its wear is vertex colour, which `prepare` then bakes.
+_NAMED = dict.fromkeys(("open-edges", "missing-uvs", "degenerate-uvs", "overlapping-uvs"), "warning")
+STRICT = profile_from({"extends": "unity", "severities": _NAMED | {"unshown-shading": "off"}}, "props")
 
 
 class Prop(Witness, abstract=True):
