@@ -24,16 +24,21 @@ def clean_mesh(mesh: bpy.types.Mesh, distance: float, layers: Sequence[int] | No
         for index, vert in enumerate(verts):
             if vert.is_boundary and finite[index]:
                 rims.setdefault(layers[index] if layers else 0, []).append(vert)
-        bmesh.ops.delete(bm, geom=[verts[index] for index in np.flatnonzero(~finite)], context="VERTS")
+        # Every operator goes through the whole mesh, even when it is given nothing to do.
+        if not finite.all():
+            bmesh.ops.delete(bm, geom=[verts[index] for index in np.flatnonzero(~finite)], context="VERTS")
         for rim in rims.values():
             bmesh.ops.remove_doubles(bm, verts=rim, dist=distance)
-        polygons = [face for face in bm.faces if len(face.verts) > 3]
-        bmesh.ops.triangulate(bm, faces=polygons, quad_method="FIXED", ngon_method="BEAUTY")
+        if len(mesh.loops) > 3 * len(mesh.polygons):
+            bmesh.ops.triangulate(bm, faces=bm.faces[:], quad_method="FIXED", ngon_method="BEAUTY")
         # Deleting a sliver would leave a slit. Dissolving it closes the gap.
         bmesh.ops.dissolve_degenerate(bm, edges=bm.edges[:], dist=distance)
-        bmesh.ops.triangulate(bm, faces=[face for face in bm.faces if len(face.verts) > 3])
-        bmesh.ops.delete(bm, geom=[edge for edge in bm.edges if edge.is_wire], context="EDGES")
-        bmesh.ops.delete(bm, geom=[vert for vert in bm.verts if not vert.link_edges], context="VERTS")
+        if polygons := [face for face in bm.faces if len(face.verts) > 3]:
+            bmesh.ops.triangulate(bm, faces=polygons)
+        if wires := [edge for edge in bm.edges if edge.is_wire]:
+            bmesh.ops.delete(bm, geom=wires, context="EDGES")
+        if loose := [vert for vert in bm.verts if not vert.link_edges]:
+            bmesh.ops.delete(bm, geom=loose, context="VERTS")
         bm.to_mesh(mesh)
     finally:
         bm.free()

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...measure.glb import Glb
 from .images import Images
-from .scene import CLAMP, MIRROR, REPEAT, Input, Material, Target, Texture
+from .scene import CLAMP, MIRROR, PLAIN, REPEAT, Input, Material, Target, Texture
 
 _WRAPS = {33071: CLAMP, 33648: MIRROR}
 _RGB, _RED, _GREEN, _BLUE, _ALPHA = (0, 1, 2), (0,), (1,), (2,), (3,)
@@ -39,6 +39,8 @@ def read_material(glb: Glb, index: int | None, images: Images, target: Target) -
     inputs["Base Color"] = Input(np.array(colour[:3]), texture, _RGB, (("COLOR_0", _RGB),))
     if (mode := given.get("alphaMode", "OPAQUE")) != "OPAQUE":
         inputs["Alpha"] = Input(colour[3], texture, _ALPHA, (("COLOR_0", _ALPHA),))
+    if index is None:  # Each engine has its own default, and none but the specification's is all metal.
+        inputs |= {"Metallic": Input(0.0), "Roughness": PLAIN.inputs["Roughness"]}
     if info := given.get("normalTexture"):
         inputs["Normal"] = fed(info.get("scale", 1), info, _RGB)
     if target.sheen_and_glass and (sheen := extensions.get("KHR_materials_sheen")):

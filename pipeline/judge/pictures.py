@@ -18,6 +18,8 @@ _PATCH = 16
 _PATCH_SHARE = 0.35  # A patch counts for this much of a whole part.
 _LEAST_PIXELS = 12
 _HOLE_DEPTH = 1.5  # In pixels.
+# In radians. Less is lost in a normal map's bytes; with more, two pixels show different sides of an edge.
+_LEAST_TILT, _MOST_TILT = 0.02, 0.7
 _Mask = NDArray[np.bool_]
 
 
@@ -80,16 +82,20 @@ class Comparison:
         most = np.bincount(self._groups[gone], minlength=1).argmax()
         return Worst(float(gone.sum() / max(self._covered.sum(), 1)), str(self._names[most]))
 
-    def detail_kept(self) -> float:
+    def detail_kept(self) -> float | None:
         """How much of the tilt that the mesh's normals lost, the output's normal map gives back: 0 none, 1 all.
 
-        It is a regression, so bumps that the material had anyway count for nothing.
+        It is the median along the lost tilt, so bumps that the material had anyway count for nothing.
+        None if no loss can be seen.
         """
         at = self._compared & self._covered & ~self._moved
         lost = self._before.normals[at] - self._after.normals[at]
         given = self._after.mapped[at] - self._after.normals[at]
-        near = (lost * lost).sum(axis=1) < 0.5  # Further apart, the two pixels show different sides of an edge.
-        return float((lost * given)[near].sum() / max((lost * lost)[near].sum(), 1e-3 * near.sum(), 1e-9))
+        sizes = np.linalg.norm(lost, axis=1)
+        seen = (sizes > _LEAST_TILT) & (sizes < _MOST_TILT)
+        if seen.sum() < _LEAST_PIXELS:
+            return None
+        return round(float(np.median((lost * given)[seen].sum(axis=1) / sizes[seen] ** 2)), 3)
 
     def sheets(self) -> dict[str, str]:
         """Before, after and their difference, each a PNG in base64 with a tile for each view."""

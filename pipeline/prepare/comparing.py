@@ -94,7 +94,7 @@ def compare(
     )
     colour = comparison.colour()
     report.worst_part = colour.name
-    report.detail_kept = round(comparison.detail_kept(), 3) if reshaped else None
+    report.detail_kept = comparison.detail_kept() if reshaped else None
     yield _gate("render", colour, RENDER_DIFFERENCE)
     yield _gate("holes", comparison.holes(), MOST_HOLES)
     if (backs := comparison.unseen_backs()).value > _BACKS_WORTH_A_NOTE:

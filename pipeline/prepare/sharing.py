@@ -37,6 +37,14 @@ def share_again(parts: Sequence[Part], sharers: dict[str, str], report: PrepareR
         )
 
 
+def alike_meshes(meshes: Sequence[bpy.types.Mesh]) -> list[list[bpy.types.Mesh]]:
+    """In groups of the same shape and UVs."""
+    groups: dict[bytes, list[bpy.types.Mesh]] = {}
+    for mesh in meshes:
+        groups.setdefault(_digest(mesh), []).append(mesh)
+    return list(groups.values())
+
+
 def _digest(mesh: bpy.types.Mesh) -> bytes:
     arrays = MeshArrays.of(mesh)
     uvs = [corner_uvs(mesh, index) for index in range(len(mesh.uv_layers))]

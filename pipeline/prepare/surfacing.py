@@ -13,6 +13,7 @@ from .holding import hold_shape
 from .options import Options
 from .parts import Part
 from .report import PrepareReport, listed
+from .sharing import alike_meshes
 
 
 def make_levels(parts: Sequence[Part], targets: Sequence[int], options: Options, report: PrepareReport) -> set[int]:
@@ -33,10 +34,10 @@ def make_levels(parts: Sequence[Part], targets: Sequence[int], options: Options,
         part.levels = levels
     if reason:
         report.note(f"The UVs were made anew: {reason}.")
+        unwrapping.unwrap_atlas([part.levels[0] for part in parts], size)
     elif bare:
         report.note(f"These had no UVs, and were unwrapped: {listed(part.name for part in bare)}.")
-    if anew:
-        unwrapping.unwrap_atlas([part.levels[0] for part in (parts if reason else bare)], size)
+        unwrapping.unwrap_alike(alike_meshes([part.levels[0] for part in bare]), size)
     if anew and targets[1:]:
         for part, levels in zip(parts, decimated([part.levels[0] for part in parts], targets[1:]), strict=True):
             part.levels += levels

@@ -127,6 +127,8 @@ def _glass_into_alpha(material: bpy.types.Material, shader: bpy.types.Node, repo
         tree.links.new(solid.outputs[0], product.inputs[1])
         tree.links.new(product.outputs[0], alpha)
     _set(weight, 0)
+    if thickness := feeds_of(material).get("Thickness"):  # The exporter writes it only for glass.
+        disconnect(thickness.socket)
     report.note(f"The glass of {material.name} is now see-through by its alpha, since the engine would not show it.")
 
 

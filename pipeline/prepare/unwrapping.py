@@ -45,6 +45,14 @@ def unwrap_atlas(meshes: Sequence[bpy.types.Mesh], size: int) -> None:
     _unwrap(meshes, 0, "UVMap", _BAKE_GAP / size)
 
 
+def unwrap_alike(groups: Sequence[Sequence[bpy.types.Mesh]], size: int) -> None:
+    """The same for meshes that nothing is baked to. Those of a group get the same UVs, and so can stay one mesh."""
+    unwrap_atlas([group[0] for group in groups], size)
+    for first, *others in groups:
+        for mesh in others:
+            mesh.uv_layers.new(name=first.uv_layers[0].name).uv.foreach_set("vector", uv.corner_uvs(first, 0).ravel())
+
+
 def unwrap_lightmap(mesh: bpy.types.Mesh) -> None:
     _unwrap([mesh], 1, "Lightmap", 1.1 * LIGHTMAP_GAP / LIGHTMAP_SIZE)
 

@@ -24,6 +24,8 @@ from ...modeling.studio import Shot
 from ...pipeline.audit.auditing import audit_objects
 from ...pipeline.audit.profiles import profile_from
 from ...pipeline.audit.roles import COLLIDER, is_default_name, role_of
+from ...pipeline.loading import materials_of
+from ...pipeline.prepare.feeds import disconnect, feeds_of
 from ...pipeline.prepare.gates import MAX_COLLIDER_TRIANGLES
 from ...pipeline.prepare.options import Options
 from ...pipeline.prepare.run import prepare
@@ -60,7 +62,7 @@ class Prop(Witness, abstract=True):
     exported = Gate("Read back, Unity's files keep the shape, names and textures, inside their collider", equals=0)
     lod_ratios = Gate("In the file, the LODs have a half and a quarter of the triangles", equals=LODS, within=0.03)
     collider = Gate("The collider has no more triangles than Unity takes", between=(4, MAX_COLLIDER_TRIANGLES))
-    baked = Gate("The normal maps give back this share of the shading that decimation removed", at_least=0.3)
+    baked = Gate("The normal maps give back this share of the shading that decimation removed", at_least=0.5)
 
     default_name = Falsifier("Leave a part called Cube", trips=named)
     subdivide = Falsifier("Leave a Subdivision modifier on every part", trips=triangles)
@@ -109,6 +111,10 @@ class Prop(Witness, abstract=True):
             root.scale *= 100
         if self.skip_uvs:
             part.data.uv_layers.remove(part.data.uv_layers[0])
+        if self.skip_bake:  # Or its bumps would be baked with its colours, and the lost shape along with them.
+            for material in materials_of(root.children):
+                if bumps := feeds_of(material).get("Normal"):
+                    disconnect(bumps.socket)
         return root
 
     def measure(self, root: bpy.types.Object) -> Readings:
@@ -141,7 +147,7 @@ class Prop(Witness, abstract=True):
         yield self.exported.of(len(faults), label="; ".join(map(str, faults[:3])))
         yield self.lod_ratios.of([lod.triangles / report.lods[0].triangles for lod in report.lods])
         yield self.collider.of(sum(map(collider_triangles, (self.folder / report.name).glob("*.fbx"))))
-        yield self.baked.of(report.detail_kept)
+        yield self.baked.of(math.nan if report.detail_kept is None else report.detail_kept)
 
     def dress(self, readings: Mapping[str, Any]) -> Shot:
         if self.glow:
