@@ -21,6 +21,7 @@ from .report import PrepareReport
 
 WELD_WITHIN = 1e-6  # Of the part's diagonal.
 MAX_INFLUENCES = 4
+_SAME_WAY = 0.99  # The cosine between two normals.
 
 
 class Cleaned(NamedTuple):
@@ -157,7 +158,12 @@ def _turn_outward(mesh: bpy.types.Mesh) -> int:
     shells, before = topology.face_shells(arrays), geometry.area_vectors(arrays)
     closed = topology.closed_shells(arrays, shells)
     wrong = _inside_out(arrays, shells, closed)
-    wrong[shells[arrays.corner_faces[np.isin(arrays.corner_edges, topology.mixed_winding_edges(arrays))]]] = True
+    corners = np.flatnonzero(np.isin(arrays.corner_edges, topology.mixed_winding_edges(arrays)))
+    left, right = arrays.corner_faces[corners[np.argsort(arrays.corner_edges[corners])]].reshape(-1, 2).T
+    wrong[shells[left]] = True
+    # Two such faces that look the same way lie on each other, and neither is flipped.
+    sizes = np.linalg.norm(before, axis=1)
+    wrong[shells[left[(before[left] * before[right]).sum(axis=1) > _SAME_WAY * sizes[left] * sizes[right]]]] = False
     # Where three faces meet at an edge, there is no telling which way each should face.
     wrong[shells[arrays.corner_faces[arrays.faces_per_edge[arrays.corner_edges] > 2]]] = False
     if not wrong.any():
@@ -167,6 +173,6 @@ def _turn_outward(mesh: bpy.types.Mesh) -> int:
         bmesh.ops.recalc_face_normals(bm, faces=[faces[index] for index in np.flatnonzero(wrong[shells])])
         # A sheet has no outside, so most of its area decides.
         turned = wrong[shells] & ((np.array([face.normal[:] for face in faces]) * before).sum(axis=1) < 0)
-        outvoted = ~closed & (np.bincount(shells, np.linalg.norm(before, axis=1) * np.where(turned, 1, -1)) > 0)
+        outvoted = ~closed & (np.bincount(shells, sizes * np.where(turned, 1, -1)) > 0)
         bmesh.ops.reverse_faces(bm, faces=[faces[index] for index in np.flatnonzero(outvoted[shells])])
     return int((turned ^ outvoted[shells]).sum())

@@ -74,7 +74,8 @@ def gather(
 ) -> None:
     """Stash every action of these objects, and of the `spare` ones those that are meant for them.
 
-    What was playing is left as its first clip starts, and bones and all else at rest. With `only`, the other clips are dropped.
+    What was playing is left as its first clip starts, and bones and all else at rest.
+    With `only`, the other clips are dropped.
     """
     rigs = [obj for obj in objects if obj.pose]
     names: set[str] = set()
