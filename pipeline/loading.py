@@ -11,9 +11,9 @@ from typing import Any
 import bpy
 
 from ..core.versions import format_version
-from ..idioms.edit_bones import editing_bones
 from .audit.roles import role_of
-from .formats.gltf import COMPRESSIONS, has_parts_on_joints
+from .formats.gltf import COMPRESSIONS
+from .gltf_import import import_gltf
 from .limits import Unreadable, require_count
 from .model_files import ModelFile, examine, refusal
 from .plain_copy import write_copy
@@ -76,15 +76,13 @@ def import_into_scene(path: Path) -> list[bpy.types.Object]:
     before = set(bpy.data.objects)
     suffix = path.suffix.lower()
     importer, options = {
-        ".glb": (bpy.ops.import_scene.gltf, {}),
-        ".gltf": (bpy.ops.import_scene.gltf, {}),
+        ".glb": (import_gltf, {}),
+        ".gltf": (import_gltf, {}),
         ".fbx": (bpy.ops.import_scene.fbx, {"anim_offset": 0.0, "use_image_search": False}),
         ".obj": (bpy.ops.wm.obj_import, {}),
         ".stl": (bpy.ops.wm.stl_import, {}),
         ".ply": (bpy.ops.wm.ply_import, {}),
     }.get(suffix, (bpy.ops.wm.usd_import, {}))
-    if on_joints := suffix in (".glb", ".gltf") and has_parts_on_joints(path):
-        options = {"guess_original_bind_pose": False}  # With a guess that differs from the nodes' pose, they go astray.
     if suffix.startswith(".usd") and not bpy.app.build_options.usd:
         raise Unreadable("is USD, and this Blender was built without it")
     if "FINISHED" not in importer(filepath=str(path.absolute()), **options):
@@ -94,19 +92,8 @@ def import_into_scene(path: Path) -> list[bpy.types.Object]:
     shapes = {bone.custom_shape for obj in added if obj.pose for bone in obj.pose.bones} - {None}
     added = [obj for obj in added if obj not in shapes]
     bpy.data.batch_remove(shapes)
-    if on_joints:
-        _restore_bone_lengths(added)
     bpy.context.view_layer.update()
     return added
-
-
-def _restore_bone_lengths(objects: list[bpy.types.Object]) -> None:
-    """The glTF importer divides a bone's length by its rig's scale, but hangs parts on the tip that it had before."""
-    for rig in {obj.parent for obj in objects if obj.parent_type == "BONE"}:
-        if abs((scale := max(rig.scale)) - 1) > 1e-5:
-            with editing_bones(rig) as bones:
-                for bone in bones:
-                    bone.length *= scale
 
 
 def nodes_of(tree: bpy.types.NodeTree | None) -> Iterator[Any]:

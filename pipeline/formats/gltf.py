@@ -50,9 +50,17 @@ def read_document(path: Path) -> dict[str, Any]:
         raise Unreadable(f"is truncated or damaged: its JSON does not parse ({error})") from None
 
 
-def has_parts_on_joints(path: Path) -> bool:
+def has_partial_clips(document: dict[str, Any]) -> bool:
+    """Whether one clip leaves alone something that another moves."""
+    moved = {
+        frozenset((each["target"].get("node"), each["target"]["path"]) for each in animation["channels"])
+        for animation in document.get("animations", ())
+    }
+    return len(moved) > 1
+
+
+def has_parts_on_joints(document: dict[str, Any]) -> bool:
     """Whether a mesh with no skin of its own hangs under a joint of a skin."""
-    document = read_document(path)
     nodes = document.get("nodes", ())
     pending = [index for skin in document.get("skins", ()) for index in skin.get("joints", ())]
     seen = set(pending)

@@ -1,20 +1,16 @@
 """A glTF file as a `Scene`, by the specification: nodes, instances, skins, morph targets and animations."""
 
-import base64
 import functools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
 import numpy as np
 
 from ...measure import glb_pose
 from ...measure.glb import Glb
 from ...measure.mesh_arrays import Floats, Indices
-from ..formats.gltf import COMPRESSIONS, read_document
 from .gltf_materials import read_material
 from .images import Images
 from .scene import PLAIN, Moment, Primitive, Scene, Target, moments_of, unit, with_area
@@ -22,31 +18,6 @@ from .scene import PLAIN, Moment, Primitive, Scene, Target, moments_of, unit, wi
 _Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _Nodes = list[dict[str, Any]]
-
-
-def read_gltf(path: Path) -> Glb | None:
-    """A .glb or a .gltf with all its buffers and images as one. None if it needs a decompressor."""
-    document = read_document(path)
-    if COMPRESSIONS.keys() & {*document.get("extensionsRequired", ())}:
-        return None
-
-    def content(entry: dict[str, Any]) -> bytes:
-        if "uri" not in entry:
-            return Glb.read(path).binary
-        if entry["uri"].startswith("data:"):
-            return base64.b64decode(entry["uri"].partition(",")[2])
-        return (path.parent / unquote(entry["uri"])).read_bytes()
-
-    chunks, views = list(map(content, document.get("buffers", ()))), document.setdefault("bufferViews", [])
-    for image in document.get("images", ()):
-        if "uri" in image:
-            image["bufferView"] = len(views)
-            chunks.append(content(image))
-            views.append({"buffer": len(chunks) - 1, "byteLength": len(chunks[-1])})
-    starts = np.cumsum([0, *map(len, chunks)]).tolist()
-    for view in views:
-        view["byteOffset"], view["buffer"] = view.get("byteOffset", 0) + starts[view["buffer"]], 0
-    return Glb(document, b"".join(chunks))
 
 
 def named_clips(glb: Glb) -> dict[str, dict[str, Any]]:

@@ -15,8 +15,12 @@ def sheen_albedo(roughness: Floats | float) -> Floats | float:
     return 0.05 + 0.25 * roughness
 
 
-# Of what lies behind clear glass, the share that a blended material lets through and still shows its tint.
-GLASS_CLARITY = 0.7
+def glass_clarity(colour: Floats, metallic: Floats) -> Floats:
+    """Of what lies behind glass, the share that a blended material lets through and still shows its tint.
+
+    Glass filters by its colour, so a dark lens hides what clear glass shows.
+    """
+    return np.asarray(0.7 * np.sqrt(colour.clip(0, 1).max(axis=-1, keepdims=True)) * (1 - metallic))
 
 
 def shade(
@@ -55,12 +59,18 @@ def shade(
     roughness = (1 - value("Glossiness") if "Glossiness" in material.inputs else value("Roughness")).clip(0, 1)
     if material.cutoff is not None:
         alpha = (alpha >= material.cutoff).astype(np.float64)
-    alpha = alpha * (1 - GLASS_CLARITY * value("Transmission Weight").clip(0, 1) * (1 - metallic))
+    if (glass := value("Transmission Weight").clip(0, 1)).any():
+        alpha = alpha * (1 - glass * glass_clarity(_mean_colour(material.inputs["Base Color"]), metallic))
     colour = colour + value("Sheen Tint") * value("Sheen Weight") * sheen_albedo(value("Sheen Roughness"))
     lamp = unit(eyes + np.cross(eyes, (0, 0, 0.6)) + (0, 0, 0.5))
     light = 0.4 + 0.6 * np.einsum("ij,ij->i", facing, lamp).clip(0)[:, None]
     shown = np.broadcast_to(colour.clip(0, 1) * light + 0.02 + value("Emission Color"), (count, 3))
     return np.hstack([shown.clip(0, 1), np.ones((count, 1)), metallic, roughness]) * alpha, normals, mapped
+
+
+def _mean_colour(given: Input) -> Floats:
+    grid = (np.indices((32, 32)).reshape(2, -1).T + 0.5) / 32
+    return np.asarray(given.factor * (given.texture.at(grid)[:, :3].mean(axis=0) if given.texture else np.ones(3)))
 
 
 def _tilted(normals: Floats, corners: Floats, uvs: Floats, tilts: Floats) -> Floats:

@@ -74,12 +74,11 @@ def gather(
 ) -> None:
     """Stash every action of these objects, and of the `spare` ones those that are meant for them.
 
-    What was playing is left as its first clip starts, and bones and all else at rest.
-    With `only`, the other clips are dropped.
+    What was playing is left as it starts, and bones and all else at rest. With `only`, the other clips are dropped.
     """
     rigs = [obj for obj in objects if obj.pose]
     names: set[str] = set()
-    playing = {owner for owner in owners_of(objects) if _is_playing(owner)}
+    playing = {owner: _playing(owner) for owner in owners_of(objects)}
     for owner in owners_of(objects):
         found = {track.action: track for track in _found(owner, spare, rigs == [owner]) if len(track.fcurves)}
         if data := owner.animation_data:
@@ -94,7 +93,7 @@ def gather(
     if unknown := [name for name in only or () if name not in names]:
         raise UsageError(f"has no clip {unknown[0]}; it has {listed(names, 20) or 'none'}")
     for tracks in reversed(clips_of(objects).values()):
-        if moved := [track for track in tracks if track.owner in playing]:
+        if moved := [track for track in tracks if track.action in playing[track.owner]]:
             show(moved, 0)
     for rig in rigs:
         rig.data.pose_position = "POSE"
@@ -103,9 +102,10 @@ def gather(
     bpy.context.view_layer.update()
 
 
-def _is_playing(owner: bpy.types.ID) -> bool:
-    data = owner.animation_data
-    return bool(data and (data.action or not all(track.mute for track in data.nla_tracks)))
+def _playing(owner: bpy.types.ID) -> list[bpy.types.Action]:
+    if not (data := owner.animation_data):
+        return []
+    return [data.action, *(strip.action for track in data.nla_tracks if not track.mute for strip in track.strips)]
 
 
 def fit_frame_rate(objects: Sequence[bpy.types.Object]) -> bool:

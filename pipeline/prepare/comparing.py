@@ -8,9 +8,10 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ..formats.gltf_data import read_gltf
 from ..judge import drawing
 from ..judge.blender_scene import BlenderReader
-from ..judge.gltf_scene import GltfReader, read_gltf
+from ..judge.gltf_scene import GltfReader
 from ..judge.images import Images
 from ..judge.pictures import Comparison, Worst
 from ..judge.places import Places

@@ -8,8 +8,8 @@ import numpy as np
 from ...idioms.image_pixels import read_pixels
 from ...idioms.png_image import png_image
 from ...measure.srgb import to_srgb
+from ..judge import shading
 from ..judge.scene import Target
-from ..judge.shading import GLASS_CLARITY, sheen_albedo
 from ..loading import is_missing, materials_of
 from . import attributes, textures
 from .feeds import MAIN, Feed, disconnect, feeds_of, shader_of, source_of
@@ -57,7 +57,7 @@ def glass_clarity(material: bpy.types.Material) -> float:
     shader, feeds = shader_of(material), feeds_of(material)
     if shader is None or not _mean(shader, feeds, "Transmission Weight")[0]:
         return 0.0
-    return float(GLASS_CLARITY * (1 - _mean(shader, feeds, "Metallic")[0]))
+    return float(shading.glass_clarity(_mean(shader, feeds, "Base Color"), _mean(shader, feeds, "Metallic"))[0])
 
 
 def has_telling_paint(material: bpy.types.Material, meshes: Iterable[bpy.types.Mesh]) -> bool:
@@ -90,7 +90,7 @@ def _sheen_colour(material: bpy.types.Material) -> np.ndarray:
         return np.zeros(3)
     feeds = feeds_of(material)
     weight, roughness, tint = (_mean(shader, feeds, f"Sheen {name}") for name in ("Weight", "Roughness", "Tint"))
-    return np.asarray(tint * weight * sheen_albedo(roughness))
+    return np.asarray(tint * weight * shading.sheen_albedo(roughness))
 
 
 def _sheen_into_colour(material: bpy.types.Material, shader: bpy.types.Node, report: PrepareReport) -> None:
@@ -114,8 +114,9 @@ def _sheen_into_colour(material: bpy.types.Material, shader: bpy.types.Node, rep
 
 def _glass_into_alpha(material: bpy.types.Material, shader: bpy.types.Node, report: PrepareReport) -> None:
     tree, weight, alpha = material.node_tree, shader.inputs["Transmission Weight"], shader.inputs["Alpha"]
-    if not (clarity := glass_clarity(material)):
+    if not _mean(shader, feeds_of(material), "Transmission Weight")[0]:
         return
+    clarity = glass_clarity(material)
     if not weight.is_linked and not alpha.is_linked:
         alpha.default_value *= 1 - clarity * weight.default_value
     else:

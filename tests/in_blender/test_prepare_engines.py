@@ -71,8 +71,11 @@ def test_textures_can_be_webp(tmp_path):
     assert [each["mimeType"] for each in glb_of(tmp_path).document["images"]] == ["image/webp"]
 
 
-def test_a_shared_mesh_stays_shared_and_custom_properties_arrive(tmp_path):
-    bolt = sphere("Bolt", 0.3, segments=12, material=textured())
+@pytest.mark.parametrize("has_uvs", [True, False])
+def test_a_shared_mesh_stays_shared_and_custom_properties_arrive(has_uvs, tmp_path):
+    bolt = sphere("Bolt", 0.3, segments=12, material=textured() if has_uvs else None)
+    if not has_uvs:
+        bolt.data.uv_layers.remove(bolt.data.uv_layers[0])
     bolt["torque"] = 7
     for index in range(1, 6):
         copy = create_object(f"Bolt{index}", bolt.data, (index, 0, 0))

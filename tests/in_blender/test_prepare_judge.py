@@ -12,6 +12,7 @@ from test_prepare_gates import export_with, failed
 
 from witness.idioms.bmesh_edit import edited
 from witness.idioms.edit_bones import editing_bones
+from witness.idioms.objects import create_object
 from witness.idioms.principled_material import principled_material
 from witness.modeling.shapes import box, sphere
 from witness.pipeline.prepare import baking, translating
@@ -147,6 +148,20 @@ def test_vertex_colours_are_baked_beside_a_part_that_has_none(tmp_path):
     painted(material, sphere("Top", segments=12, material=material))
     next(node for node in material.node_tree.nodes if node.type == "VERTEX_COLOR").layer_name = ""
     assert prepared(tmp_path, "unity", bake_size=256).bake.channels == ["Base Color"]
+
+
+@pytest.mark.parametrize(("colour", "alpha"), [((1, 1, 1), 0.3), ((0.01, 0.01, 0.01), 0.93)])
+def test_dark_glass_stays_dark(colour, alpha, tmp_path):
+    glass(material := principled_material("Lens", colour), sphere("Ball", segments=12, material=material))
+    prepared(tmp_path, "godot")
+    assert material_in(tmp_path, "Lens")["pbrMetallicRoughness"]["baseColorFactor"][3] == pytest.approx(alpha)
+
+
+def test_faces_that_lie_on_each_other_are_not_taken_for_flipped(tmp_path):
+    mesh = bpy.data.meshes.new("Sheet")
+    mesh.from_pydata([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], [], [(0, 1, 2), (1, 2, 3), (2, 3, 0)])
+    create_object("Sheet", mesh)
+    assert not any("turned" in note for note in prepared(tmp_path, "godot").notes)
 
 
 def test_an_alpha_that_hides_nothing_is_not_blended(tmp_path):

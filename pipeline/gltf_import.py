@@ -1,0 +1,64 @@
+"""Blender's glTF importer, kept from the mistakes that it makes with poses."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..idioms.edit_bones import editing_bones
+from .formats.gltf import has_partial_clips, has_parts_on_joints, read_document
+from .formats.gltf_data import read_gltf
+
+
+def import_gltf(filepath: str) -> set[str]:
+    """In place of the operator."""
+    path, before = Path(filepath), set(bpy.data.objects)
+    document = read_document(path)
+    on_joints = has_parts_on_joints(document)
+    # Parts on joints go astray with a guess that differs from the nodes' pose.
+    guess = not on_joints and not (document.get("skins") and _binds_at_several_scales(path))
+    with _at_rest(before) if has_partial_clips(document) else nullcontext():
+        result: set[str] = bpy.ops.import_scene.gltf(filepath=filepath, guess_original_bind_pose=guess)
+    if on_joints:
+        _restore_bone_lengths(set(bpy.data.objects) - before)
+    return result
+
+
+def _binds_at_several_scales(path: Path) -> bool:
+    """A bone has no scale at rest, so no armature can take such a bind pose."""
+    if (glb := read_gltf(path)) is None:
+        return False
+    binds = (
+        glb.accessor(skin["inverseBindMatrices"]) for skin in glb.document["skins"] if "inverseBindMatrices" in skin
+    )
+    scales = (np.cbrt(np.abs(np.linalg.det(each.reshape(-1, 4, 4)))) for each in binds)
+    return any(each.max() > 1.01 * each.min() for each in scales)
+
+
+@contextmanager
+def _at_rest(others: set[bpy.types.Object]) -> Iterator[None]:
+    """The importer plays the first clip, which overwrites the values that another clip leaves as they are."""
+
+    def stop(*_: Any) -> None:
+        for obj in set(bpy.data.objects) - others:
+            for owner in (obj, getattr(obj.data, "shape_keys", None)):
+                if owner and owner.animation_data and owner.animation_data.action:
+                    owner.animation_data.action = None
+
+    bpy.app.handlers.depsgraph_update_pre.append(stop)
+    try:
+        yield
+    finally:
+        bpy.app.handlers.depsgraph_update_pre.remove(stop)
+
+
+def _restore_bone_lengths(objects: set[bpy.types.Object]) -> None:
+    """The importer divides a bone's length by its rig's scale, but hangs parts on the tip that it had before."""
+    for rig in {obj.parent for obj in objects if obj.parent_type == "BONE"}:
+        if abs((scale := max(rig.scale)) - 1) > 1e-5:
+            with editing_bones(rig) as bones:
+                for bone in bones:
+                    bone.length *= scale

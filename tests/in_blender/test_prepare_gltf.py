@@ -1,0 +1,88 @@
+"""glTF as other programs write it, which Blender's own exporter never would."""
+
+import base64
+import json
+
+import numpy as np
+import pytest
+from prepare_support import glb_of
+
+from witness.pipeline.audit import raster
+from witness.worker.jobs import prepare
+
+CORNERS = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)]
+FACES = [0, 2, 1, 0, 1, 3, 0, 3, 2, 1, 2, 3]
+
+
+class Tetrahedron:
+    def __init__(self):
+        self.document = {"asset": {"version": "2.0"}, "buffers": [], "bufferViews": [], "accessors": []}
+        self.attributes = {"POSITION": self.stored(CORNERS)}
+        primitive = {"attributes": self.attributes, "indices": self.stored(FACES, "<u2")}
+        self.document |= {"meshes": [{"primitives": [primitive]}], "nodes": [{"name": "Part", "mesh": 0}]}
+
+    def stored(self, values, kind="<f4"):
+        rows, index = np.array(values, dtype=kind).reshape(len(values), -1), len(self.document["buffers"])
+        uri = "data:application/octet-stream;base64," + base64.b64encode(rows.tobytes()).decode()
+        self.document["buffers"].append({"uri": uri, "byteLength": rows.nbytes})
+        self.document["bufferViews"].append({"buffer": index, "byteLength": rows.nbytes})
+        accessor = {"bufferView": index, "count": len(rows), "min": rows.min(0).tolist(), "max": rows.max(0).tolist()}
+        accessor["type"] = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}[rows.shape[1]]
+        self.document["accessors"].append(accessor | {"componentType": 5126 if kind == "<f4" else 5123})
+        return index
+
+    def clip(self, name, path, values):
+        sampler = {"input": self.stored([0, 1]), "output": self.stored(values)}
+        channel = {"sampler": 0, "target": {"node": 0, "path": path}}
+        self.document.setdefault("animations", []).append({"name": name, "samplers": [sampler], "channels": [channel]})
+
+    def prepared(self, folder, roots=(0,)):
+        (source := folder / "given.gltf").write_text(json.dumps(self.document | {"scenes": [{"nodes": roots}]}))
+        report = prepare.run("Prop", str(source), str(folder / "Prop"), {"engine": "godot", "origin": "keep"})
+        assert [gate for gate in report["gates"] if not gate["ok"]] == []
+        return report
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_what_a_clip_leaves_alone_stays_at_rest(order, tmp_path):
+    model = Tetrahedron()
+    model.document["nodes"][0]["translation"] = [1, 0, 0]
+    model.clip("Jump", "translation", [(1, 2, 0), (1, 3, 0)])
+    model.clip("Turn", "rotation", [(0, 0, 0, 1), (0, 0.28, 0, 0.96)])
+    model.document["animations"] = model.document["animations"][::order]
+    model.prepared(tmp_path)
+    assert glb_of(tmp_path).node("Part")["translation"] == pytest.approx([1, 0, 0])
+
+
+def test_a_skin_whose_joints_are_bound_at_different_scales(tmp_path):
+    model = Tetrahedron()
+    model.attributes["POSITION"] = model.stored(100 * np.array(CORNERS))
+    model.attributes["JOINTS_0"] = model.stored([(1, 0, 0, 0)] * 4, "<u2")
+    model.attributes["WEIGHTS_0"] = model.stored([(1, 0, 0, 0)] * 4)
+    bind = np.diag([0.01, 0.01, 0.01, 1])
+    bind[3, 1] = -0.5
+    model.document["skins"] = [{"joints": [1, 2], "inverseBindMatrices": model.stored([np.eye(4), bind])}]
+    model.document["nodes"][0]["skin"] = 0
+    model.document["nodes"] += [{"name": "Root", "children": [2]}, {"name": "Hips", "translation": [0, 0.5, 0]}]
+    assert model.prepared(tmp_path, (0, 1))["size"] == pytest.approx([1, 1, 1], abs=1e-3)
+
+
+def test_vertex_colours_with_no_material(tmp_path):
+    model = Tetrahedron()
+    model.attributes["COLOR_0"] = model.stored(CORNERS)
+    model.prepared(tmp_path)
+    assert "COLOR_0" in glb_of(tmp_path).primitives("Part")[0]["attributes"]
+
+
+def test_glass_with_a_thickness_map(tmp_path):
+    model = Tetrahedron()
+    model.attributes["TEXCOORD_0"] = model.stored(np.array(CORNERS)[:, :2])
+    model.document["images"] = [{"uri": "thickness.png"}]
+    (tmp_path / "thickness.png").write_bytes(raster.png(np.full((4, 4, 3), 128, dtype=np.uint8)))
+    volume = {"thicknessFactor": 0.1, "thicknessTexture": {"index": 0}}
+    glass = {"KHR_materials_transmission": {"transmissionFactor": 1}, "KHR_materials_volume": volume}
+    material = {"name": "Glass", "pbrMetallicRoughness": {"metallicFactor": 0}, "extensions": glass}
+    model.document |= {"textures": [{"source": 0}], "materials": [material], "extensionsUsed": list(glass)}
+    model.document["meshes"][0]["primitives"][0]["material"] = 0
+    model.prepared(tmp_path)
+    assert glb_of(tmp_path).document["materials"][0]["alphaMode"] == "BLEND"
