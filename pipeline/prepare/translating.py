@@ -80,6 +80,8 @@ def translate(meshes: Sequence[bpy.types.Object], target: Target, report: Prepar
         if not target.vertex_colours and has_telling_paint(material, (obj.data for obj in meshes)):
             _add_colour(shader.inputs["Base Color"], (0, 0, 0))  # Which only a bake can keep.
             report.note(f"The vertex colours of {material.name} are baked, since the engine would not show them.")
+        if (film := shader.inputs["Thin Film Thickness"]).is_linked or film.default_value:
+            report.note(f"The iridescence of {material.name} is not judged, and the engine may not show it.")
         if not target.sheen_and_glass:
             _sheen_into_colour(material, shader, report)
             _glass_into_alpha(material, shader, report)

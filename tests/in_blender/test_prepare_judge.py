@@ -157,6 +157,13 @@ def test_dark_glass_stays_dark(colour, alpha, tmp_path):
     assert material_in(tmp_path, "Lens")["pbrMetallicRoughness"]["baseColorFactor"][3] == pytest.approx(alpha)
 
 
+def test_iridescence_is_said_to_be_unjudged(tmp_path):
+    button(material := principled_material("Pearl"))
+    shader(material).inputs["Thin Film Thickness"].default_value = 300
+    (note,) = (note for note in prepared(tmp_path, "godot").notes if "iridescence" in note)
+    assert "Pearl" in note
+
+
 def test_faces_that_lie_on_each_other_are_not_taken_for_flipped(tmp_path):
     mesh = bpy.data.meshes.new("Sheet")
     mesh.from_pydata([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], [], [(0, 1, 2), (1, 2, 3), (2, 3, 0)])
