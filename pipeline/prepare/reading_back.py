@@ -21,7 +21,7 @@ from .comparing import Reference
 from .feeds import disconnect, feeds_of
 from .inventory import Inventory, without_number
 from .options import Options
-from .workbench import scratch_scene
+from .workbench import Room
 from .writing import Written
 
 
@@ -39,10 +39,10 @@ class ReadBack:
     scenes: list[Scene] = field(default_factory=list)
 
 
-def read_back(files: Sequence[Written], options: Options, reference: Reference) -> ReadBack:
+def read_back(files: Sequence[Written], options: Options, reference: Reference, room: Room) -> ReadBack:
     found = ReadBack([[] for _ in options.lods])
     main = [file for file in files if 0 in file.levels.values()]
-    with scratch_scene():
+    with room():
         objects, finest = [], []
         for file in main:
             own = _measure(file, options, found)
@@ -56,10 +56,10 @@ def read_back(files: Sequence[Written], options: Options, reference: Reference) 
         found.largest_texture = max((side for image in images_of(finest) for side in image.size), default=0)
     for file in files:
         if file not in main:
-            with scratch_scene():
+            with room():
                 _measure(file, options, found)
         for path in file.clip_files.values():
-            with scratch_scene():
+            with room():
                 objects = _import(path)
                 finest = [obj for obj in objects if file.levels.get(obj.name) == 0]
                 found.inventory.poses |= inventory.poses_of(objects, finest, Matrix.Translation(file.offset))

@@ -80,11 +80,12 @@ def make_asset(
     file_up: str = "Z",
     source: Path | None = None,
     begin: Callable[[str], object] = lambda stage: None,
+    room: workbench.Room = workbench.scratch_scene,
 ) -> PrepareReport:
     """Write the files and the report into an empty folder. It wrecks the current scene and these objects.
 
     `source` is the file that they were imported from. `begin` is told each of `options.STAGES` after the first.
-    A UsageError's words follow the asset's name.
+    The files are read back in `room`. A UsageError's words follow the asset's name.
     """
     scene = bpy.context.scene
     unit, scene.unit_settings.scale_length = scene.unit_settings.scale_length, 1.0
@@ -145,7 +146,7 @@ def make_asset(
     begin("Judging")
     kept = arranger.renamed, not arranger.splits_parts, bool(arranger.pieces), [each.shape for each in colliders]
     intent = Intent(surfaces, before, reference, cleaned, targets, clean_triangles, made, held, *kept)
-    judge(intent, read_back(files, options, reference), options, report)
+    judge(intent, read_back(files, options, reference, room), options, report)
     report.files = sorted(path.name for path in folder.iterdir())
     (folder / delivery.report_name(report.name)).write_text(json.dumps(report.to_json(), indent=1) + "\n", "utf-8")
     return report

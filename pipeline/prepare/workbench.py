@@ -1,7 +1,7 @@
 """Room to work in: a scene that is thrown away, and copies of objects with all that they use."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from ...idioms.image_pixels import read_pixels, write_pixels
 from ..loading import images_of
 
+Room = Callable[[], AbstractContextManager[bpy.types.Scene]]
 _NAMED = ("objects", "meshes", "materials", "images", "actions", "armatures", "shape_keys", "scenes")
 _OTHERS = ("collections", "cameras", "lights", "worlds", "node_groups", "curves", "metaballs", "textures", "libraries")
 
@@ -50,6 +51,15 @@ def scratch_scene(free_names: bool = True) -> Iterator[bpy.types.Scene]:
         bpy.data.batch_remove([each for each in bpy.data.shape_keys if each not in before])  # 4.2 keeps cleared ones.
         for each, name in names.items():
             each.name = name
+
+
+@contextmanager
+def empty_file() -> Iterator[bpy.types.Scene]:
+    """For a worker, in place of `scratch_scene`: importing and removing take longer with all else that a file holds."""
+    rate = bpy.context.scene.render.fps, bpy.context.scene.render.fps_base
+    bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+    bpy.context.scene.render.fps, bpy.context.scene.render.fps_base = rate
+    yield bpy.context.scene
 
 
 def write_copies(objects: Iterable[bpy.types.Object], folder: Path) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from ...pipeline.prepare.options import Options
 from ...pipeline.prepare.preview import save_preview
 from ...pipeline.prepare.report import listed
 from ...pipeline.prepare.run import make_asset, new_report
-from ...pipeline.prepare.workbench import read_copies
+from ...pipeline.prepare.workbench import empty_file, read_copies
 
 
 def run(
@@ -50,7 +50,7 @@ def run(
             Path(stage_file).write_text(stage, "utf-8")
 
     try:
-        make_asset(objects, spare, Path(folder), chosen, report, file_up, None if copies else path, begin)
+        make_asset(objects, spare, Path(folder), chosen, report, file_up, None if copies else path, begin, empty_file)
     except UsageError as error:
         raise refusal(Path(name) if copies else path, error) from None
     if preview:
