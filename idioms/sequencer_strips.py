@@ -17,11 +17,9 @@ def new_effect(
     scene: bpy.types.Scene, name: str, kind: str, channel: int, start: int, length: int, inputs: Sequence[Any] = ()
 ) -> Any:
     """An effect such as `COLOR` or `GAMMA_CROSS`. With inputs it spans their overlap, and belongs above them."""
-    keywords = {"length": length} if bpy.app.version >= (5, 0) else {"frame_end": start + length}
-    prefix = "input" if bpy.app.version >= (4, 5) else "seq"
-    keywords |= {f"{prefix}{number}": strip for number, strip in enumerate(inputs, 1)}
+    given = {f"input{number}": strip for number, strip in enumerate(inputs, 1)}
     # From 5.2 a colour strip takes the scene's size as it is now, so set the resolution first.
-    return strips_of(scene).new_effect(name, kind, channel, start, **keywords)
+    return add_effect(strips_of(scene), name, kind, channel, start, length=length, **given)
 
 
 def span_of(strip: Any) -> tuple[int, int]:
@@ -29,3 +27,27 @@ def span_of(strip: Any) -> tuple[int, int]:
     if bpy.app.version >= (5, 1):
         return strip.left_handle, strip.right_handle
     return strip.frame_final_start, strip.frame_final_end
+
+
+def strips_in(owner: Any) -> Any:
+    """The strips of a context, a sequence editor or a meta strip."""
+    return owner.strips if bpy.app.version >= (4, 4) else owner.sequences
+
+
+def all_strips_in(editor: Any) -> Any:
+    return editor.strips_all if bpy.app.version >= (4, 4) else editor.sequences_all
+
+
+def selected_strips_in(context: Any) -> Any:
+    return context.selected_strips if bpy.app.version >= (4, 4) else context.selected_sequences
+
+
+def add_effect(strips: Any, name: str, type: str, channel: int, frame_start: int, **keywords: Any) -> Any:
+    """`strips.new_effect`, with the keywords of any version."""
+    if bpy.app.version >= (5, 0) and "frame_end" in keywords:
+        keywords["length"] = max(keywords.pop("frame_end") - frame_start, 0)
+    elif bpy.app.version < (5, 0) and "length" in keywords:
+        keywords["frame_end"] = frame_start + keywords.pop("length")
+    other, own = ("seq", "input") if bpy.app.version >= (4, 5) else ("input", "seq")
+    keywords = {key.replace(other, own): value for key, value in keywords.items()}
+    return strips.new_effect(name, type, channel, frame_start, **keywords)

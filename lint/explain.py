@@ -36,7 +36,7 @@ def listed_for(miss: Miss) -> replacements.Replacement | None:
 
 def is_misspelt(miss: Miss) -> bool:
     """Whether a name that is there is very like it."""
-    return bool(nearest(miss.name, list(_neighbours(miss)), 0.85))
+    return bool(nearest(miss.name, list(neighbours(miss)), 0.85))
 
 
 def explain(miss: Miss) -> Explanation:
@@ -75,7 +75,7 @@ def _advice(miss: Miss) -> str:
         return _ADVICE[miss.rule]
     if miss.problem:
         return f"See `witness api {miss.owner}.{miss.slot}` for its arguments."
-    offered = {name: mask for name, mask in _neighbours(miss).items() if mask & miss.fails and name != record.ANY_ITEM}
+    offered = {name: mask for name, mask in neighbours(miss).items() if mask & miss.fails and name != record.ANY_ITEM}
     sentences = []
     if socket := _as_socket(miss):
         sentences.append(f'On {spans(miss.fails)} it is a socket: inputs["{socket}"].default_value.')
@@ -123,7 +123,7 @@ def _as_socket(miss: Miss) -> str:
     return found[0] if found else ""
 
 
-def _neighbours(miss: Miss) -> dict[str, int]:
+def neighbours(miss: Miss) -> dict[str, int]:
     """The names that could stand in its place, with their releases."""
     if miss.rule in ("enum-item", "socket"):
         return record.items(miss.owner, miss.slot)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from .masks import labels_of
+from .rewriting.edits import Change
 
 Severity = Literal["error", "warning"]
 
@@ -21,7 +22,8 @@ class Edit(NamedTuple):
 class Finding:
     """`mask` is the releases that break, `code` the line's text, and `subject` what is wrong on it, on any target.
 
-    `calls` holds the path and line of each call that led there, the nearest first.
+    `calls` holds the path and line of each call that led there, the nearest first. `edit` is what `--fix` would
+    write, and `change` what `port` would.
     """
 
     path: str
@@ -39,6 +41,7 @@ class Finding:
     idiom: str = ""
     edit: Edit | None = None
     calls: tuple[tuple[str, int], ...] = ()
+    change: Change | None = None
 
     @property
     def versions(self) -> list[str]:

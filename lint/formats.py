@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from typing import Any
 
 from ..reports.wording import printable
 from .findings import Finding, LintReport
@@ -24,7 +25,13 @@ def summary(report: LintReport) -> str:
     aside = ", ".join(f"{number:,} {what}" for what, number in others.items() if number)
     target = f" for Blender {spans(report.target)}" if report.target else ""
     line = f"{found} in {counted(report.files, 'file')}{target}{f' ({aside})' if aside else ''}. {coverage(report)}"
+    if mendable := _mendable(report):
+        line += f" `witness port` can mend {mendable:,} of the errors."
     return f"{line} {_forecast(report)}" if report.deprecated else line
+
+
+def _mendable(report: LintReport) -> int:
+    return sum(each.severity == "error" and each.change is not None for each in report.findings)
 
 
 def _forecast(report: LintReport) -> str:
@@ -48,15 +55,22 @@ def headline(finding: Finding) -> str:
 
 def text(report: LintReport) -> str:
     """Each cause once, errors first, then the summary and what each version has."""
-    causes: dict[tuple[str, ...], list[Finding]] = {}
-    for each in sorted(report.findings, key=lambda finding: finding.severity != "error"):
-        causes.setdefault((each.severity, each.rule, each.subject, each.replacement), []).append(each)
-    lines = [line for findings in causes.values() for line in _cause(findings)]
-    lines += [summary(report), *(_by_version(report) if report.findings else ())]
+    lines = [line for findings in by_cause(report.findings) for line in cause(findings)]
+    return printed([*lines, summary(report), *(_by_version(report) if report.findings else ())])
+
+
+def printed(lines: list[str]) -> str:
     return "".join(printable(line).replace("\n", "\\n") + "\n" for line in lines)
 
 
-def _cause(findings: list[Finding]) -> Iterator[str]:
+def by_cause(findings: list[Finding]) -> list[list[Finding]]:
+    causes: dict[tuple[str, ...], list[Finding]] = {}
+    for each in sorted(findings, key=lambda finding: finding.severity != "error"):
+        causes.setdefault((each.severity, each.rule, each.subject, each.replacement), []).append(each)
+    return list(causes.values())
+
+
+def cause(findings: list[Finding]) -> Iterator[str]:
     """The first line is a compiler's, which editors and CI logs can follow."""
     first = findings[0]
     yield f"{_place(first)}: {first.severity}: {headline(first)} [{first.rule}]"
@@ -85,6 +99,10 @@ def _by_version(report: LintReport) -> Iterator[str]:
 
 
 def as_json(report: LintReport) -> str:
+    return json.dumps(document(report), indent=1) + "\n"
+
+
+def document(report: LintReport) -> dict[str, Any]:
     names = ("path", "line", "column", "rule", "severity", "versions", "message", "replacement", "subject", "code")
     findings = [
         {name: getattr(each, name) for name in names}
@@ -95,8 +113,8 @@ def as_json(report: LintReport) -> str:
     numbers = {"errors": report.count("error"), "warnings": report.count("warning")}
     counts = ("files", "lines", "resolved", "unresolved", "ignored", "in_baseline", "fixed", "deprecated")
     numbers |= {name: getattr(report, name) for name in counts}
-    document = {"schema": 1, "target": labels_of(report.target), "findings": findings, "summary": numbers}
-    return json.dumps(document, indent=1) + "\n"
+    numbers["mendable"] = _mendable(report)
+    return {"schema": 1, "target": labels_of(report.target), "findings": findings, "summary": numbers}
 
 
 def annotations(report: LintReport) -> str:

@@ -18,12 +18,15 @@ from .ignores import Ignores
 from .masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans
 from .places import chain_of, edit_for, line_and_column, spelled_in, start_of
 from .project import Project, absolute
+from .rewriting.layout import Layout
+from .rewriting.spot import Spot
 from .rules import all_rules
 from .sources import UnreadableError
 from .trace import Miss, Trace
 
 _NEWEST_PYTHON = list(PYTHON_OF.values())[-1]
 _MOST_CALLS = 5
+_Places = dict[int, tuple[Finding, ast.AST, Miss | None]]  # By the `id` of the finding, which this keeps alive.
 
 
 def lint_text(
@@ -47,19 +50,31 @@ def lint_project(
     walk = follow(project, target & EVERY)
     traces = {trace: name for path, name in names.items() if (trace := walk.modules[path].trace) is not None}
     by_file: dict[Trace, list[Finding]] = defaultdict(list)
-    for trace, finding in _from_misses(walk, traces):
+    places: _Places = {}
+    for trace, finding in _from_misses(walk, traces, places):
         by_file[trace].append(finding)
     whole = LintReport(target=target)
     for trace, name in traces.items():
         report = LintReport(files=1, lines=len(trace.lines) - (not trace.lines[-1]))
         findings = _from_syntax(trace, name)
         if trace.unreadable is None:
-            findings += [*by_file[trace], *_from_rules(trace, name, disabled)]
+            findings += [*by_file[trace], *_from_rules(trace, name, disabled, places)]
             checked = trace.resolved if trace.reach else set()
             report.resolved, report.unresolved = len(checked), len((trace.unresolved | trace.resolved) - checked)
         _keep(report, trace, [each for each in findings if each.rule not in disabled], target)
+        _offer_changes(trace, report.findings, places)
         whole.add(report)
     return whole
+
+
+def _offer_changes(trace: Trace, findings: list[Finding], places: _Places) -> None:
+    layout, claimed = Layout(trace.source, trace.tree), set[ast.AST]()
+    for finding in findings if trace.too_new is None else ():
+        rule = all_rules()[finding.rule]
+        if rule.rewrite and finding.severity == rule.severity and id(finding) in places:
+            _, node, miss = places[id(finding)]
+            spot = Spot(trace, layout, node, trace.target, finding.mask & EVERY, miss, claimed)
+            finding.change = spot.change_by(rule.rewrite)
 
 
 def _keep(report: LintReport, trace: Trace, findings: list[Finding], target: int) -> None:
@@ -91,7 +106,7 @@ def _from_syntax(trace: Trace, name: str) -> list[Finding]:
     return [finding]
 
 
-def _from_misses(walk: Walk, names: dict[Trace, str]) -> Iterator[tuple[Trace, Finding]]:
+def _from_misses(walk: Walk, names: dict[Trace, str], places: _Places) -> Iterator[tuple[Trace, Finding]]:
     # A function may have been walked several times, and a name may be missed on one type here and another there.
     merged: dict[tuple[Trace, tuple[int, int], str, str], tuple[Miss, Trace, str | None, str]] = {}
     for trace in walk.module_of:
@@ -111,7 +126,10 @@ def _from_misses(walk: Walk, names: dict[Trace, str]) -> Iterator[tuple[Trace, F
                     *before[1:],
                 )
     for (home, *_), (miss, _, severity, reason) in merged.items():
-        yield home, _finding(home, miss, severity, reason, names)
+        finding = _finding(home, miss, severity, reason, names)
+        if not miss.inside:
+            places[id(finding)] = finding, miss.node, miss
+        yield home, finding
 
 
 def _at_line_to_edit(walk: Walk, trace: Trace, miss: Miss, names: dict[Trace, str]) -> tuple[Trace, Miss]:
@@ -162,7 +180,7 @@ def _shown(trace: Trace) -> str:
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
-def _from_rules(trace: Trace, name: str, disabled: Collection[str]) -> Iterator[Finding]:
+def _from_rules(trace: Trace, name: str, disabled: Collection[str], places: _Places) -> Iterator[Finding]:
     for rule in all_rules().values():
         if rule.check is None or rule.name in disabled:
             continue
@@ -178,5 +196,7 @@ def _from_rules(trace: Trace, name: str, disabled: Collection[str]) -> Iterator[
                 finding = Finding(name, line, column, rule.name, severity, 0, remark.message, remark.replacement)
                 finding.witness, finding.idiom = rule.witness, rule.idiom
                 finding.last_line = line if isinstance(node, ast.stmt) else getattr(node, "end_lineno", line)
-                merged.setdefault((line, column), finding).mask |= mask
+                finding = merged.setdefault((line, column), finding)
+                finding.mask |= mask
+                places[id(finding)] = finding, node, None
         yield from merged.values()

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from ..core.errors import UsageError
 from ..core.ledger import Ledger
-from ..core.paths import require_writable, write_whole
 from . import fixes
 from .findings import LintReport
 from .linter import lint_project, lint_text
 from .options import Options, load, manifest_target
 from .project import Project, absolute, root_of
+from .rewriting.writing import written
 from .sources import Source, UnreadableError, python_files, read
 
 _EXCLUDED_SHOWN = 5
@@ -33,6 +33,19 @@ def lint_paths(
     """
     paths = list(paths)
     options = options or options_for(paths)
+    report = LintReport(target=target or options.target)
+    with no_automatic_collection():
+        for project, files, mask in projects_in(paths, target, options, ledger):
+            if report.files:
+                gc.collect()  # What the project before it left.
+            report.add(_lint_files(project, files, mask, options, fix))
+    return report
+
+
+def projects_in(
+    paths: list[Path], target: int, options: Options, ledger: Ledger | None
+) -> Iterator[tuple[Project, list[Path], int]]:
+    """Each add-on, and the loose scripts as one more, with the files that were asked for and the target."""
     projects: dict[Path | None, list[Path]] = {}
     roots: dict[Path, Path | None] = {}
     walked = ledger or Ledger()
@@ -44,15 +57,8 @@ def lint_paths(
             roots[path.parent] = root_of(path)
         projects.setdefault(roots[path.parent], []).append(path)
     targets = {root: target or options.target or manifest_target(root) for root in projects}
-
-    report = LintReport(target=target or options.target)
-    with _no_automatic_collection():
-        for root, files in projects.items():
-            if report.files:
-                gc.collect()  # What the project before it left.
-            project = Project(files, root, options.known, options.excludes)
-            report.add(_lint_files(project, files, targets[root], options, fix))
-    return report
+    for root, files in projects.items():
+        yield Project(files, root, options.known, options.excludes), files, targets[root]
 
 
 def options_for(paths: list[Path]) -> Options:
@@ -104,7 +110,7 @@ def lint_source(
     def lint(sources: fixes.Sources) -> LintReport:
         return lint_text(sources[name].text, name, mask, project, path, options.ignore)
 
-    with _no_automatic_collection():
+    with no_automatic_collection():
         sources, report = {name: source}, lint({name: source})
         if fix:
             sources, report = fixes.fix(sources, report, lint)
@@ -128,25 +134,13 @@ def _lint_files(project: Project, files: list[Path], target: int, options: Optio
         except UnreadableError as error:
             raise UsageError(f"{name}: {error}") from None
     mended, report = fixes.fix(originals, report, lint)
-    changed = {Path(name): source for name, source in mended.items() if source != originals[name]}
-    for path in changed:
-        require_writable(path)
-    for path, source in changed.items():
-        _rewrite(path, source)
-    return report
-
-
-def _rewrite(path: Path, source: Source) -> None:
-    try:
-        mode = path.stat().st_mode
-        write_whole(path, source.original.encode(source.encoding))
-        path.chmod(mode)
-    except OSError as error:
-        raise UsageError(f"cannot write {path}: {error.strerror}") from None
+    changed = {name: source for name, source in mended.items() if source != originals[name]}
+    with written({Path(name): source.original.encode(source.encoding) for name, source in changed.items()}):
+        return report
 
 
 @contextmanager
-def _no_automatic_collection() -> Iterator[None]:
+def no_automatic_collection() -> Iterator[None]:
     """Syntax trees are many small objects, which the garbage collector would visit again and again."""
     was_enabled = gc.isenabled()
     gc.disable()

@@ -65,6 +65,21 @@ class Project:
         self._folders = list(folders)[:_MOST_FOLDERS]
         self._mentioned: dict[str, bool] = {}
         self._found: dict[tuple[str, int, Path | None], Path | None] = {}
+        self._parts: set[Path | None] | None = None
+
+    def set_texts(self, texts: dict[Path, str]) -> None:
+        self.texts.update(texts)  # type: ignore[arg-type]
+        self._mentioned.clear()
+        self._found.clear()
+        self._parts = None
+
+    def is_imported_as_a_part(self, path: Path) -> bool:
+        """Whether an import that has been followed reached the file through its package."""
+        if self._parts is None:
+            package = self.root and self.root.name
+            found = self._found.items()
+            self._parts = {file for (name, level, _), file in found if level or name.partition(".")[0] == package}
+        return path in self._parts
 
     def text_of(self, path: Path | None) -> str:
         if path is not None and path not in self.texts:
@@ -110,6 +125,6 @@ class Project:
         stems = [os.path.join(folder, *name.split(".")).rstrip(os.sep) for folder in folders]
         for stem in stems:
             for candidate in (os.path.join(stem, "__init__.py"), f"{stem}.py" * bool(name)):
-                if os.path.isfile(candidate):
+                if os.path.isfile(candidate) or Path(candidate) in self.texts:
                     return Path(candidate)
         return next((Path(stem) for stem in stems if level and os.path.isdir(stem)), None)

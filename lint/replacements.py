@@ -4,7 +4,7 @@ import re
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from . import record
 
@@ -21,6 +21,7 @@ class Entry(NamedTuple):
     renamed: dict[str, str] = {}
     witness: str = ""
     idiom: str = ""
+    port: dict[str, dict[str, Any]] = {}
 
 
 class Key(NamedTuple):
@@ -46,8 +47,17 @@ class Replacement(NamedTuple):
 
 
 @cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads(TABLE_FILE.read_text("utf-8"))
+
+
+@cache
 def entries() -> list[Entry]:
-    return [Entry(**each) for each in tomllib.loads(TABLE_FILE.read_text("utf-8"))["entry"]]
+    return [Entry(**each) for each in _table()["entry"]]
+
+
+def helper_idioms() -> list[str]:
+    return list(_table()["helpers"])
 
 
 @cache

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from textwrap import dedent
 
 from .findings import Severity
+from .rewriting.spot import Rewrite
 from .trace import Remark, Trace
 
 
@@ -21,6 +22,7 @@ class Rule:
     extension: str = ""  # If the examples are the `__init__.py` of an extension, its id.
     # Without one, the findings are the names that lint/flow/ could not find in the record.
     check: Callable[[Trace], Iterable[Remark]] | None = None
+    rewrite: Rewrite | None = None  # How `port` mends a finding that is as certain as the rule.
 
     def __post_init__(self) -> None:
         self.reason = " ".join(self.reason.split())

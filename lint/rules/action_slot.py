@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 
 from ..masks import mask_of
+from ..rewriting.actions import assign_with_slot
+from ..rewriting.spot import Spot, as_a, need
 from ..rule import Rule
 from ..trace import Remark, Site, Trace, last_name, place_of
 
@@ -67,6 +69,12 @@ def check(trace: Trace) -> Iterator[Remark]:
         yield Remark(site, "The action is assigned without a slot, so it may animate nothing", advice, _SLOTTED)
 
 
+def rewrite(spot: Spot) -> None:
+    node = as_a(ast.Attribute, spot.node)
+    need(last_name(_origin(spot.trace, Site(node, spot.scope, (), 0, False), spot.assigned(node))) != "new")
+    assign_with_slot(spot, node)
+
+
 RULE = Rule(
     name="action-slot",
     severity="warning",
@@ -95,4 +103,5 @@ RULE = Rule(
     """,
     witness="turntable",
     check=check,
+    rewrite=rewrite,
 )

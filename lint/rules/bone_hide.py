@@ -1,8 +1,11 @@
 """`Bone.hide`, which no longer hides a bone in Pose Mode."""
 
+import ast
 from collections.abc import Iterator
 
 from ..masks import mask_of
+from ..rewriting.actions import pose_bone_of
+from ..rewriting.spot import Spot, as_a, need
 from ..rule import Rule
 from ..trace import Remark, Trace
 
@@ -19,6 +22,13 @@ def check(trace: Trace) -> Iterator[Remark]:
     for site, types in uses:
         if types == {"Bone"} and site.scope not in knowing:
             yield Remark(site, "Bone.hide is only about Edit Mode, not Object or Pose Mode", _ADVICE, _EDIT_MODE_ONLY)
+
+
+def rewrite(spot: Spot) -> None:
+    node = as_a(ast.Attribute, spot.node)
+    bone = pose_bone_of(spot, node.value)
+    need(bone is not node.value)  # Code that goes through the armature's own bones may mean Edit Mode.
+    spot.replace(node, spot.code("bone_state({bone}).hide", bone=spot.layout.argument(bone)))
 
 
 RULE = Rule(
@@ -47,4 +57,5 @@ RULE = Rule(
         assert not bpy.context.visible_pose_bones
     """,
     check=check,
+    rewrite=rewrite,
 )

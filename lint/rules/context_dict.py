@@ -1,8 +1,11 @@
 """A context dictionary passed to an operator."""
 
+import ast
 from collections.abc import Iterator
+from keyword import iskeyword
 
 from ..flow.values import Mapping
+from ..rewriting.spot import Spot, as_a, need
 from ..rule import Rule
 from ..trace import Remark, Trace
 
@@ -12,6 +15,21 @@ def check(trace: Trace) -> Iterator[Remark]:
         if call.args and not site.is_caught and any(isinstance(atom, Mapping) for atom in trace.atoms(call.args[0])):
             advice = f"Write `with bpy.context.temp_override(**override): bpy.ops.{path}(...)`."
             yield Remark(site, f"bpy.ops.{path} is given a context dictionary, which raises ValueError", advice)
+
+
+def rewrite(spot: Spot) -> None:
+    call, layout = as_a(ast.Call, spot.node), spot.layout
+    need(getattr(spot.statement, "value", None) is call)
+    given, *others = sorted((*call.args, *call.keywords), key=layout.start)
+    members = f"**{layout.text(given)}"
+    if isinstance(given, ast.Dict):
+        names = [str(getattr(key, "value", "")) for key in given.keys]
+        if all(name.isidentifier() and not iskeyword(name) for name in names):
+            members = ", ".join(f"{n}={layout.argument(v)}" for n, v in zip(names, given.values, strict=True))
+    rest = layout.between(layout.start(others[0]), layout.end(call)) if others else ")"
+    need(not others or layout.between(layout.end(given), layout.start(others[0])).strip() == ",")
+    header = spot.code("with bpy.context.temp_override({members}):", members=members)
+    spot.nest((header, spot.statement_with((call, f"{layout.text(call.func)}({rest}"))))
 
 
 RULE = Rule(
@@ -39,4 +57,5 @@ RULE = Rule(
     witness="temp-override-join",
     idiom="temp_override",
     check=check,
+    rewrite=rewrite,
 )

@@ -1,12 +1,17 @@
 """A property that the newest Blender marks for removal."""
 
+import ast
+import re
 from collections.abc import Iterator
 
 from ...core.versions import format_version
 from .. import record
 from ..flow.lookup import members_of
 from ..flow.values import UNKNOWN, Instance, alternatives
-from ..masks import FORECAST, NEWEST, NEXT_MAJOR
+from ..masks import FORECAST, NEWEST, NEXT_MAJOR, mask_of
+from ..rewriting.names import respell_attribute
+from ..rewriting.recipes import is_inert
+from ..rewriting.spot import Spot, as_a, need
 from ..rule import Rule
 from ..trace import Remark, Trace
 
@@ -26,6 +31,21 @@ def check(trace: Trace) -> Iterator[Remark]:
                 note = f'Blender says: "{mark.note.rstrip(".")}." ' if mark.note else ""
                 advice = f"{note}Where older versions need it, use it under `if bpy.app.version < {NEXT_MAJOR}:`."
                 yield Remark(site, message, advice, FORECAST)
+
+
+def rewrite(spot: Spot) -> None:
+    node = as_a(ast.Attribute, spot.node)
+    if node.attr == "use_nodes":
+        need(ast.unparse(spot.assigned(node)) == "True" and is_inert(node))
+        return spot.fork("", mask_of(">=5.0"))
+    owner = next(
+        atom.name
+        for atom in spot.trace.atoms(node.value)
+        if isinstance(atom, Instance) and record.exists(atom.name) & NEWEST
+    )
+    mark = record.deprecation(owner, node.attr)
+    other = as_a(re.Match, re.fullmatch(r"Replaced by '\.(\w+)'\.?", mark.note if mark else ""))[1]
+    return respell_attribute(spot, node, other, record.mask_of_members(record.members(owner, other)))
 
 
 RULE = Rule(
@@ -50,4 +70,5 @@ RULE = Rule(
             material.use_nodes = True
     """,
     check=check,
+    rewrite=rewrite,
 )

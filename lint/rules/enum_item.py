@@ -1,6 +1,26 @@
 """An enum item that a target version lacks."""
 
+from ..explain import neighbours
+from ..masks import EVERY
+from ..rewriting.names import respell_text
+from ..rewriting.recipes import by_entry
+from ..rewriting.spot import Spot, need
 from ..rule import Rule
+
+_ICONS = {"SEQUENCE_COLOR_": "STRIP_COLOR_", "STRIP_COLOR_": "SEQUENCE_COLOR_", "ZOOMIN": "ADD", "ZOOMOUT": "REMOVE"}
+
+
+def rewrite(spot: Spot) -> None:
+    miss = spot.missed
+    if not miss.slot.endswith("(icon)"):
+        return by_entry(spot)
+    icons = neighbours(miss)
+    others = [miss.name.replace(old, new) for old, new in _ICONS.items() if miss.name.startswith(old)]
+    if others and not spot.fails & ~icons.get(others[0], 0):
+        return respell_text(spot, miss.written, miss.name, others[0], icons[others[0]])
+    need(miss.known)  # An icon that no version has is a mistake, and one that some have is only an ornament.
+    return respell_text(spot, miss.written, miss.name, "NONE", EVERY & ~miss.known)
+
 
 RULE = Rule(
     name="enum-item",
@@ -21,4 +41,5 @@ RULE = Rule(
     """,
     witness="swatch-grid",
     idiom="eevee_id",
+    rewrite=rewrite,
 )

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ..libraries import NAMES, imported_modules
 from ..masks import EVERY, spans
+from ..rewriting.spot import Spot, as_a, need
 from ..rule import Rule
 from ..trace import Remark, Site, Trace
 
@@ -55,6 +56,24 @@ def check(trace: Trace) -> Iterator[Remark]:
             )
 
 
+_ONLY_ALIKE = ("msort", "asfarray", "issubsctype", "find_common_type")
+
+
+def rewrite(spot: Spot) -> None:
+    node = spot.node
+    if isinstance(node, ast.alias):
+        module, name = as_a(ast.ImportFrom, spot.statement).module, node.name
+    else:
+        node = as_a(ast.Attribute, node)
+        module, name = imported_modules(spot.trace)[as_a(ast.Name, node.value).id], node.attr
+    other = NAMES[f"{module}.{name}"][1]
+    need(other and name not in _ONLY_ALIKE and (module == "numpy" or name in ("SafeConfigParser", "format")))
+    if isinstance(node, ast.alias):
+        spot.replace(node, f"{other} as {node.asname or name}")
+    else:
+        spot.rename(node, other)
+
+
 RULE = Rule(
     name="library-name",
     severity="error",
@@ -74,4 +93,5 @@ RULE = Rule(
         heights = np.full(4, np.nan)
     """,
     check=check,
+    rewrite=rewrite,
 )

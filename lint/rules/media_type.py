@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from ..flow.values import constants
 from ..masks import mask_of
+from ..rewriting.recipes import write
+from ..rewriting.spot import Spot, as_a
 from ..rule import Rule
 from ..trace import Remark, Site, Trace, last_name
 
@@ -37,6 +39,11 @@ def check(trace: Trace) -> Iterator[Remark]:
                 yield Remark(site, f'"{item}" is refused until media_type is set', advice, mask_of(">=5.0") & mask)
 
 
+def rewrite(spot: Spot) -> None:
+    node = as_a(ast.Attribute, spot.node)
+    write(spot, node, "set_image_format({owner}, {value})", owner=spot.layout.argument(node.value))
+
+
 RULE = Rule(
     name="media-type",
     severity="error",
@@ -59,4 +66,5 @@ RULE = Rule(
         settings.file_format = "FFMPEG"
     """,
     check=check,
+    rewrite=rewrite,
 )

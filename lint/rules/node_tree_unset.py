@@ -4,6 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from ..masks import mask_of
+from ..rewriting.spot import Spot, as_a
 from ..rule import Rule
 from ..trace import Remark, Site, Trace, place_of
 
@@ -45,6 +46,11 @@ def check(trace: Trace) -> Iterator[Remark]:
                 yield Remark(reached, f"The node_tree of the new {variable} is None", advice, mask_of("<5.0"))
 
 
+def rewrite(spot: Spot) -> None:
+    tree = as_a(ast.Attribute, as_a(ast.Attribute, spot.node).value)
+    spot.replace(tree, spot.code("node_tree_of({owner})", owner=spot.layout.argument(tree.value)))
+
+
 RULE = Rule(
     name="node-tree-unset",
     severity="error",
@@ -70,4 +76,5 @@ RULE = Rule(
     witness="swatch-grid",
     idiom="node_tree_of",
     check=check,
+    rewrite=rewrite,
 )

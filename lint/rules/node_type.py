@@ -1,5 +1,6 @@
 """A node that cannot be made on a target version."""
 
+from ..rewriting.recipes import by_entry
 from ..rule import Rule
 
 RULE = Rule(
@@ -23,4 +24,5 @@ RULE = Rule(
         tree.nodes.new("ShaderNodeSeparateColor")
     """,
     witness="gn-bundle-roundtrip",
+    rewrite=by_entry,
 )

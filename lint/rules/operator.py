@@ -1,5 +1,6 @@
 """An operator that a target version lacks."""
 
+from ..rewriting.recipes import by_entry
 from ..rule import Rule
 
 RULE = Rule(
@@ -20,4 +21,5 @@ RULE = Rule(
 
         bpy.ops.wm.obj_export(filepath=bpy.app.tempdir + "scene.obj")
     """,
+    rewrite=by_entry,
 )

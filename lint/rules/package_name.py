@@ -3,9 +3,11 @@
 import ast
 import re
 from collections.abc import Iterator
+from pathlib import Path
 
 from ..addon import Extension, branches_around, extension_of
 from ..flow.values import UNKNOWN, text_of
+from ..rewriting.spot import Spot, as_a, need
 from ..rule import Rule
 from ..trace import Remark, Site, Trace, last_name
 
@@ -58,6 +60,17 @@ def check(trace: Trace) -> Iterator[Remark]:
                 yield remark
 
 
+def rewrite(spot: Spot) -> None:
+    trace = spot.trace
+    key = next(key for site, key, _ in _keys(trace) if site.node is spot.node)
+    depth = len(as_a(Path, trace.path).relative_to(as_a(Extension, extension_of(trace)).root).parts)
+    if depth > 1:
+        statement = f"from {'.' * depth} import __package__ as base_package"
+        need("base_package" not in spot.layout.bound_names or statement in trace.source)
+        spot.import_(statement)
+    spot.replace(key, "base_package" if depth > 1 else "__package__")
+
+
 RULE = Rule(
     name="package-name",
     severity="error",
@@ -82,4 +95,5 @@ RULE = Rule(
     """,
     extension="tally",
     check=check,
+    rewrite=rewrite,
 )

@@ -9,6 +9,7 @@ from ..flow.lookup import is_a
 from ..flow.tested import tests_over
 from ..flow.values import UNKNOWN, Instance, text_of
 from ..masks import mask_of
+from ..rewriting.spot import Spot, as_a, need
 from ..rule import Rule
 from ..trace import Remark, Trace
 
@@ -68,6 +69,18 @@ def check(trace: Trace) -> Iterator[Remark]:
             yield Remark(site, message, advice, _KEPT_APART, "warning" if is_silent else "error")
 
 
+def rewrite(spot: Spot) -> None:
+    node, layout = as_a(ast.Subscript, spot.node), spot.layout
+    name, owner = str(as_a(ast.Constant, node.slice).value), layout.operand(node.value)
+    if isinstance(node.ctx, ast.Del):
+        need(as_a(ast.Delete, spot.statement).targets == [node])
+        return spot.replace(spot.statement, f"{owner}.property_unset({layout.text(node.slice)})")
+    # By subscript an enum is a number and a group is a dictionary, so only a plain value reads the same.
+    need(isinstance(node.ctx, ast.Load) and name.isidentifier())
+    need(spot.trace.project.mentions(rf"\b{name}\s*[:=]\s*(\w+\.)*(Int|Float|Bool|String)(Vector)?Property"))
+    return spot.replace(node, f"{owner}.{name}")
+
+
 RULE = Rule(
     name="registered-subscript",
     severity="error",
@@ -94,4 +107,5 @@ RULE = Rule(
     witness="cross-version-property-delete",
     idiom="custom_property",
     check=check,
+    rewrite=rewrite,
 )

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from .. import record, replacements
 from ..flow.values import UNKNOWN, text_of
 from ..masks import spans
+from ..rewriting.names import respell_text
+from ..rewriting.spot import Spot, as_a
 from ..rule import Rule
 from ..trace import Remark, Site, Trace, last_name
 
@@ -50,6 +52,12 @@ def check(trace: Trace) -> Iterator[Remark]:
             yield Remark(site, message, advice, fails, None if raises else "warning")
 
 
+def rewrite(spot: Spot) -> None:
+    key = as_a(ast.Constant, as_a(ast.Subscript, spot.parent()).slice)
+    listed = as_a(replacements.Replacement, replacements.find(_NODE, "passes", str(key.value)))
+    respell_text(spot, key, str(key.value), listed.other, record.items(_NODE, "passes")[listed.other])
+
+
 RULE = Rule(
     name="render-pass",
     severity="error",
@@ -82,4 +90,5 @@ RULE = Rule(
         albedo = layers.nodes.new("CompositorNodeRLayers").outputs[name]
     """,
     check=check,
+    rewrite=rewrite,
 )

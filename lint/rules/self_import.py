@@ -5,9 +5,11 @@ import os
 import re
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 from .. import record
 from ..addon import Extension, branches_around, extension_of
+from ..rewriting.spot import Spot, as_a, need
 from ..rule import Rule
 from ..trace import Remark, Trace
 
@@ -19,8 +21,7 @@ _MAKES_IMPORTABLE = re.compile(r"sys\.(path\b|meta_path)|addsitedir|modules\[.*\
 def _is_own(trace: Trace, addon: Extension, top: str) -> bool:
     if top in sys.stdlib_module_names or top in _BUNDLED or record.exists(top):
         return False
-    stems = [folder / top for folder in (addon.root, (trace.path or addon.root).parent)]
-    is_beside = any(os.path.isfile(f"{stem}.py") or os.path.isfile(stem / "__init__.py") for stem in stems)
+    is_beside = any(_lies_in(folder, top) for folder in (addon.root, (trace.path or addon.root).parent))
     is_in_a_wheel = f"{top.lower()}-" in addon.wheels.lower()
     return (top == addon.id or is_beside) and not is_in_a_wheel
 
@@ -52,6 +53,38 @@ def check(trace: Trace) -> Iterator[Remark]:
                 yield Remark(site, message, "Import it relatively, as in `from . import tools`.")
 
 
+def rewrite(spot: Spot) -> None:
+    node, addon, path = spot.node, as_a(Extension, extension_of(spot.trace)), as_a(Path, spot.trace.path)
+    if isinstance(node, ast.ImportFrom):
+        text = spot.layout.text(node)
+        return spot.replace(node, text.replace(node.module or "", _relative(addon, path, node.module or ""), 1))
+    statements = []
+    for alias in as_a(ast.Import, node).names:
+        if not _is_own(spot.trace, addon, alias.name.partition(".")[0]):
+            statements.append(f"import {ast.unparse(alias)}")
+            continue
+        need(alias.asname or "." not in alias.name)  # `import a.b` binds the package.
+        relative = _relative(addon, path, alias.name)
+        package, _, name = relative.rpartition(".")
+        need(name)
+        package = package if package.strip(".") else f"{package}."
+        statements.append(f"from {package} import {name}" + f" as {alias.asname}" * (alias.asname not in (None, name)))
+    joint = f"\n{spot.layout.indent_of(node)}" if spot.layout.starts_line(node) else "; "
+    return spot.replace(node, joint.join(statements))
+
+
+def _relative(addon: Extension, importer: Path, module: str) -> str:
+    top, _, rest = module.partition(".")
+    to_root = "." * len(importer.relative_to(addon.root).parts)
+    if _lies_in(importer.parent, top) and not (top == addon.id and _lies_in(addon.root, rest.partition(".")[0])):
+        return f".{module}"
+    return to_root + (rest if top == addon.id and not (_lies_in(addon.root, top) and not rest) else module)
+
+
+def _lies_in(folder: Path, name: str) -> bool:
+    return bool(name) and (os.path.isfile(folder / f"{name}.py") or os.path.isfile(folder / name / "__init__.py"))
+
+
 RULE = Rule(
     name="self-import",
     severity="error",
@@ -69,4 +102,5 @@ RULE = Rule(
     """,
     extension="tally",
     check=check,
+    rewrite=rewrite,
 )

@@ -1,5 +1,6 @@
 """A socket that a node lacks on a target version."""
 
+from ..rewriting.recipes import by_entry
 from ..rule import Rule
 
 RULE = Rule(
@@ -24,4 +25,5 @@ RULE = Rule(
     """,
     witness="gn-socket-rename",
     idiom="socket_by_name",
+    rewrite=by_entry,
 )

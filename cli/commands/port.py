@@ -1,0 +1,123 @@
+"""`witness port`"""
+
+import argparse
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from ...core.errors import UsageError
+from ...core.ledger import Ledger
+from ...lint import port_formats
+from ...lint.formats import counted
+from ...lint.masks import target_with_forecast
+from ...lint.options import require_rules
+from ...lint.paths import options_for
+from ...lint.porting import port_paths, port_to_extension
+from ...lint.rewriting import writing
+from ...lint.rewriting.port import Ported
+from ...reports import github
+from ...runner.addon_source import MANIFEST, AddonSource
+from .. import options, outputs, verifying
+from ..conclusion import conclude
+from ..invocation import Invocation, Parser
+
+_MOST_NAMED = 20
+
+
+class _RegressedError(Exception):
+    pass
+
+
+def configure(parser: Parser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="a script, or an add-on's folder")
+    add("--target", metavar="RANGE", help="such as 4.5-5.3 or '>=5.0' (default: the add-on's own range, else all)")
+    add("--diff", action="store_true", help="print a patch, and write nothing")
+    add("--extension", action="store_true", help="also turn a legacy add-on into an extension")
+    add("--verify", action="store_true", help="run the add-on before and after, and undo the port if it got worse")
+    add("--ignore", action="append", default=[], metavar="RULE", help="leave this rule's findings alone (repeatable)")
+    add("--json", nargs="?", const=outputs.STANDARD_OUTPUT, metavar="FILE", help="write the findings as JSON")
+    options.add_blenders(parser)
+    options.add_workers(parser)
+
+
+def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
+    paths = _paths(arguments)
+    target = target_with_forecast(arguments.target) if arguments.target is not None else 0
+    ignored = tuple(rule for each in arguments.ignore for rule in each.replace(",", " ").split())
+    require_rules(ignored)
+    settings, ledger = options_for(paths), Ledger()
+    settings = replace(settings, ignore=settings.ignore + ignored)
+    if arguments.extension:
+        ported = port_to_extension(paths[0], target, settings, ledger)
+    else:
+        ported = port_paths(paths, target, settings, ledger)
+    ledger.checked = ported.report.files
+    if ledger.is_empty:
+        raise UsageError("; ".join(ledger.gaps or ["no Python file is left to port", *ledger.left_out]))
+    ledger.require_no_gaps()  # Or an add-on would be ported in part.
+
+    is_written = not arguments.diff and _write(ported, paths[0], arguments, invocation)
+    if not is_written:
+        ported.report.findings = ported.unmoved
+    if arguments.diff:
+        sys.stdout.buffer.write(writing.patch(ported.files))
+    if arguments.json is not None:
+        outputs.write(arguments.json, port_formats.as_json(ported, is_written))
+    console = sys.stderr if arguments.diff or arguments.json == outputs.STANDARD_OUTPUT else sys.stdout
+    console.write(github.disarmed(port_formats.text(ported, is_written)))
+    ledger.failure = int(bool(ported.report.count("error")) or not (is_written or arguments.diff))
+    return conclude(ledger)
+
+
+def _paths(arguments: argparse.Namespace) -> list[Path]:
+    names = list(arguments.paths)
+    # In `port --json script.py`, the script is what to port.
+    if not names and arguments.json and (arguments.json.lower().endswith(".py") or os.path.isdir(arguments.json)):
+        names, arguments.json = [arguments.json], outputs.STANDARD_OUTPUT
+    if not names or {"", "-"} & set(names):
+        raise UsageError("name a script, or an add-on's folder, to port")
+    paths = [Path(name) for name in names]
+    if arguments.diff and arguments.verify:
+        raise UsageError("--verify runs the written files, and --diff writes none")
+    if arguments.diff and arguments.json == outputs.STANDARD_OUTPUT:
+        raise UsageError("--diff prints the patch, so --json needs a file")
+    if arguments.blender and not arguments.verify:
+        raise UsageError("--blender is for --verify; the versions to port to are --target")
+    if (arguments.verify or arguments.extension) and len(paths) > 1:
+        raise UsageError("--verify and --extension take one add-on")
+    if arguments.verify:
+        AddonSource.find(paths[0])
+    if arguments.json is not None:
+        outputs.require_target(arguments.json, paths)
+    return paths
+
+
+def _write(ported: Ported, path: Path, arguments: argparse.Namespace, invocation: Invocation) -> bool:
+    """Returns whether the files stay."""
+    if not ported.files:
+        ported.notes += ["Nothing changed, so there was nothing to verify."] * arguments.verify
+        return True
+    before = verifying.try_out(path, arguments, invocation) if arguments.verify else None
+    if copies := writing.keep_copies(ported.files):
+        ported.notes.append(f"No version control holds these files, so their originals are kept in {copies}")
+    try:
+        with writing.written(ported.files):
+            if before is not None:
+                manifests = (each.parent for each in ported.files if each.name == MANIFEST)
+                _verify(ported, before, verifying.try_out(next(manifests, path), arguments, invocation))
+    except _RegressedError:
+        return False
+    return True
+
+
+def _verify(ported: Ported, before: verifying.Trials, after: verifying.Trials) -> None:
+    if worse := verifying.regressions(before, after):
+        ported.notes += [f"Stopped working: {each}" for each in worse[:_MOST_NAMED]]
+        ported.notes.append(f"The originals are back, since {counted(len(worse), 'case')} stopped working.")
+        raise _RegressedError
+    if not verifying.was_enabled(after):
+        raise UsageError("no Blender enabled the add-on, so nothing was verified and the originals are back")
+    counts = f"{verifying.worked(before):,} cases worked before and {verifying.worked(after):,} do now"
+    ported.notes.append(f"Verified: {counts}; none stopped working.")

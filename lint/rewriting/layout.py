@@ -1,0 +1,105 @@
+"""Where the nodes of a file stand in its text, and the habits that new code should share with it."""
+
+import ast
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from .edits import Position
+
+_PRIMARIES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Constant)
+
+
+class Layout:
+    def __init__(self, source: str, tree: ast.Module) -> None:
+        self.source, self.tree, self.lines = source, tree, source.split("\n")
+
+    @cached_property
+    def parents(self) -> dict[ast.AST, ast.AST]:
+        return {child: node for node in ast.walk(self.tree) for child in ast.iter_child_nodes(node)}
+
+    @cached_property
+    def names(self) -> dict[str, list[ast.Name]]:
+        found = defaultdict(list)
+        for node in self.parents:
+            if isinstance(node, ast.Name):
+                found[node.id].append(node)
+        return found
+
+    @cached_property
+    def bound_names(self) -> set[str]:
+        """Every name that the file gives a meaning to, in any scope."""
+        names = set()
+        for node in self.parents:
+            if isinstance(node, ast.Name) and not isinstance(node.ctx, ast.Load):
+                names.add(node.id)
+            elif isinstance(node, ast.alias):
+                names.add((node.asname or node.name).partition(".")[0])
+            elif isinstance(node, ast.arg):
+                names.add(node.arg)
+            elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+                names.add(node.name)
+        return names
+
+    @cached_property
+    def quote(self) -> str:
+        return "'" if self.source.count("'") > self.source.count('"') - 3 * self.source.count('"""') else '"'
+
+    @cached_property
+    def indent_unit(self) -> str:
+        blocks = (node.body[0] for node in self.tree.body if isinstance(getattr(node, "body", None), list))  # type: ignore[attr-defined]
+        return next((self.indent_of(each) for each in blocks if self.starts_line(each)), "    ")
+
+    def start(self, node: ast.AST) -> Position:
+        return self._position(getattr(node, "lineno", 1), getattr(node, "col_offset", 0))
+
+    def end(self, node: ast.AST) -> Position:
+        return self._position(getattr(node, "end_lineno", 1), getattr(node, "end_col_offset", 0))
+
+    def between(self, start: Position, end: Position) -> str:
+        lines = self.lines[start[0] - 1 : end[0]]
+        lines[-1] = lines[-1][: end[1]]
+        return "\n".join(lines)[start[1] :]
+
+    def text(self, node: ast.AST) -> str:
+        return self.between(self.start(node), self.end(node))
+
+    def operand(self, node: ast.AST) -> str:
+        """Fit to stand before a dot."""
+        text = self.text(node)
+        return text if isinstance(node, _PRIMARIES) and "\n" not in text else f"({text})"
+
+    def argument(self, node: ast.AST) -> str:
+        """Fit to stand between the commas of a call."""
+        text = self.text(node)
+        is_bare_tuple = isinstance(node, ast.Tuple) and self.start(node) == self.start(next(iter(node.elts), self.tree))
+        return f"({text})" if is_bare_tuple or isinstance(node, ast.Yield | ast.YieldFrom) else text
+
+    def indent_of(self, node: ast.AST) -> str:
+        return re.split(r"[^ \t]", self.lines[self.start(node)[0] - 1], maxsplit=1)[0]
+
+    def starts_line(self, node: ast.AST) -> bool:
+        line, column = self.start(node)
+        return not self.lines[line - 1][:column].strip()
+
+    def after(self, node: ast.AST) -> str:
+        """The rest of its last line."""
+        line, column = self.end(node)
+        return self.lines[line - 1][column:]
+
+    def around(self, node: ast.AST) -> list[ast.AST]:
+        """The node and all that holds it, innermost first."""
+        found = [node]
+        while (holder := self.parents.get(found[-1])) is not None:
+            found.append(holder)
+        return found
+
+    def block_of(self, statement: ast.AST) -> list[ast.stmt]:
+        blocks = (getattr(self.parents[statement], field, ()) for field in ("body", "orelse", "finalbody"))
+        place = self.start(statement)
+        return next(each for each in blocks if each and self.start(each[0]) <= place <= self.start(each[-1]))
+
+    def _position(self, line: int, offset: int) -> Position:
+        """The parser counts bytes."""
+        text = self.lines[line - 1]
+        return line, offset if text.isascii() else len(text.encode("utf-8", "replace")[:offset].decode())
