@@ -38,7 +38,7 @@ class FirstSlotChannels:
                 user.animation_data.action_slot = slot
         layer = action.layers[0] if action.layers else action.layers.new("Layer")
         strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
-        return getattr(strip.channelbag(action.slots[0], ensure=True), self._kind)
+        return strip.channelbag(action.slots[0], ensure=True)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self._present())
@@ -60,8 +60,8 @@ class FirstSlotChannels:
 
     def new(self, data_path: str = "", index: int = 0, action_group: str = "", name: str = "") -> Any:
         if self._kind == "groups":
-            return self._ensured().new(name or data_path)
-        return self._ensured(data_path).new(data_path, index=index, group_name=action_group)
+            return self._ensured().groups.new(name or data_path)
+        return self._ensured(data_path).fcurves.new(data_path, index=index, group_name=action_group)
 
 
 def fcurves_of(action: bpy.types.Action) -> Any:

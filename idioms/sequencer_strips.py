@@ -9,8 +9,7 @@ import bpy
 def strips_of(scene: bpy.types.Scene) -> Any:
     """The scene's top-level strips. The sequence editor is made if there is none."""
     editor = scene.sequence_editor or scene.sequence_editor_create()
-    # `strips` came in 4.4 and `sequences` went in 5.0. Never `strips or sequences`: an empty collection is false.
-    return editor.strips if bpy.app.version >= (4, 4) else editor.sequences
+    return strips_in(editor)
 
 
 def new_effect(
@@ -31,6 +30,7 @@ def span_of(strip: Any) -> tuple[int, int]:
 
 def strips_in(owner: Any) -> Any:
     """The strips of a context, a sequence editor or a meta strip."""
+    # `strips` came in 4.4 and `sequences` went in 5.0. Never `strips or sequences`: an empty collection is false.
     return owner.strips if bpy.app.version >= (4, 4) else owner.sequences
 
 

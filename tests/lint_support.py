@@ -9,7 +9,9 @@ from support import FIXTURES, call, wheel_python
 
 from witness.lint.linter import lint_text
 from witness.lint.masks import EVERY, spans, target_with_forecast
+from witness.lint.options import Options
 from witness.lint.paths import lint_paths
+from witness.lint.porting import port_paths
 
 
 def lint(code, target=""):
@@ -87,3 +89,11 @@ def run_on(version, scripts):
             assert finished, f"{next(iter(waiting))}\n{done.stderr[-3000:]}"
             found |= finished
     return found
+
+
+def ported(code, target=""):
+    """The text of a lone script afterwards, and the whole result."""
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "script.py")).write_bytes(textwrap.dedent(code).encode())
+        result = port_paths([path], target_with_forecast(target) if target else EVERY, Options())
+    return result.files.get(path, textwrap.dedent(code).encode()).decode(), result

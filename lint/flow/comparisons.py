@@ -114,6 +114,8 @@ def _compare(walk: Walk, sign: ast.cmpop, left: Value, right: Value, operand: as
             return DOUBT
     elif (decided := _decide(sign, left, right)) is not None:
         return const(decided)
+    if is_membership and all(lookup.is_a(atom, "Modifier") for atom, _ in right):
+        walk.each_alternative(right, lambda atom, on: check_modifier_inputs(walk, operand, atom, on) or only(atom))  # type: ignore[arg-type,func-returns-value]
     if outcome is None and is_membership and is_all(left, Const):
         outcome = _contains(walk, left, right, operand)
         if outcome is None and not is_all(right, (Const, Items)) and last_name(operand) not in _NAMESPACES:
@@ -218,8 +220,6 @@ def _contains(walk: Walk, keys: Value, group: Value, operand: ast.expr) -> tuple
             mask = record.mask_of_members(record.members(family.name, name))
             return mask, EVERY & ~mask
         return checks.has_attribute(walk, owner, name)
-    if all(lookup.is_a(atom, "Modifier") for atom, _ in group):
-        walk.each_alternative(group, lambda atom, on: check_modifier_inputs(walk, operand, atom, on) or only(atom))  # type: ignore[arg-type,func-returns-value]
     yes = no = 0
     for atom, mask in group:
         if not (isinstance(atom, Instance) and atom.name in ("NodeInputs", "NodeOutputs")):

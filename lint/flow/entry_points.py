@@ -26,6 +26,7 @@ class _Schedule:
         self.walk = walk
         self.entries: set[Function] = set()  # Those that something outside the project may call, on any release.
         self.polled_on: dict[OwnClass, int] = {}
+        self.postponed: list[Function] | None = []  # Methods of a class that a line still to be walked may name.
 
     def run(self) -> None:
         walk = self.walk
@@ -42,6 +43,9 @@ class _Schedule:
         while rest := [each for each in walk.functions.values() if each not in done]:
             done.update(rest)
             self._enter_unnamed(rest)
+            postponed, self.postponed = self.postponed or [], None
+            walk.waiting += postponed
+            self._cover_waiting()
         # Code that seems dead may be run in a way that was not followed, so what it registers counts.
         for function in [each for each in walk.functions.values() if not each.walks]:
             if not function.walks and _REGISTERS.search(function.trace.text_of(function.node)):
@@ -114,6 +118,9 @@ class _Schedule:
 
     def _cover(self, function: Function) -> None:
         walk, name = self.walk, function.node.name
+        if self.postponed is not None and (cls := function.owner) and cls.named_on is None and not cls.api_base:
+            self.postponed.append(function)
+            return
         is_entry = function in self.entries
         live = function.defined_on & (EVERY if is_entry else self._named_on(function) or 0)
         has_other_callers = is_entry or function.loose_mentions > 0 or name in walk.unfollowed_members

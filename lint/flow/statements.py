@@ -84,6 +84,8 @@ def delete(walk: Walk, node: ast.Delete) -> None:
             walk.evaluate(target)
             if is_any(walk.trace.values.get(target.value, UNKNOWN), (Mapping, Items)):
                 assignments.change(walk, target.value, UNKNOWN)
+        elif isinstance(target, ast.Attribute):
+            walk.evaluate(target.value)
 
 
 def return_(walk: Walk, node: ast.Return) -> None:

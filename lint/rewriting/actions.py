@@ -13,7 +13,8 @@ def assign_slots(spot: Spot) -> None:
     scope, start = spot.scope, spot.layout.start(spot.node)
     for _, node in spot.trace.uses("action", "AnimData"):
         is_later = spot.layout.start(node) > start or scope not in spot.layout.around(node)
-        if isinstance(node.ctx, ast.Store) and is_later and node not in spot.claimed:
+        is_new = last_name(getattr(spot.parent(node), "value", None)) == "new"  # It gets its slot with its first curve.
+        if isinstance(node.ctx, ast.Store) and is_later and not is_new and node not in spot.claimed:
             try:
                 assign_with_slot(spot, node)
             except Unfit:

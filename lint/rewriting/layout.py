@@ -27,6 +27,10 @@ class Layout:
         return found
 
     @cached_property
+    def subscripts(self) -> list[ast.Subscript]:
+        return [node for node in self.parents if isinstance(node, ast.Subscript) and isinstance(node.ctx, ast.Load)]
+
+    @cached_property
     def bound_names(self) -> set[str]:
         """Every name that the file gives a meaning to, in any scope."""
         names = set()

@@ -17,6 +17,8 @@ def swap(spot: Spot, other: str, sockets: Mapping[str, str]) -> None:
     tree = miss.owner if miss.owner in hints.NODE_TREES else f"{miss.name.partition('Node')[0]}NodeTree"
     versions = record.items(tree, "nodes").get(other, 0)
     need(not spot.fails & ~versions)
+    if spot.target & ~versions:
+        versions &= ~miss.known  # The two are alike but not the same, so the old one stays wherever it works.
     names.respell_text(spot, miss.written, miss.name, other, versions)
     uses = list(_uses(spot, spot.node))
     for use in uses:

@@ -17,8 +17,9 @@ def by_entry(spot: Spot) -> None:
     if (listed := listed_for(spot.missed)) is None:
         raise Unfit
     recipe: dict[str, Any] = listed.entry.port.get(spot.missed.name, {})
-    is_new_enough = not spot.target & ~mask_of(recipe.get("since", ">=99.0"))
-    if is_new_enough and "new" in recipe:
+    if "origin" in recipe and not _is_plain_use(spot):
+        return uvs.wrap_origins(spot, recipe["origin"])
+    if "since" in recipe and not spot.target & ~mask_of(recipe["since"]):
         recipe = recipe["new"]
     if not recipe or (listed.other and not spot.target & ~names.other_spelling(spot.missed)[1]):
         return names.rename(spot)
@@ -35,6 +36,13 @@ def by_entry(spot: Spot) -> None:
         return names.respell_keyword(spot, keyword, spot.code(new), EVERY & ~spot.missed.known)
     _attribute(spot, as_a(ast.Attribute, spot.node), recipe)
     return _ALSO[recipe["also"]](spot) if "also" in recipe else None
+
+
+def _is_plain_use(spot: Spot) -> bool:
+    """Whether it is read from `loop[layer]`, or is all that a statement assigns to."""
+    node = as_a(ast.Attribute, spot.node)
+    is_assigned = getattr(spot.parent(), "targets", None) == [node]
+    return uvs.is_uv_of_loop(spot, node.value) and (is_assigned or isinstance(node.ctx, ast.Load))
 
 
 def _call(spot: Spot, template: str) -> None:

@@ -75,9 +75,12 @@ class Rounds:
         was, now = _by_line(self.report, {}), _by_line(after, origins)
         unparsed = {each.path for each in after.findings if each.rule == "syntax"}
         unparsed -= {each.path for each in self.report.findings if each.rule == "syntax"}
+        served = defaultdict(set)  # One change may mend findings on lines that it does not touch.
+        for each in self.report.findings:
+            served[each.path, self.change_of(each)].add(each.line)
         verdicts = []
         for finding, change in attempt:
-            lines = [(finding.path, line) for line in sorted({finding.line, *change.lines})]
+            lines = [(finding.path, line) for line in sorted(served[finding.path, change] | change.lines)]
             old, new = ([each for line in lines for each in found[line]] for found in (was, now))
             left, gone = Counter(map(_cause, new)), []
             for each in sorted(old, key=lambda each: each is finding):

@@ -55,6 +55,7 @@ class Spot:
 
     def change_by(self, rewrite: "Rewrite") -> Change | None:
         try:
+            need(self.node in self.layout.parents)  # Not one that the linter made up for `getattr` or `setattr`.
             rewrite(self)
         except Unfit:
             return None
@@ -104,6 +105,7 @@ class Spot:
         self._splices.append(Splice(start, end, text))
 
     def replace(self, node: ast.AST, text: str) -> None:
+        need(node in self.layout.parents)
         if any(isinstance(each, ast.JoinedStr) for each in self.layout.around(node)[1:]):
             # Before Python 3.12 an f-string cannot hold its own quotes, and places in a long one are not exact.
             old, whole = self.layout.text(node), [e for e in self.layout.around(node) if isinstance(e, ast.JoinedStr)]

@@ -6,7 +6,7 @@ import bpy
 from ...core import ByVersion, Falsifier, Gate, Param, Readings, Witness
 from ...idioms.evaluated_mesh import evaluated_mesh
 from ...idioms.foreach import read_positions
-from ...idioms.geometry_nodes_input import get_input, input_identifier, set_input
+from ...idioms.geometry_nodes_input import get_input, input_identifier, modifier_inputs, set_input
 from ...idioms.objects import create_object
 from ...modeling.captions import Caption
 from ...modeling.studio import Shot
@@ -73,6 +73,8 @@ class GnModifierInputs(Witness):
 
         yield self.reads_back.of([get_input(obj.modifiers[0], "Steps") for obj in stairs], expected=self.step_counts)
         for obj, count in zip(stairs, self.step_counts, strict=True):
+            key = input_identifier(obj.modifiers[0], "Steps")
+            yield self.reads_back.of([modifier_inputs(obj.modifiers[0])[key]], expected=[count], label=key)
             with evaluated_mesh(obj) as mesh:
                 top = read_positions(mesh)[:, 2].max(initial=0)
             yield self.height.of(top, expected=count * self.rise, label=obj.name)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ... import render_probe
 from ...core import ByVersion, Falsifier, Gate, Param, Readings, Witness
-from ...idioms.sequencer_strips import new_effect, span_of, strips_of
+from ...idioms.sequencer_strips import all_strips_in, new_effect, selected_strips_in, span_of, strips_of
 from ...measure.srgb import to_linear, to_srgb
 from ...modeling.studio import Shot
 from ...modeling.subjects import edit_suite
@@ -48,11 +48,13 @@ class VseCutList(Witness):
         within=1e-3,
         sentinel=True,
     )
+    listed = Gate("The editor lists all four strips, and the context the selected one", equals=(4, 1))
 
     other_collection = Falsifier("Use the other side's collection", trips=spelling, versions="<4.4 or >=5.0")
     other_keyword = Falsifier("End a strip with the other side's keyword", trips=spelling)
     early_handles = Falsifier("Read left_handle before it exists", trips=spelling, versions="<5.1")
     end_as_length = Falsifier("Give a shot's end frame as its length", trips=spans)
+    select_all = Falsifier("Select every strip", trips=listed)
     assume_range = Falsifier("Expect the cross to keep the range it was given", trips=clamped)
     late_resolution = Falsifier("Set the resolution after making the strips", trips=size, versions=">=5.2")
     effect_below = Falsifier("Put the cross on a channel below its inputs", trips=colours)
@@ -98,6 +100,11 @@ class VseCutList(Witness):
         strips = strips_of(scene)
         for name in cuts:
             yield self.spans.of(span_of(strips[name]), expected=cuts[name], label=name)
+        for strip in strips:
+            strip.select = self.select_all or strip.name == "Red"
+        if self.on(">=5.0"):
+            bpy.context.workspace.sequencer_scene = scene  # The context's strips are this scene's, not the window's.
+        yield self.listed.of((len(all_strips_in(scene.sequence_editor)), len(selected_strips_in(bpy.context))))
         overlap = (cuts["Blue"][0], cuts["Red"][1])
         yield self.clamped.of(span_of(strips["Cross"]), expected=cuts["Red"] if self.assume_range else overlap)
         if self.size.applies:

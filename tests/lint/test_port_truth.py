@@ -1,0 +1,165 @@
+"""What `port` writes, against what each real Blender does with it.
+
+In fixtures/lint/port.txt, `-` is a line before and `+` after. The ported script must leave in `result` what the original
+does on 4.2, or what `# expect:` says of one that runs nowhere.
+"""
+
+import os
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+
+import pytest
+from lint_cases import read_cases
+from lint_support import lint, ported, run_on
+from support import MAIN_VERSIONS
+
+from witness.lint import replacements
+from witness.lint.masks import LABELS
+from witness.lint.rewriting import helpers
+from witness.lint.rules import all_rules
+
+SETUP = tomllib.loads(replacements.TABLE_FILE.read_text("utf-8"))["setup"]
+CASES = read_cases("port.txt")
+VERSIONS = [each if each in MAIN_VERSIONS else pytest.param(each, marks=pytest.mark.thorough) for each in LABELS]
+TELL = "\nraise RuntimeError(repr(result))\n"
+
+
+def remark(case, word):
+    return found[1] if (found := re.search(f"# {word}: (.*)", case.broken)) else ""
+
+
+@cache
+def port_of(name):
+    return ported(SETUP + CASES[name].broken, remark(CASES[name], "target"))
+
+
+def results_on(version, scripts):
+    return {name: each["error"] for name, each in run_on(version, {n: c + TELL for n, c in scripts.items()}).items()}
+
+
+@cache
+def expected():
+    said = {name: remark(case, "expect") for name, case in CASES.items()}
+    originals = results_on("4.2", {name: SETUP + case.broken for name, case in CASES.items() if not said[name]})
+    assert all(each.startswith("RuntimeError: ") for each in originals.values()), originals
+    return originals | {name: f"RuntimeError: {text}" for name, text in said.items() if text}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_text_that_is_written_and_a_second_run(name):
+    text, result = port_of(name)
+    assert text.partition('"file")\n')[2] == CASES[name].fixed
+    assert result.mended and result.report.count("error") == 0
+    assert ported(text, remark(CASES[name], "target"))[0] == text
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_ported_script_does_what_the_original_did(version):
+    assert results_on(version, {name: port_of(name)[0] for name in CASES}) == expected()
+
+
+@cache
+def wholly_mended():
+    """Of the linter's own cases and examples, those in which `port` leaves nothing."""
+    scripts = {name: case.broken for name, case in read_cases().items()}
+    scripts |= {f"entry {number}": SETUP + each.old for number, each in enumerate(replacements.entries())}
+    scripts |= {name: rule.bad for name, rule in all_rules().items() if not rule.extension}
+    del scripts["error-reported-and-raised"]  # It imports a file that is not there.
+    results = {name: ported(code) for name, code in scripts.items() if "gpu.init" not in code}
+    return {name: text for name, (text, result) in results.items() if result.mended and not result.report.findings}
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_what_is_called_mended_runs(version):
+    assert len(wholly_mended()) > 250
+    outcomes = run_on(version, wholly_mended())
+    assert {name: each["error"][:150] for name, each in outcomes.items() if each} == {}
+
+
+@pytest.mark.skipif("WITNESS_FIELD" not in os.environ, reason="set WITNESS_FIELD to a folder of field cases")
+@pytest.mark.parametrize("version", MAIN_VERSIONS)
+def test_the_field_cases_run_afterwards(version):
+    paths = sorted(Path(os.environ["WITNESS_FIELD"]).glob("*/broken.py"))
+    outcomes = run_on(version, {path.parent.name: ported(path.read_text("utf-8"))[0] for path in paths})
+    assert paths and {name: each for name, each in outcomes.items() if each} == {}
+
+
+def test_each_recipe_is_for_a_name_of_its_entry_and_calls_only_helpers():
+    for entry in replacements.entries():
+        names = {replacements.Key.parse(each).name for each in (*entry.names, *entry.renamed)}
+        assert entry.port.keys() <= names | {*entry.renamed.values(), "strips", "strips_all"}
+        assert set(re.findall(r"(?<![\w.])(\w+)\(", str(entry.port))) <= helpers.definitions().keys()
+
+
+@pytest.mark.parametrize(
+    ("target", "written"),
+    [
+        (">=5.0", 'scene.render.engine = "BLENDER_EEVEE"\nprint(scene.sequence_editor.strips_all)\n'),
+        ("4.5", 'scene.render.engine = "BLENDER_EEVEE_NEXT"\nprint(scene.sequence_editor.sequences_all)\n'),
+    ],
+)
+def test_a_target_that_has_one_spelling_gets_no_helper(target, written):
+    start = "import bpy\nscene = bpy.context.scene\n"
+    given = 'scene.render.engine = "BLENDER_EEVEE_NEXT"\nprint(scene.sequence_editor.sequences_all)\n'
+    assert ported(start + given, target)[0] == start + written
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "bpy.context.object.data.use_auto_smooth = ask()",  # Dropping it would drop the call.
+        "bpy.context.object.data.use_auto_smooth = False",
+        "pick().active_object.data.calc_normals()",
+        "each_fcurve = 1\nlen(bpy.data.actions[0].fcurves)",
+        "import bgl\nbgl.glEnable(bgl.GL_BLEND)\nbgl.glPolygonOffset(1, 1)",
+        "import blf\nblf.size(0, 12, 144)",
+        "import numpy\nnumpy.msort([[1]])",
+        'KIND = "FAST"\nprint(KIND)\nbpy.context.object.modifiers.new("Cut", "BOOLEAN").solver = KIND',
+        'def make(tree):\n    return tree.nodes.new("ShaderNodeSeparateRGB")\nmake(bpy.data.materials[0].node_tree).outputs["R"]',
+        'bpy.types.Scene.mode = bpy.props.EnumProperty(items=[("A", "A", "")])\nprint(bpy.context.scene["mode"])',
+        'bpy.ops.wm.usd_export(filepath="""a\nb""", export_textures=True)',
+    ],
+)
+def test_what_cannot_be_mended_safely_is_left_and_listed(code):
+    code = f"import bpy\ndef pick():\n    return bpy.context\n{code}\n"
+    text, result = ported(code)
+    assert text == code
+    assert result.report.count("error") == lint(code).count("error") > 0
+
+
+def test_what_is_only_likely_is_left():
+    code = 'import bpy\nbpy.types.Scene.tally = bpy.props.IntProperty()\nbpy.context.scene["tally"] = 3\n'
+    text, result = ported(code)
+    assert (text, result.report.count("warning")) == (code, 1)
+
+
+def test_bgl_gives_way_to_gpu_state():
+    given = "import bpy, bgl\ndef draw():\n    bgl.glEnable(bgl.GL_BLEND)\n    bgl.glEnable(bgl.GL_LINE_SMOOTH)\n    bgl.glLineWidth(2)\n"
+    written = 'import gpu\nimport bpy\ndef draw():\n    gpu.state.blend_set("ALPHA")\n    gpu.state.line_width_set(2)\n'
+    assert ported(given)[0] == written
+
+
+def test_icons():
+    start = "import bpy\nclass P(bpy.types.Panel):\n    def draw(self, context):\n        self.layout.label(icon="
+    assert ported(f'{start}"ZOOMIN")\n')[0] == f'{start}"ADD")\n'
+    assert ported(f'{start}"SEQUENCE_COLOR_02")\n', ">=4.5")[0] == f'{start}"STRIP_COLOR_02")\n'
+    assert ported(f'{start}"RNA_ADD")\n')[0] == f'{start}"NONE" if bpy.app.version >= (5, 0) else "RNA_ADD")\n'
+
+
+def test_a_class_that_is_only_made_under_a_guard_is_not_blamed():
+    code = """
+        import bpy
+        class View:
+            def __init__(self, action):
+                self.action = action
+            def __len__(self):
+                return len(self.action.slots)
+        def size(action):
+            return len(View(action)) if bpy.app.version >= (5, 0) else 0
+        class Tool:
+            def run(self):
+                return size(bpy.data.actions[0])
+    """
+    assert lint(code).findings == []
