@@ -74,6 +74,13 @@ def groups_of(action: bpy.types.Action) -> Any:
     return FirstSlotChannels(action, "groups") if bpy.app.version >= (5, 0) else action.groups
 
 
+def id_root_of(action: bpy.types.Action) -> str:
+    """`action.id_root`, which went in 5.0: the type of what it animates."""
+    if bpy.app.version < (5, 0):
+        return str(action.id_root)
+    return str(action.slots[0].target_id_type) if action.slots else "UNSPECIFIED"
+
+
 def assign_action(animation_data: bpy.types.AnimData, action: Any) -> None:
     """From 4.4 an action moves nothing without a slot, and Blender picks one only if its name matches."""
     animation_data.action = action

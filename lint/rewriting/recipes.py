@@ -21,6 +21,9 @@ def by_entry(spot: Spot) -> None:
         return uvs.wrap_origins(spot, recipe["origin"])
     if "since" in recipe and not spot.target & ~mask_of(recipe["since"]):
         recipe = recipe["new"]
+    if "around" in recipe and not isinstance(spot.missed.written, ast.Constant):
+        value = spot.assigned(spot.node)
+        return spot.replace(value, spot.code(recipe["around"], value=spot.layout.argument(value)))
     if not recipe or (listed.other and not spot.target & ~names.other_spelling(spot.missed)[1]):
         return names.rename(spot)
     if "node" in recipe:
@@ -94,10 +97,13 @@ def _drop(spot: Spot, node: ast.Attribute, only: str | bool) -> None:
     if isinstance(node.ctx, ast.Load):
         call = as_a(ast.Call, as_a(ast.Expr, statement).value)
         need(call.func is node and all(map(is_inert, (node, *call.args, *call.keywords))))
+        others = []
     else:
-        value = spot.assigned(node)
-        need(is_inert(statement) and only in (True, ast.unparse(value)))
-    spot.fork("", EVERY & ~spot.missed.known)
+        assignment = as_a(ast.Assign, spot.parent(node))
+        need(is_inert(statement) and only in (True, ast.unparse(assignment.value)))
+        others = [each for each in assignment.targets if each is not node]
+        others += [assignment.value] * bool(others)
+    spot.fork(" = ".join(map(spot.layout.operand, others)), EVERY & ~spot.missed.known)
 
 
 def _is_tested(holder: ast.AST | None, node: ast.AST) -> bool:

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TypeVar
 
 from ..explain import version_test
@@ -17,6 +18,11 @@ _SIMPLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Delete, ast.R
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Module)
 # In these a conditional expression needs no brackets of its own.
 _ROOMY = (ast.Assign, ast.AnnAssign, ast.Return, ast.Call, ast.keyword, ast.List, ast.Set, ast.Expr)
+_VERSION_TESTS = {
+    version_test(mask): mask
+    for place in range(1, EVERY.bit_length())
+    for mask in (EVERY >> place, EVERY ^ EVERY >> place)
+}
 _Node = TypeVar("_Node")
 
 
@@ -56,11 +62,21 @@ class Spot:
     def change_by(self, rewrite: "Rewrite") -> Change | None:
         try:
             need(self.node in self.layout.parents)  # Not one that the linter made up for `getattr` or `setattr`.
+            self.target &= self._guard()
             rewrite(self)
         except Unfit:
             return None
         change = Change(tuple(self._splices), frozenset(self._helpers), frozenset(self._imports))
         return change if change.splices else None
+
+    def _guard(self) -> int:
+        """The releases that get past the plain tests of the version around it, such as an earlier round wrote."""
+        versions = EVERY
+        for node, holder in pairwise(self.layout.around(self.node)):
+            if isinstance(holder, ast.If) and node is not holder.test:
+                holds = _VERSION_TESTS.get(self.layout.text(holder.test))
+                versions &= EVERY if holds is None else holds if node in holder.body else ~holds
+        return versions
 
     @property
     def missed(self) -> Miss:

@@ -1,7 +1,7 @@
 import bpy
 
 from ...core import Falsifier, Gate, Param, Readings, Witness
-from ...idioms.action_fcurves import assign_action, each_fcurve, fcurves_of, groups_of
+from ...idioms.action_fcurves import assign_action, each_fcurve, fcurves_of, groups_of, id_root_of
 from ...idioms.objects import create_object
 
 
@@ -18,6 +18,7 @@ class ActionWithoutOwner(Witness):
     untouched = Gate("Looking for F-curves in an empty action makes no slot", equals=0)
     listed = Gate("The action lists its one F-curve and its one group", equals=(1, 1))
     moved = Gate("The object is where the key puts it", within=1e-6)
+    for_objects = Gate("The action is then one for objects", equals=True, sentinel=True)
 
     add_to_look = Falsifier("Add an F-curve and remove it again", trips=untouched, versions=">=5.0")
     no_group = Falsifier("Name no group", trips=listed)
@@ -42,3 +43,4 @@ class ActionWithoutOwner(Witness):
             assign_action(obj.animation_data_create(), action)
         bpy.context.scene.frame_set(2)
         yield self.moved.of(obj.location.z, expected=self.height)
+        yield self.for_objects.of(id_root_of(action) == "OBJECT")

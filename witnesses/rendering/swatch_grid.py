@@ -7,7 +7,7 @@ import numpy as np
 
 from ... import render_probe
 from ...core import ByVersion, Falsifier, Gate, Param, Readings, Witness
-from ...idioms.eevee_id import eevee_id
+from ...idioms.eevee_id import engine_id
 from ...idioms.principled_material import principled_material
 from ...measure.srgb import to_srgb
 from ...modeling import scenery, shapes
@@ -78,7 +78,7 @@ class SwatchGrid(Witness):
         other = "BLENDER_EEVEE_NEXT" if self.on(">=5.0") else "BLENDER_EEVEE"
         render.engine = "CYCLES"
         with self.engine_id.watching():
-            render.engine = other if self.other_engine_id else eevee_id()
+            render.engine = other if self.other_engine_id else engine_id(other)
         yield self.engine_id.of(render.engine)
 
         bpy.context.scene.cycles.use_light_tree = False
