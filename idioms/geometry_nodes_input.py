@@ -36,7 +36,8 @@ class ModifierInputs(Mapping[str, Any]):
     """The keys that a modifier had before 5.2: `Socket_2`, `Socket_2_use_attribute` and `Socket_2_attribute_name`."""
 
     def __init__(self, modifier: Any) -> None:
-        self._modifier, self._places = modifier, {}
+        self._modifier = modifier
+        self._places: dict[str, tuple[Any, str]] = {}
         suffixes = {"value": "", "type": "_use_attribute", "attribute_name": "_attribute_name"}
         for item in modifier.node_group.interface.items_tree if getattr(modifier, "node_group", None) else ():
             if item.item_type == "SOCKET":

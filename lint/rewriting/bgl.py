@@ -22,9 +22,9 @@ _SIZES = {"glLineWidth": "gpu.state.line_width_set", "glPointSize": "gpu.state.p
 
 def to_gpu(spot: Spot) -> None:
     statement, layout = as_a(ast.Import, spot.statement), spot.layout
-    (alias,) = (each for each in statement.names if each.name == "bgl")
+    alias = as_a(ast.alias, next((each for each in statement.names if each.name == "bgl"), None))
     # Another file may get the module from this one.
-    need(not spot.trace.project.mentions(r"from \.[\w.]* import (\*|.*\bbgl\b)") or layout.names[alias.name])
+    need(layout.names[alias.asname or "bgl"] or not spot.trace.project.mentions(r"from \.[\w.]* import (\*|.*\bbgl\b)"))
     for use in sorted(layout.names[alias.asname or alias.name], key=layout.start):
         function = as_a(ast.Attribute, spot.parent(use))
         if function.attr.startswith("GL_"):

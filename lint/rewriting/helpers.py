@@ -53,6 +53,8 @@ def _without_annotations(source: str) -> str:
             (line, column), end = layout.start(node), layout.end(node)
             has_default = layout.after(node).startswith(" = ")
             cuts.append(Splice((line, column + len(node.arg)), (end[0], end[1] + 3 * has_default), "=" * has_default))
+        elif isinstance(node, ast.AnnAssign):
+            cuts.append(Splice(layout.end(node.target), layout.end(node.annotation), ""))
         elif isinstance(node, ast.FunctionDef) and node.returns:
             line, column = layout.start(node.returns)
             cuts.append(Splice((line, column - len(" -> ")), layout.end(node.returns), ""))

@@ -80,8 +80,16 @@ def respell_keyword(spot: Spot, keyword: ast.keyword, new: str, versions: int) -
     if not spot.target & ~versions:
         return spot.splice(start, end, new)
     whole = spot.statement
+    if "\n" in layout.text(whole) or getattr(whole, "value", None) is not call:  # Too much to write twice.
+        either = (_as_dictionary(spot, each) for each in (new, layout.text(keyword)))
+        return spot.replace(keyword, "**({} if {test} else {})".format(*either, test=spot.test(versions)))
     text = layout.between(layout.start(whole), start) + new + layout.between(end, layout.end(whole))
     return spot.fork(text, versions)
+
+
+def _as_dictionary(spot: Spot, keyword: str) -> str:
+    name, _, value = keyword.partition("=")
+    return spot.code('{{"{name}": {value}}}', name=name.strip(), value=value.strip()) if name else "{}"
 
 
 def rename(spot: Spot) -> None:

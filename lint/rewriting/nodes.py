@@ -25,12 +25,24 @@ def swap(spot: Spot, other: str, sockets: Mapping[str, str]) -> None:
         side = spot.parent(use)
         key = getattr(spot.parent(side), "slice", None) if isinstance(side, ast.Attribute) else None
         if isinstance(key, ast.Constant):
-            if new := sockets.get(f"{last_name(side)}.{key.value}"):
-                names.respell_text(spot, key, key.value, new, versions)
+            if new := sockets.get(f"{last_name(side)}.{key.value!s}"):
+                names.respell_text(spot, key, str(key.value), new, versions)
         elif not isinstance(side, ast.Attribute | ast.Expr):
             _require_unasked(spot, sockets)
         else:
             need(not sockets or last_name(side) not in ("inputs", "outputs"))
+
+
+def new_group_socket(spot: Spot, side: str) -> None:
+    """`tree.inputs.new(type, name)`, through the tree's interface."""
+    sockets, layout = as_a(ast.Attribute, spot.node), spot.layout
+    call = as_a(ast.Call, spot.parent(function := as_a(ast.Attribute, spot.parent())))
+    given = dict(zip(("type", "name"), call.args, strict=False)) | {str(e.arg): e.value for e in call.keywords}
+    need(function.attr == "new" and given.keys() == {"type", "name"})
+    need(not any(isinstance(each, ast.Starred) for each in call.args))
+    parts = {key: layout.argument(value) for key, value in given.items()}
+    template = f'{{owner}}.interface.new_socket({{name}}, in_out="{side}", socket_type={{type}})'
+    spot.replace(call, spot.code(template, owner=layout.operand(sockets.value), **parts))
 
 
 def index_first_input(spot: Spot) -> None:
@@ -50,10 +62,11 @@ def index_first_input(spot: Spot) -> None:
 def _uses(spot: Spot, made: ast.AST) -> Iterator[ast.AST]:
     """The call itself, or each use of its variable until that is given something else."""
     holder = spot.parent(made)
-    if not (isinstance(holder, ast.Assign) and len(holder.targets) == 1 and isinstance(holder.targets[0], ast.Name)):
+    targets = [holder.target] if isinstance(holder, ast.AnnAssign) else getattr(holder, "targets", [])
+    if holder is None or len(targets) != 1 or not isinstance(targets[0], ast.Name):
         yield made
         return
-    variable, layout = holder.targets[0], spot.layout
+    variable, layout = targets[0], spot.layout
     uses = [each for each in layout.names[variable.id] if spot.scope in layout.around(each) and each is not variable]
     stores = [each for each in uses if isinstance(each.ctx, ast.Store)]
     end = min((layout.start(each) for each in stores if layout.start(each) > layout.start(variable)), default=None)

@@ -54,7 +54,7 @@ def port_project(project: Project, files: list[Path], target: int, disabled: Col
     def lint(sources: Sources) -> LintReport:
         known = {path: name for path, name in names.items() if name != home or sources[name] != blank}
         project.set_texts({path: sources[name].text for path, name in known.items() if name in sources})
-        return lint_project(project, dict(known), target, disabled)
+        return lint_project(project, dict(known.items()), target, disabled)
 
     def support(sources: Sources, attempt: Attempt) -> dict[str, list[Splice]]:
         return _support(project, sources, attempt, home)

@@ -30,12 +30,14 @@ def by_entry(spot: Spot) -> None:
         return nodes.swap(spot, recipe["node"], recipe.get("sockets", {}))
     if "text" in recipe:
         return spot.replace(names.spelled_out(spot, spot.missed.written, spot.missed.name), spot.code(recipe["text"]))
+    if "side" in recipe:
+        return nodes.new_group_socket(spot, recipe["side"])
     if "call" in recipe:
         return _call(spot, recipe["call"])
     if "values" in recipe:
         keyword = as_a(ast.keyword, spot.missed.written)
-        new = recipe["values"].get(repr(as_a(ast.Constant, keyword.value).value))
-        need(new is not None)
+        new = recipe["values"].get(ast.unparse(keyword.value), recipe["values"].get("any"))
+        need(new is not None and is_inert(keyword))
         return names.respell_keyword(spot, keyword, spot.code(new), EVERY & ~spot.missed.known)
     _attribute(spot, as_a(ast.Attribute, spot.node), recipe)
     return _ALSO[recipe["also"]](spot) if "also" in recipe else None

@@ -20,11 +20,9 @@ def patch(files: Mapping[Path, bytes]) -> bytes:
     lines: list[bytes] = []
     for path, new in sorted(files.items()):
         old, name = _present(path), os.fsencode(_from_here(path))
-        headings = (b"/dev/null" if old is None else b"a/" + name, b"b/" + name)
-        ending = b"\t" * (b" " in name)
-        lines += difflib.diff_bytes(
-            difflib.unified_diff, _lines(old or b""), _lines(new), *(each + ending for each in headings)
-        )
+        name += b"\t" * (b" " in name)
+        before = b"/dev/null" if old is None else b"a/" + name
+        lines += difflib.diff_bytes(difflib.unified_diff, _lines(old or b""), _lines(new), before, b"b/" + name)
     return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
 
 

@@ -38,11 +38,8 @@ def rewrite(spot: Spot) -> None:
     if node.attr == "use_nodes":
         need(ast.unparse(spot.assigned(node)) == "True" and is_inert(node))
         return spot.fork("", mask_of(">=5.0"))
-    owner = next(
-        atom.name
-        for atom in spot.trace.atoms(node.value)
-        if isinstance(atom, Instance) and record.exists(atom.name) & NEWEST
-    )
+    names = (atom.name for atom in spot.trace.atoms(node.value) if isinstance(atom, Instance))
+    owner = next((name for name in names if record.exists(name) & NEWEST), "")
     mark = record.deprecation(owner, node.attr)
     other = as_a(re.Match, re.fullmatch(r"Replaced by '\.(\w+)'\.?", mark.note if mark else ""))[1]
     return respell_attribute(spot, node, other, record.mask_of_members(record.members(owner, other)))

@@ -62,7 +62,7 @@ def check(trace: Trace) -> Iterator[Remark]:
 
 def rewrite(spot: Spot) -> None:
     trace = spot.trace
-    key = next(key for site, key, _ in _keys(trace) if site.node is spot.node)
+    key = as_a(ast.expr, next((key for site, key, _ in _keys(trace) if site.node is spot.node), None))
     depth = len(as_a(Path, trace.path).relative_to(as_a(Extension, extension_of(trace)).root).parts)
     if depth > 1:
         statement = f"from {'.' * depth} import __package__ as base_package"

@@ -1,7 +1,7 @@
 """What `port` writes, against what each real Blender does with it.
 
-In fixtures/lint/port.txt, `-` is a line before and `+` after. The ported script must leave in `result` what the original
-does on 4.2, or what `# expect:` says of one that runs nowhere.
+In fixtures/lint/port.txt, `-` is a line before and `+` after. The ported script must leave in `result` what the
+original does on 4.2, or what `# expect:` says of one that runs nowhere.
 """
 
 import os
@@ -23,6 +23,7 @@ from witness.lint.rules import all_rules
 SETUP = tomllib.loads(replacements.TABLE_FILE.read_text("utf-8"))["setup"]
 CASES = read_cases("port.txt")
 VERSIONS = [each if each in MAIN_VERSIONS else pytest.param(each, marks=pytest.mark.thorough) for each in LABELS]
+NEEDS_A_WINDOW = re.compile("gpu.init|invoke_props_dialog")
 TELL = "\nraise RuntimeError(repr(result))\n"
 
 
@@ -67,7 +68,7 @@ def wholly_mended():
     scripts |= {f"entry {number}": SETUP + each.old for number, each in enumerate(replacements.entries())}
     scripts |= {name: rule.bad for name, rule in all_rules().items() if not rule.extension}
     del scripts["error-reported-and-raised"]  # It imports a file that is not there.
-    results = {name: ported(code) for name, code in scripts.items() if "gpu.init" not in code}
+    results = {name: ported(code) for name, code in scripts.items() if not NEEDS_A_WINDOW.search(code)}
     return {name: text for name, (text, result) in results.items() if result.mended and not result.report.findings}
 
 
@@ -117,9 +118,10 @@ def test_a_target_that_has_one_spelling_gets_no_helper(target, written):
         "import blf\nblf.size(0, 12, 144)",
         "import numpy\nnumpy.msort([[1]])",
         'KIND = "FAST"\nprint(KIND)\nbpy.context.object.modifiers.new("Cut", "BOOLEAN").solver = KIND',
-        'def make(tree):\n    return tree.nodes.new("ShaderNodeSeparateRGB")\nmake(bpy.data.materials[0].node_tree).outputs["R"]',
+        'def make(tree):\n    return tree.nodes.new("ShaderNodeSeparateRGB")\n'
+        'make(bpy.data.materials[0].node_tree).outputs["R"]',
         'bpy.types.Scene.mode = bpy.props.EnumProperty(items=[("A", "A", "")])\nprint(bpy.context.scene["mode"])',
-        'bpy.ops.wm.usd_export(filepath="""a\nb""", export_textures=True)',
+        'bpy.context.scene.eevee.use_gtao = """a\nb""" != ""',  # Indenting it would change the string.
     ],
 )
 def test_what_cannot_be_mended_safely_is_left_and_listed(code):
@@ -136,7 +138,8 @@ def test_what_is_only_likely_is_left():
 
 
 def test_bgl_gives_way_to_gpu_state():
-    given = "import bpy, bgl\ndef draw():\n    bgl.glEnable(bgl.GL_BLEND)\n    bgl.glEnable(bgl.GL_LINE_SMOOTH)\n    bgl.glLineWidth(2)\n"
+    given = "import bpy, bgl\ndef draw():\n    bgl.glEnable(bgl.GL_BLEND)\n"
+    given += "    bgl.glEnable(bgl.GL_LINE_SMOOTH)\n    bgl.glLineWidth(2)\n"
     written = 'import gpu\nimport bpy\ndef draw():\n    gpu.state.blend_set("ALPHA")\n    gpu.state.line_width_set(2)\n'
     assert ported(given)[0] == written
 
