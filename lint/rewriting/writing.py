@@ -6,6 +6,7 @@ import tempfile
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from ...core.errors import UsageError
@@ -28,6 +29,7 @@ def patch(files: Mapping[Path, bytes]) -> bytes:
 
 def keep_copies(files: Mapping[Path, bytes]) -> Path | None:
     """Of the files that no version control holds. Returns their folder, which is outside the add-on."""
+    _index_of.cache_clear()
     loose = [absolute(path) for path in files if path.exists() and not _is_versioned(absolute(path))]
     if not loose:
         return None
@@ -93,4 +95,15 @@ def _from_here(path: Path) -> str:
 
 
 def _is_versioned(path: Path) -> bool:
-    return any(os.path.exists(folder / name) for folder in path.parents for name in _VERSION_CONTROL)
+    """Git's index spells out the paths that it tracks, so a file that merely lies in a repository does not count."""
+    for folder in path.parents:
+        if (folder / ".git").is_dir():
+            return os.fsencode(path.relative_to(folder).as_posix()) + b"\0" in _index_of(folder)
+        if any(os.path.exists(folder / name) for name in _VERSION_CONTROL):
+            return True
+    return False
+
+
+@lru_cache(maxsize=1)
+def _index_of(folder: Path) -> bytes:
+    return _present(folder / ".git" / "index") or b""

@@ -55,6 +55,12 @@ def port(tmp_path_factory, tmp_path):
     return run
 
 
+def tracked(folder):
+    for command in (["init"], ["add", "."]):
+        assert call(["git", *command], cwd=folder).returncode == 0
+    return folder
+
+
 def contents(folder):
     files = (each for each in folder.rglob("*") if each.is_file() and not {".git", "__pycache__"} & set(each.parts))
     return {each.relative_to(folder).as_posix(): each.read_bytes() for each in files}
@@ -126,10 +132,13 @@ def test_diff_writes_nothing_and_its_patch_gives_the_same_files(port, tmp_path, 
 
 
 def test_originals_are_kept_only_outside_version_control(port, tmp_path):
-    write_files(tmp_path, {"loose/a.py": ENGINE, "held/a.py": ENGINE, "held/.git/HEAD": ""})
+    write_files(tmp_path, {"loose/a.py": ENGINE, "held/a.py": ENGINE})
+    tracked(tmp_path / "held")
     assert "originals" not in port("held").stdout
     kept = re.search("kept in (.*)", port("loose").stdout)[1]
     assert contents(Path(kept)) == {"a.py": ENGINE.encode()}
+    write_files(tmp_path, {"held/untracked.py": ENGINE})
+    assert "originals" in port("held").stdout
 
 
 def test_files_are_written_together_or_not_at_all(tmp_path):
@@ -187,7 +196,7 @@ BLENDERS = ["--blender", RECENT_LTS_VERSIONS[0], "--blender", DEFAULT_VERSION]
 
 
 def test_verify_keeps_a_port_that_made_things_better(port, tmp_path):
-    write_files(tmp_path, ADDON | {".git/HEAD": ""})
+    tracked(write_files(tmp_path, ADDON))
     done = port("tool", "--verify", *BLENDERS)
     before, after = map(int, re.search(r"Verified: (\d+) cases worked before and (\d+)", done.stdout).groups())
     assert done.returncode == 0 and after > before
@@ -196,7 +205,7 @@ def test_verify_keeps_a_port_that_made_things_better(port, tmp_path):
 def test_verify_puts_the_originals_back(port, tmp_path):
     check = 'assert "each_" + "fcurve" not in globals()\n                return'
     files = ADDON | {"tool/parts/counting.py": ADDON["tool/parts/counting.py"].replace("return", check)}
-    before = contents(write_files(tmp_path, files | {".git/HEAD": ""}))
+    before = contents(tracked(write_files(tmp_path, files)))
     done = port("tool", "--verify", *BLENDERS[:2])
     assert (done.returncode, contents(tmp_path)) == (1, before)
     assert "Stopped working: operator object.count_curves" in done.stdout
