@@ -50,7 +50,8 @@ class Comparison:
         self._gained &= after.depths < before.depths - 0.05
         self._lost = self._covered & ~self._backs & (after.depths > before.depths + _HOLE_DEPTH)
         self._lost &= np.isclose(after.culled_depths, before.depths, rtol=0, atol=_HOLE_DEPTH)
-        self._compared = (self._covered | (after.owners >= 0)) & ~self._backs
+        # Rounding alone moves an outline into the pixel beside it, so the space counts from the one after.
+        self._compared = (self._covered | ((after.owners >= 0) & _inner(self._groups))) & ~self._backs
         if turned:
             self._compared &= ~self._gained & ~self._lost
         if slide:

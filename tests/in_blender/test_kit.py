@@ -12,6 +12,7 @@ from witness.measure.mesh_arrays import MeshArrays
 from witness.modeling import kit as k
 from witness.modeling.kit.lettering import lettering
 from witness.pipeline.audit.auditing import audit_objects
+from witness.witnesses.showcase._base import STRICT
 
 CASK = [(0.25, 0), (0.3, 0.3), (0.25, 0.6)]
 ROW = np.linspace((0, 0, 0), (0.1, 0, 0), 6)
@@ -52,7 +53,7 @@ def made(make, seed=0, surface=k.OAK, **options):
 
 @pytest.mark.parametrize("name", PARTS)
 def test_a_part_is_closed_outward_and_unwrapped(name):
-    findings = audit_objects([made(PARTS[name])], "unity").findings
+    findings = audit_objects([made(PARTS[name])], STRICT).findings
     assert [str(finding) for finding in findings] == []
 
 

@@ -50,6 +50,13 @@ def test_a_part_that_moved_a_little(tmp_path, monkeypatch):
     assert (report.gate("lod0_error").ok, report.gate("places").detail) == (True, "Button")
 
 
+@pytest.mark.parametrize(("growth", "fails"), [(1.0005, False), (1.1, True)])
+def test_an_outline_counts_once_it_has_moved_by_over_a_pixel(growth, fails, tmp_path, monkeypatch):
+    sphere("Ball", segments=32, material=principled_material("Paint"))
+    export_with(monkeypatch, lambda: bpy.context.scene.objects["Ball"].data.transform(Matrix.Scale(growth, 4)))
+    assert ("render" in failed(attempt(tmp_path, "godot", origin="keep"))) == fails
+
+
 @pytest.mark.parametrize("budget", [None, 150])
 def test_a_skin_that_follows_the_wrong_bones(budget, tmp_path, monkeypatch):
     worm()

@@ -33,7 +33,6 @@ from ...pipeline.prepare.run import prepare
 TOUCHING = 0.004
 FINEST = 0.8  # Of the modelled triangles. The normal map keeps what the rest showed.
 LODS = (1.0, 0.5, 0.25)
-BAKE_SIZE = 1024  # Much less, and thin pieces get no texel of their own.
 # A prop may not have what other models have on purpose. Its wear is vertex colour, which `prepare` then bakes.
 _NAMED = dict.fromkeys(("open-edges", "missing-uvs", "degenerate-uvs", "overlapping-uvs"), "warning")
 STRICT = profile_from({"extends": "unity", "severities": _NAMED | {"unshown-shading": "off"}}, "props")
@@ -47,6 +46,8 @@ class Prop(Witness, abstract=True):
     real_size: ClassVar[tuple[float, float]]
     # The most triangles that it may have, whatever its parameters.
     budget: ClassVar[int] = 6000
+    # Much less, and thin pieces and bevels get no texel of their own.
+    bake_size: ClassVar[int] = 1024
     shot: ClassVar[Shot] = Shot(azimuth=32, elevation=20)
     # For the still, a part that shines on its surroundings, and how many watts.
     glow: ClassVar[tuple[str, float] | None] = None
@@ -140,7 +141,7 @@ class Prop(Witness, abstract=True):
             lods=(1.0, 0.999, 0.998) if self.skip_decimate else LODS,
             collider="none" if self.skip_collider else "convex",
             bake_normals=not self.skip_bake,
-            bake_size=BAKE_SIZE,
+            bake_size=self.bake_size,
         )
         report = prepare([root, *root.children], self.name, self.folder, options)
         faults = report.failures

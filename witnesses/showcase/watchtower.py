@@ -30,6 +30,7 @@ class Watchtower(Prop):
 
     still = "A timber watchtower on four cross-braced legs, with a ladder, a boarded parapet, a red roof and a pennant."
     real_size = (6.0, 10.0)
+    bake_size = 2048
     budget = 9000
     shot = Shot(azimuth=35, elevation=12)
 
