@@ -54,7 +54,7 @@ def test_a_part_that_moved_a_little(tmp_path, monkeypatch):
 def test_an_outline_counts_once_it_has_moved_by_over_a_pixel(growth, fails, tmp_path, monkeypatch):
     sphere("Ball", segments=32, material=principled_material("Paint"))
     export_with(monkeypatch, lambda: bpy.context.scene.objects["Ball"].data.transform(Matrix.Scale(growth, 4)))
-    assert ("render" in failed(attempt(tmp_path, "godot", origin="keep"))) == fails
+    assert attempt(tmp_path, "godot", origin="keep").gate("render").ok != fails
 
 
 @pytest.mark.parametrize("budget", [None, 150])
