@@ -1,7 +1,7 @@
 """`port` on real add-ons, whose git clones are in the folder that WITNESS_ADDONS names. The clones are only read.
 
 A line counts if lint_labels/ calls its error true, and is mended if `port` changed something for it and leaves no error
-on it. It exits with 1 if under 80% are mended, an error appears on a new line, or a second run changes anything.
+on it. It exits with 1 if under 80% are mended, a file gets a new error, or a second run changes anything.
 """
 
 import argparse
@@ -35,6 +35,10 @@ def errors(findings: list[dict[str, Any]]) -> dict[Place, dict[str, Any]]:
     return {place_of(each): each for each in findings if each["severity"] == "error"}
 
 
+def kinds(findings: list[dict[str, Any]]) -> set[tuple[str, str]]:
+    return {(each["path"], each["subject"] or each["message"]) for each in findings if each["severity"] == "error"}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--set", choices=("developed-on", "set-aside"), default="developed-on")
@@ -48,13 +52,15 @@ def main() -> int:
             continue
         name, inside = addon["repository"].partition("/")[2], addon["folder"]
         with checked_out(Path(os.environ["WITNESS_ADDONS"], name), addon["commit"]) as folder:
-            before = errors(witness(folder, "lint", inside)["findings"])
+            before = witness(folder, "lint", inside)["findings"]
             report = witness(folder, "port", inside, "--diff")
             witness(folder, "port", inside)
             again = witness(folder, "port", inside, "--diff")["files"]
         left = errors(report["findings"])
         mended = (true & errors(report["mended"]).keys()) - left.keys()
-        counts = Counter(true=len(true), mended=len(mended), new=len(left.keys() - before.keys()), again=len(again))
+        counts = Counter(
+            true=len(true), mended=len(mended), new=len(kinds(report["findings"]) - kinds(before)), again=len(again)
+        )
         causes.update((left.get(each) or {}).get("subject") or "another cause" for each in true - mended)
         totals += counts
         print(f"{name}: {share(len(mended), len(true))}, {counts['new']} new, {len(again)} changed again", flush=True)

@@ -118,7 +118,7 @@ class _Schedule:
 
     def _cover(self, function: Function) -> None:
         walk, name = self.walk, function.node.name
-        if self.postponed is not None and (cls := function.owner) and cls.named_on is None and not cls.api_base:
+        if self.postponed is not None and function.owner and self._may_yet_be_named(function.owner):
             self.postponed.append(function)
             return
         is_entry = function in self.entries
@@ -135,6 +135,9 @@ class _Schedule:
         if live:
             function.is_walked_in_general = True
             self._call(function, live)
+
+    def _may_yet_be_named(self, cls: OwnClass) -> bool:
+        return cls.named_on is None and not cls.api_base and self.walk.index.is_mentioned(cls.title)
 
     def _call(self, function: Function, live: int, is_doubtful: bool = False) -> Value:
         walk = self.walk
