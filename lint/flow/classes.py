@@ -39,7 +39,7 @@ _KEPT_IN_CONTAINERS = (Instance, OwnInstance, OwnClass, OwnModule, Function)
 
 def define(walk: Walk, node: ast.ClassDef) -> None:
     is_guarded = functions.is_guarded(walk, node.decorator_list)
-    cls = OwnClass(node.name, [alternatives(walk.evaluate(base))[0] for base in node.bases])
+    cls = OwnClass([alternatives(walk.evaluate(base))[0] for base in node.bases], node.name)
     for keyword in node.keywords:
         if isinstance(metaclass := sole(walk.evaluate(keyword.value)), OwnClass) and keyword.arg == "metaclass":
             cls.metaclass = metaclass

@@ -40,7 +40,7 @@ class OwnModule(Atom):
 class OwnClass(Atom):
     """`fields` is what its methods keep on `self`. `named_on` is the releases on which some line names it."""
 
-    def __init__(self, title: str, bases: list[Atom]) -> None:
+    def __init__(self, bases: list[Atom], title: str = "") -> None:
         self.title = title  # Not `name`, by which an atom is taken for one of the API.
         self.members: dict[str, Value] = {}
         self.fields: dict[str, Value] = {}
