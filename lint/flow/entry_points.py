@@ -4,6 +4,7 @@ Callers come first, so that a helper is known by its arguments and by the guards
 """
 
 import re
+from functools import lru_cache
 
 from .. import record
 from ..masks import EVERY
@@ -26,7 +27,7 @@ class _Schedule:
         self.walk = walk
         self.entries: set[Function] = set()  # Those that something outside the project may call, on any release.
         self.polled_on: dict[OwnClass, int] = {}
-        self.postponed: list[Function] | None = []  # Methods of a class that a line still to be walked may name.
+        self.postponed: list[Function] | None = []  # Methods of a class that may be made on some releases only.
 
     def run(self) -> None:
         walk = self.walk
@@ -118,7 +119,7 @@ class _Schedule:
 
     def _cover(self, function: Function) -> None:
         walk, name = self.walk, function.node.name
-        if self.postponed is not None and function.owner and self._may_yet_be_named(function.owner):
+        if self.postponed is not None and function.owner and self._may_yet_be_named(function.owner, function):
             self.postponed.append(function)
             return
         is_entry = function in self.entries
@@ -136,8 +137,11 @@ class _Schedule:
             function.is_walked_in_general = True
             self._call(function, live)
 
-    def _may_yet_be_named(self, cls: OwnClass) -> bool:
-        return cls.named_on is None and not cls.api_base and self.walk.index.is_mentioned(cls.title)
+    def _may_yet_be_named(self, cls: OwnClass, function: Function) -> bool:
+        """Any other class goes in its turn, since what follows learns from its fields."""
+        if cls.named_on is not None or cls.api_base:
+            return False
+        return cls.title in _chosen_by_version(function.trace.source)
 
     def _call(self, function: Function, live: int, is_doubtful: bool = False) -> Value:
         walk = self.walk
@@ -167,6 +171,13 @@ class _Schedule:
                 if outcome.known is None and not outcome.doubt:
                     self.polled_on[cls] = outcome.yes | ~live
         return self.polled_on[cls]
+
+
+@lru_cache(maxsize=64)
+def _chosen_by_version(source: str) -> set[str]:
+    """What is called on a line that tests the version."""
+    lines = re.findall(r"(?m)^.*app\.version.*", source) if "app.version" in source else ()
+    return {name for line in lines for name in re.findall(r"\b(\w+)\(", line)}
 
 
 def _signature_in_api(function: Function) -> str:

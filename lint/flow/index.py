@@ -7,7 +7,7 @@ import re
 from collections import Counter
 
 _WORD = re.compile(r"[^\W\d]\w*")
-_DEFINED = re.compile(r"(?:def|class) (\w+)")
+_DEFINED = re.compile(r"def (\w+)")
 _ASSIGNMENT = r"(?=(?:, *[\w.]+)* *(?::[^=\n]+|[-+|*])?=[^=])"
 _STORED = re.compile(rf"\.(\w+){_ASSIGNMENT}")
 _STORED_ON_SELF = re.compile(rf"(?:self|cls)\.(\w+){_ASSIGNMENT}(.*)")
