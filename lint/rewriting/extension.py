@@ -66,7 +66,7 @@ def manifest_for(source: AddonSource, target: int, entry: str) -> tuple[dict[str
         "license": [f"SPDX:{licence or _LICENCE}"],
     }
     manifest["tagline"] = manifest["tagline"] or manifest["id"][:_LONGEST]
-    if website := _line(info.get("doc_url") or info.get("wiki_url")):
+    if (website := _line(info.get("doc_url") or info.get("wiki_url"))).startswith(("http://", "https://")):
         manifest["website"] = website
     if info.get("category") in _TAGS:
         manifest["tags"] = [info["category"]]
