@@ -19,9 +19,24 @@ _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
 def narrowed(source: str, target: int) -> str:
     """`target` is a mask of releases. The text is edited, not regenerated, so comments and layout stay."""
     releases = [release for place, release in enumerate(RELEASES) if target >> place & 1]
-    while (shorter := _without_one_branch(source, releases)) is not None:
+    used = _names_in(source)
+    while (shorter := _without_one_branch(source, releases) or _without_one_orphan(source, used)) is not None:
         source = shorter
     return source
+
+
+def _names_in(source: str) -> set[str]:
+    return {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
+
+
+def _without_one_orphan(source: str, once_used: set[str]) -> str | None:
+    """A class or a private function that only another release's branch needed."""
+    unused, lines = once_used - _names_in(source), source.splitlines(keepends=True)
+    for node in ast.parse(source).body:
+        is_inner = isinstance(node, ast.ClassDef) or (isinstance(node, ast.FunctionDef) and node.name[0] == "_")
+        if is_inner and getattr(node, "name", "") in unused and not getattr(node, "decorator_list", None):
+            return "".join(lines[: node.lineno - 1]) + "".join(lines[_last_line(node) :]).lstrip("\n")
+    return None
 
 
 def _without_one_branch(source: str, releases: list[Release]) -> str | None:

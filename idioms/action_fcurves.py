@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 
-def first_channelbag(action: bpy.types.Action) -> Any:
+def _first_channelbag(action: bpy.types.Action) -> Any:
     """What holds the F-curves of an action's first slot, from 4.4. None if it has none."""
     if action.slots and action.layers and action.layers[0].strips:
         return action.layers[0].strips[0].channelbag(action.slots[0])
@@ -15,7 +15,7 @@ def first_channelbag(action: bpy.types.Action) -> Any:
 
 def each_fcurve(action: bpy.types.Action) -> Any:
     """`action.fcurves`, which went in 5.0, for going through."""
-    return getattr(first_channelbag(action), "fcurves", ()) if bpy.app.version >= (5, 0) else action.fcurves
+    return getattr(_first_channelbag(action), "fcurves", ()) if bpy.app.version >= (5, 0) else action.fcurves
 
 
 class FirstSlotChannels:
@@ -25,7 +25,7 @@ class FirstSlotChannels:
         self._action, self._kind = action, kind
 
     def _present(self) -> Any:
-        return getattr(first_channelbag(self._action), self._kind, ())
+        return getattr(_first_channelbag(self._action), self._kind, ())
 
     def _ensured(self, data_path: str = "") -> Any:
         action = self._action
@@ -84,5 +84,9 @@ def id_root_of(action: bpy.types.Action) -> str:
 def assign_action(animation_data: bpy.types.AnimData, action: Any) -> None:
     """From 4.4 an action moves nothing without a slot, and Blender picks one only if its name matches."""
     animation_data.action = action
-    if bpy.app.version >= (4, 4) and action and not animation_data.action_slot:
+    if bpy.app.version < (4, 4):
+        return
+    if action and not action.slots:  # Or the F-curves that it gets later would be in a slot that nothing plays.
+        action.slots.new(animation_data.id_data.id_type, animation_data.id_data.name)
+    if action and not animation_data.action_slot:
         animation_data.action_slot = next(iter(animation_data.action_suitable_slots), None)

@@ -35,7 +35,9 @@ def find_compositor_tree(scene: bpy.types.Scene) -> Any:
 def compositor_tree_of(scene: bpy.types.Scene) -> Any:
     """The same for code that has set `use_nodes`, which before 5.0 made a tree with these two nodes."""
     tree = find_compositor_tree(scene)
-    if tree is None and bpy.app.version >= (5, 0):
+    if bpy.app.version < (5, 0):
+        return tree
+    if tree is None:
         tree = bpy.data.node_groups.new("Compositing", "CompositorNodeTree")
         if bpy.app.version >= (5, 3):
             scene.compositor_effects.new(tree.name).node_group = tree

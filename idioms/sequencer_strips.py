@@ -44,10 +44,8 @@ def selected_strips_in(context: Any) -> Any:
 
 def add_effect(strips: Any, name: str, type: str, channel: int, frame_start: int, **keywords: Any) -> Any:
     """`strips.new_effect`, with the keywords of any version."""
-    if bpy.app.version >= (5, 0) and "frame_end" in keywords:
-        keywords["length"] = max(keywords.pop("frame_end") - frame_start, 0)
-    elif bpy.app.version < (5, 0) and "length" in keywords:
-        keywords["frame_end"] = frame_start + keywords.pop("length")
+    end = keywords.pop("frame_end", frame_start + keywords.pop("length", 0))
+    keywords |= {"length": max(end - frame_start, 0)} if bpy.app.version >= (5, 0) else {"frame_end": end}
     other, own = ("seq", "input") if bpy.app.version >= (4, 5) else ("input", "seq")
     keywords = {key.replace(other, own): value for key, value in keywords.items()}
     return strips.new_effect(name, type, channel, frame_start, **keywords)

@@ -7,14 +7,11 @@ from .spot import Spot, Unfit
 
 
 def assign_slots(spot: Spot) -> None:
-    """From 5.0 an action that got its F-curves first gets no slot when it is assigned, and so would move nothing."""
+    """Code that adds F-curves must give the action's owner their slot, or they would move nothing."""
     if last_name(spot.parent()) != "new" and not isinstance(spot.parent(), ast.Assign):
         return
-    scope, start = spot.scope, spot.layout.start(spot.node)
     for _, node in spot.trace.uses("action", "AnimData"):
-        is_later = spot.layout.start(node) > start or scope not in spot.layout.around(node)
-        is_new = last_name(getattr(spot.parent(node), "value", None)) == "new"  # It gets its slot with its first curve.
-        if isinstance(node.ctx, ast.Store) and is_later and not is_new and node not in spot.claimed:
+        if isinstance(node.ctx, ast.Store) and node not in spot.claimed:
             try:
                 assign_with_slot(spot, node)
             except Unfit:

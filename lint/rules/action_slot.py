@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ..masks import mask_of
 from ..rewriting.actions import assign_with_slot
-from ..rewriting.spot import Spot, as_a, need
+from ..rewriting.spot import Spot, as_a
 from ..rule import Rule
 from ..trace import Remark, Site, Trace, last_name, place_of
 
@@ -70,9 +70,7 @@ def check(trace: Trace) -> Iterator[Remark]:
 
 
 def rewrite(spot: Spot) -> None:
-    node = as_a(ast.Attribute, spot.node)
-    need(last_name(_origin(spot.trace, Site(node, spot.scope, (), 0, False), spot.assigned(node))) != "new")
-    assign_with_slot(spot, node)
+    assign_with_slot(spot, as_a(ast.Attribute, spot.node))
 
 
 RULE = Rule(

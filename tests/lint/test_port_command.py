@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import tomllib
 from pathlib import Path
 
@@ -55,6 +56,9 @@ def port(tmp_path_factory, tmp_path):
     return run
 
 
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed, as under wine")
+
+
 def tracked(folder):
     for command in (["init"], ["add", "."]):
         assert call(["git", *command], cwd=folder).returncode == 0
@@ -72,7 +76,7 @@ def test_an_addon_gets_one_module_with_only_what_it_uses_and_a_second_run_change
     after = contents(tmp_path)
     assert done.returncode == 0 and "Mended 2 errors" in done.stdout
     assert after.keys() - before.keys() == {"tool/blender_compat.py"}
-    assert re.findall(rb"(?m)^def (\w+)", after["tool/blender_compat.py"]) == [b"first_channelbag", b"each_fcurve"]
+    assert re.findall(rb"(?m)^def (\w+)", after["tool/blender_compat.py"]) == [b"_first_channelbag", b"each_fcurve"]
     assert b"import bpy\nfrom ..blender_compat import each_fcurve\n" in after["tool/parts/counting.py"]
     assert b"def eevee_id" in after["tool/tests/test_it.py"]  # A test is not run as a part of the package.
     assert (port("tool").returncode, contents(tmp_path)) == (0, after)
@@ -120,6 +124,7 @@ def test_the_test_for_a_reload_is_not_upset(port, tmp_path):
     assert (tmp_path / "tool/__init__.py").read_text().startswith(f"{start}import bpy\n")
 
 
+@needs_git
 def test_diff_writes_nothing_and_its_patch_gives_the_same_files(port, tmp_path, tmp_path_factory):
     files = ADDON | {"lone script.py": ENGINE.rstrip()}
     before = contents(write_files(tmp_path, files))
@@ -131,6 +136,7 @@ def test_diff_writes_nothing_and_its_patch_gives_the_same_files(port, tmp_path, 
     assert contents(twin) == contents(tmp_path)
 
 
+@needs_git
 def test_originals_are_kept_only_outside_version_control(port, tmp_path):
     write_files(tmp_path, {"loose/a.py": ENGINE, "held/a.py": ENGINE})
     tracked(tmp_path / "held")
@@ -195,6 +201,7 @@ def test_bad_usage_changes_nothing(arguments, said, port, tmp_path):
 BLENDERS = ["--blender", RECENT_LTS_VERSIONS[0], "--blender", DEFAULT_VERSION]
 
 
+@needs_git
 def test_verify_keeps_a_port_that_made_things_better(port, tmp_path):
     tracked(write_files(tmp_path, ADDON))
     done = port("tool", "--verify", *BLENDERS)
@@ -202,6 +209,7 @@ def test_verify_keeps_a_port_that_made_things_better(port, tmp_path):
     assert done.returncode == 0 and after > before
 
 
+@needs_git
 def test_verify_puts_the_originals_back(port, tmp_path):
     check = 'assert "each_" + "fcurve" not in globals()\n                return'
     files = ADDON | {"tool/parts/counting.py": ADDON["tool/parts/counting.py"].replace("return", check)}
