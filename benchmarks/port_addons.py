@@ -36,7 +36,9 @@ def errors(findings: list[dict[str, Any]]) -> dict[Place, dict[str, Any]]:
 
 
 def kinds(findings: list[dict[str, Any]]) -> set[tuple[str, str]]:
-    return {(each["path"], each["subject"] or each["message"]) for each in findings if each["severity"] == "error"}
+    """A node is the same error whether or not the linter can tell its kind of tree."""
+    found = (each for each in findings if each["severity"] == "error")
+    return {(each["path"], (each["subject"] or each["message"]).partition(" of a ")[0]) for each in found}
 
 
 def main() -> int:
