@@ -84,6 +84,13 @@ def require_rules(names: tuple[str, ...]) -> None:
             raise UsageError(f"no rule is called {name!r}{suggestion(name, all_rules())}")
 
 
+def rules_named(given: list[str]) -> tuple[str, ...]:
+    """As `--ignore` takes them: repeated, or between commas."""
+    names = tuple(rule for each in given for rule in each.replace(",", " ").split())
+    require_rules(names)
+    return names
+
+
 def _legacy_target(root: Path) -> int:
     """From the `"blender"` of its `bl_info` on."""
     with contextlib.suppress(UnreadableError):

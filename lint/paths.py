@@ -121,7 +121,7 @@ def _lint_files(project: Project, files: list[Path], target: int, options: Optio
     paths = {str(each): absolute(each) for each in files}
 
     def lint(sources: fixes.Sources) -> LintReport:
-        project.texts.update({paths[name]: source.text for name, source in sources.items()})
+        project.set_texts({paths[name]: source.text for name, source in sources.items()})
         return lint_project(project, {path: name for name, path in paths.items()}, target, options.ignore)
 
     report = lint({})

@@ -14,7 +14,7 @@ from ...lint import baseline, formats
 from ...lint.findings import LintReport
 from ...lint.linter import unreadable
 from ...lint.masks import EVERY, target_with_forecast
-from ...lint.options import Options, require_rules
+from ...lint.options import Options, require_rules, rules_named
 from ...lint.paths import lint_paths, lint_source, options_for
 from ...lint.rules import all_rules
 from ...lint.sources import UnreadableError, decode
@@ -57,8 +57,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     names, targets = _inputs_and_outputs(arguments)
     paths = [Path(name) for name in names if name != STANDARD_INPUT]
     target = target_with_forecast(arguments.target) if arguments.target is not None else 0
-    ignored = tuple(rule for each in arguments.ignore for rule in each.replace(",", " ").split())
-    require_rules(ignored)
+    ignored = rules_named(arguments.ignore)
     options = options_for(paths or [arguments.stdin_name or Path()])
     options = replace(options, ignore=options.ignore + ignored, baseline=arguments.baseline or options.baseline)
     _require_baseline(options.baseline, arguments.write_baseline, paths, targets)

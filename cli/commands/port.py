@@ -11,7 +11,7 @@ from ...core.ledger import Ledger
 from ...lint import port_formats
 from ...lint.formats import counted
 from ...lint.masks import target_with_forecast
-from ...lint.options import require_rules
+from ...lint.options import rules_named
 from ...lint.paths import options_for
 from ...lint.porting import port_paths, port_to_extension
 from ...lint.rewriting import writing
@@ -45,8 +45,7 @@ def configure(parser: Parser) -> None:
 def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     paths = _paths(arguments)
     target = target_with_forecast(arguments.target) if arguments.target is not None else 0
-    ignored = tuple(rule for each in arguments.ignore for rule in each.replace(",", " ").split())
-    require_rules(ignored)
+    ignored = rules_named(arguments.ignore)
     settings, ledger = options_for(paths), Ledger()
     settings = replace(settings, ignore=settings.ignore + ignored)
     if arguments.extension:
