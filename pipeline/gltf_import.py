@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 
 from ..idioms.edit_bones import editing_bones
-from .formats.gltf import has_partial_clips, has_parts_on_joints, read_document
+from .formats.gltf import has_partial_clips, has_parts_on_joints, laid_out_as_gltf, read_document
 from .formats.gltf_data import read_gltf
 
 
@@ -17,10 +17,11 @@ def import_gltf(filepath: str) -> set[str]:
     """In place of the operator."""
     path, before = Path(filepath), set(bpy.data.objects)
     document = read_document(path)
-    on_joints = has_parts_on_joints(document)
-    # Parts on joints go astray with a guess that differs from the nodes' pose.
-    guess = not on_joints and not (document.get("skins") and _binds_at_several_scales(path))
-    with _at_rest(before) if has_partial_clips(document) else nullcontext():
+    with laid_out_as_gltf():
+        on_joints, keeps_rest = has_parts_on_joints(document), has_partial_clips(document)
+        # Parts on joints go astray with a guess that differs from the nodes' pose.
+        guess = not on_joints and not (document.get("skins") and _binds_at_several_scales(path))
+    with _at_rest(before) if keeps_rest else nullcontext():
         result: set[str] = bpy.ops.import_scene.gltf(filepath=filepath, guess_original_bind_pose=guess)
     if on_joints:
         _restore_bone_lengths(set(bpy.data.objects) - before)
@@ -29,7 +30,7 @@ def import_gltf(filepath: str) -> set[str]:
 
 def _binds_at_several_scales(path: Path) -> bool:
     """A bone has no scale at rest, so no armature can take such a bind pose."""
-    if (glb := read_gltf(path)) is None:
+    if (glb := read_gltf(path, with_images=False)) is None:
         return False
     binds = (
         glb.accessor(skin["inverseBindMatrices"]) for skin in glb.document["skins"] if "inverseBindMatrices" in skin

@@ -1,7 +1,8 @@
 """What a glTF file says of itself: its size, its extensions and the files that it needs."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, unquote
@@ -20,7 +21,7 @@ COMPRESSIONS = {
 
 def examine(path: Path) -> tuple[tuple[Path, ...], tuple[str, ...], tuple[str, ...]]:
     """The files that it needs, the extensions that it uses, and the textures that are missing."""
-    try:
+    with laid_out_as_gltf():
         document = read_document(path)
         if not str(document["asset"]["version"]).startswith("2."):
             raise Unreadable("is not glTF 2")
@@ -31,6 +32,13 @@ def examine(path: Path) -> tuple[tuple[Path, ...], tuple[str, ...], tuple[str, .
         missing = tuple(name for name in images if not _is_present(path.parent / name))
         found = [path.parent / name for name in images if name not in missing]
         return (*buffers, *found), tuple(map(str, document.get("extensionsUsed", ()))), missing
+
+
+@contextmanager
+def laid_out_as_gltf() -> Iterator[None]:
+    """What goes wrong in going through a document is the file's fault."""
+    try:
+        yield
     except (KeyError, IndexError, TypeError, AttributeError, ValueError, RecursionError) as error:
         raise Unreadable(f"is damaged: it is not laid out as glTF ({type(error).__name__}: {error})") from None
 

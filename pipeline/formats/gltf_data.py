@@ -10,7 +10,7 @@ from ...measure.glb import Glb
 from .gltf import COMPRESSIONS, read_document
 
 
-def read_gltf(path: Path) -> Glb | None:
+def read_gltf(path: Path, *, with_images: bool = True) -> Glb | None:
     """A .glb or a .gltf with all its buffers and images as one. None if it needs a decompressor."""
     document = read_document(path)
     if COMPRESSIONS.keys() & {*document.get("extensionsRequired", ())}:
@@ -24,7 +24,7 @@ def read_gltf(path: Path) -> Glb | None:
         return (path.parent / unquote(entry["uri"])).read_bytes()
 
     chunks, views = list(map(content, document.get("buffers", ()))), document.setdefault("bufferViews", [])
-    for image in document.get("images", ()):
+    for image in document.get("images", ()) if with_images else ():
         if "uri" in image:
             image["bufferView"] = len(views)
             chunks.append(content(image))

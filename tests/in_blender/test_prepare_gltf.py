@@ -7,7 +7,9 @@ import numpy as np
 import pytest
 from prepare_support import glb_of
 
+from witness.core.errors import UsageError
 from witness.pipeline.audit import raster
+from witness.pipeline.loading import load
 from witness.worker.jobs import prepare
 
 CORNERS = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)]
@@ -36,8 +38,12 @@ class Tetrahedron:
         channel = {"sampler": 0, "target": {"node": 0, "path": path}}
         self.document.setdefault("animations", []).append({"name": name, "samplers": [sampler], "channels": [channel]})
 
-    def prepared(self, folder, roots=(0,)):
+    def saved(self, folder, roots):
         (source := folder / "given.gltf").write_text(json.dumps(self.document | {"scenes": [{"nodes": roots}]}))
+        return source
+
+    def prepared(self, folder, roots=(0,)):
+        source = self.saved(folder, roots)
         report = prepare.run("Prop", str(source), str(folder / "Prop"), {"engine": "godot", "origin": "keep"})
         assert [gate for gate in report["gates"] if not gate["ok"]] == []
         return report
@@ -54,7 +60,7 @@ def test_what_a_clip_leaves_alone_stays_at_rest(order, tmp_path):
     assert glb_of(tmp_path).node("Part")["translation"] == pytest.approx([1, 0, 0])
 
 
-def test_a_skin_whose_joints_are_bound_at_different_scales(tmp_path):
+def skinned():
     model = Tetrahedron()
     model.attributes["POSITION"] = model.stored(100 * np.array(CORNERS))
     model.attributes["JOINTS_0"] = model.stored([(1, 0, 0, 0)] * 4, "<u2")
@@ -64,7 +70,27 @@ def test_a_skin_whose_joints_are_bound_at_different_scales(tmp_path):
     model.document["skins"] = [{"joints": [1, 2], "inverseBindMatrices": model.stored([np.eye(4), bind])}]
     model.document["nodes"][0]["skin"] = 0
     model.document["nodes"] += [{"name": "Root", "children": [2]}, {"name": "Hips", "translation": [0, 0.5, 0]}]
-    assert model.prepared(tmp_path, (0, 1))["size"] == pytest.approx([1, 1, 1], abs=1e-3)
+    return model
+
+
+def test_a_skin_whose_joints_are_bound_at_different_scales(tmp_path):
+    assert skinned().prepared(tmp_path, (0, 1))["size"] == pytest.approx([1, 1, 1], abs=1e-3)
+
+
+def test_a_skinned_model_loads_without_its_texture(tmp_path):
+    model = skinned()
+    model.document["images"] = [{"uri": "absent.png"}]
+    assert load(model.saved(tmp_path, (0, 1))).missing_textures == ["absent.png"]
+
+
+@pytest.mark.parametrize(
+    "damage", [{"skins": [{"joints": [1, 2], "inverseBindMatrices": 99}]}, {"animations": [{"channels": [{}]}]}]
+)
+def test_a_damaged_skin_or_clip_is_refused_in_words(damage, tmp_path):
+    model = skinned()
+    model.document |= damage
+    with pytest.raises(UsageError, match="is damaged"):
+        load(model.saved(tmp_path, (0, 1)))
 
 
 def test_vertex_colours_with_no_material(tmp_path):
