@@ -23,13 +23,14 @@ _INPUT_OPTIONS = ("--addon", "--baseline", "--blender", "--reports")
 class Parser(argparse.ArgumentParser):
     """With `takes_rest` set, what it does not know is kept, in order, as `rest`.
 
-    With `passes_on` set, what follows `--` is kept as `passed_on`.
+    With `passes_on` set, what follows `--` is kept as `passed_on`. Without `takes_paths`, no wildcard is expanded.
     """
 
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_abbrev=False, **options)
         self.takes_rest = False
         self.passes_on = False
+        self.takes_paths = True
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(message)
@@ -57,7 +58,7 @@ class Parser(argparse.ArgumentParser):
         words: list[str] = []
         for before, word in itertools.pairwise(["", *arguments]):
             flag, equals, value = word.partition("=")
-            if "*" not in word and "?" not in word:
+            if not self.takes_paths or ("*" not in word and "?" not in word):
                 words.append(word)
             elif equals and flag in _INPUT_OPTIONS:
                 words += self._for_each_match(flag, value)

@@ -29,7 +29,7 @@ COMMANDS = {
     "prepare": ("prepare", "turn raw models into engine-ready assets"),
     "lint": ("lint", "find the lines of a script that break on some Blender"),
     "port": ("port", "rewrite a script or an add-on so that it runs on every Blender"),
-    "api": ("api", "say where a name of the API exists, and what replaces it"),
+    "api": ("api", "look up a name of the API, some words or an error"),
     "guides": ("guides", "print or export the guides and snippets"),
     "gallery": ("gallery", "write the gallery and the version matrix as a static site"),
 }

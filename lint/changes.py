@@ -1,10 +1,13 @@
-"""`witness api --diff`: what went and what came between two releases."""
+"""What went and what came between releases, for `witness api --diff`, the search and the site."""
 
 from collections.abc import Iterator
+from functools import cache, reduce
+from operator import or_
 from typing import NamedTuple
 
 from . import record, replacements
 from .flow import hints
+from .masks import EVERY
 from .replacements import Key
 
 
@@ -14,52 +17,64 @@ class Change(NamedTuple):
     replacement: str = ""
 
 
+class Varying(NamedTuple):
+    """A name that the releases of `mask` have. Outside `within`, what holds it is missing too."""
+
+    kind: str
+    name: str
+    key: Key
+    mask: int
+    within: int = EVERY
+
+
 def only_in(release: int, other: int) -> list[Change]:
     """What one release has and another lacks. The members of a type that is itself listed are left out."""
-    changes: dict[str, Change] = {}
-    for kind, name, key in _differences(release, other):
-        listed = replacements.find(*key)
-        changes[name] = Change(kind, name, listed.entry.write if listed else "")  # A node is a type too.
-    return sorted(changes.values())
+    changes = []
+    for each in varying_names():
+        if each.mask & release and each.within & ~each.mask & other:
+            listed = replacements.find(*each.key)
+            changes.append(Change(each.kind, each.name, listed.entry.write if listed else ""))
+    return sorted(changes)
 
 
-def _differences(release: int, other: int) -> Iterator[tuple[str, str, Key]]:
-    def differs(mask: int) -> bool:
-        return bool(mask & release) and not mask & other
+@cache
+def varying_names() -> list[Varying]:
+    found = [*(each for name in record.names() for each in _in_namespace(name)), *_nodes_and_modules()]
+    return list({each.name: each for each in found if each.within & ~each.mask}.values())  # A node is a type too.
 
-    for name in record.names():
-        space = record.namespace(name)
-        assert space is not None
-        if differs(space.mask) and not name.startswith("bpy.ops."):
-            kind = {"module": "module", "script": "module", "ui": "interface class"}.get(space.sort, "type")
-            yield kind, name, Key("", "", name)
+
+def _in_namespace(name: str) -> Iterator[Varying]:
+    space = record.namespace(name)
+    assert space is not None
+    within = EVERY if name.startswith("bpy.ops.") else space.mask
+    kind = {"module": "module", "script": "module", "ui": "interface class"}.get(space.sort, "type")
+    yield Varying(kind, name, Key("", "", name), within)
+    for member, own in space.members.items():
+        forms = record.members(name, member)
+        kind = "operator" if own[0].style == "op" else "function" if own[0].style else "property"
+        yield Varying(kind, f"{name}.{member}", Key(name, "", member), record.mask_of_members(forms), within)
+        described = [form for form in forms if form.style not in ("", "doc")]
+        keywords = (each for form in described if form.owner == name for each in record.parameters(form.signature))
+        for keyword in dict.fromkeys(keywords) if len(described) > 1 else ():
+            having = [form for form in described if keyword in record.parameters(form.signature)]
+            masks = record.mask_of_members(having), record.mask_of_members(described)
+            yield Varying("keyword", f"{name}.{member}({keyword})", Key(name, member, keyword), *masks)
+    for slot in space.enums:
+        # The icons are the same for every function that takes one.
+        if slot in ("fixed", "most", "nodes") or ("icon" in slot and slot != "label(icon)"):
             continue
-        for member, own in space.members.items():
-            forms = record.members(name, member)
-            if differs(record.mask_of_members(forms)) and record.mask_of_members(own) & release:
-                kind = "operator" if own[0].style == "op" else "function" if own[0].style else "property"
-                yield kind, f"{name}.{member}", Key(name, "", member)
-            here, there = (
-                [form for form in forms if form.mask & each and form.style != "doc"] for each in (release, other)
-            )
-            if here and there and here[0].owner == name:
-                for keyword in (
-                    record.parameters(here[0].signature).keys() - record.parameters(there[0].signature).keys()
-                ):
-                    yield "keyword", f"{name}.{member}({keyword})", Key(name, member, keyword)
-        for slot in space.enums.keys() - {"fixed", "most", "nodes"}:
-            items = record.items(name, slot)
-            # The icons are the same for every function that takes one.
-            if not any(mask & other for mask in items.values()) or ("icon" in slot and slot != "label(icon)"):
-                continue
-            for item in (item for item, mask in items.items() if differs(mask) and item != record.ANY_ITEM):
-                is_socket = slot in ("inputs", "outputs")
+        items, is_socket = record.items(name, slot), slot in ("inputs", "outputs")
+        listed_on = reduce(or_, items.values(), 0) & within
+        for item, mask in items.items():
+            if item != record.ANY_ITEM and listed_on & ~mask:
                 spelled = f'{name}.{slot}["{item}"]' if is_socket else f"{name}.{slot}={item}"
-                yield "socket" if is_socket else "enum item", spelled, Key(name, slot, item)
+                yield Varying("socket" if is_socket else "enum item", spelled, Key(name, slot, item), mask, listed_on)
+
+
+def _nodes_and_modules() -> Iterator[Varying]:
     nodes: dict[str, int] = {}
     for tree in hints.NODE_TREES:
         for node, mask in record.items(tree, "nodes").items():
             nodes[node] = nodes.get(node, 0) | mask
-    yield from (("node", node, Key("", "", node)) for node, mask in nodes.items() if differs(mask))
-    standard = record.items("(python)", "modules")
-    yield from (("module of Python", name, Key("", "", name)) for name, mask in standard.items() if differs(mask))
+    for kind, masks in (("node", nodes), ("module of Python", record.items("(python)", "modules"))):
+        yield from (Varying(kind, name, Key("", "", name), mask) for name, mask in masks.items())

@@ -26,6 +26,11 @@ class Answer:
     replacement: Replacement | None = None
 
 
+def is_name(text: str) -> bool:
+    """Whether it is spelled as one name, and not as words or an error. An item or a socket may hold spaces."""
+    return len(text) < 200 and bool(re.fullmatch(r"""[\w.]+(?:[(\[][^\n]*|\s*=[^\n]+)?""", text.strip()))
+
+
 def describe(text: str) -> list[Answer]:
     """One answer for a whole name; for a bare member's name, one for each type that has it."""
     key = _key_of(text)

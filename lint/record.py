@@ -219,6 +219,11 @@ def collection_items(name: str) -> str:
     return found[1] if found else ""
 
 
+@cache
+def collection_types() -> frozenset[str]:
+    return frozenset(re.findall(r"\t(\w+)\[\w+\]", _text()))
+
+
 def varies(word: str) -> bool:
     """Whether a member, an item, a socket or a keyword of this name came or went within the known releases."""
     return word in items("(index)", "varying")

@@ -3,23 +3,34 @@
 import argparse
 import itertools
 import json
+import re
 import sys
 import textwrap
 from typing import Any
 
+from ...core.description import underscored
 from ...core.errors import UsageError
+from ...core.text import plain
 from ...lint import changes, query
 from ...lint.masks import EVERY, LABELS, labels_of, spans
 from ...reports.wording import printable
+from ...search import index, wording
+from ...search.topics import Advice, Topic, advice_of
+from ...search.wording import rows
 from .. import outputs
 from ..invocation import Invocation, Parser
 
 
 def configure(parser: Parser) -> None:
+    parser.takes_paths = False
     parser.add_argument(
-        "name", nargs="?", metavar="NAME", help="such as Mesh.calc_normals, bpy.ops.wm.obj_export or bgl"
+        "name",
+        nargs="?",
+        metavar="QUERY",
+        help="a name such as Mesh.calc_normals, plain words, or an error; - reads it from standard input",
     )
-    parser.add_argument("--diff", nargs=2, metavar=("OLD", "NEW"), help="list what went and came; NAME narrows it")
+    parser.add_argument("words", nargs="*", help=argparse.SUPPRESS)
+    parser.add_argument("--diff", nargs=2, metavar=("OLD", "NEW"), help="list what went and came; QUERY narrows it")
     parser.add_argument(
         "--json",
         nargs="?",
@@ -33,6 +44,9 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     name, target = arguments.name, arguments.json
     if name is None and not arguments.diff and target not in (None, outputs.STANDARD_OUTPUT):
         name, target = target, outputs.STANDARD_OUTPUT  # As in `api --json Mesh.calc_normals`.
+    if name == "-":
+        name = plain(sys.stdin.buffer.read()).decode("utf-8", "replace")
+    name = name and " ".join([name, *arguments.words])
     if target is not None:
         outputs.require_target(target)
     if arguments.diff:
@@ -40,7 +54,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     elif name and name.strip():
         document, text = _description(name)
     else:
-        raise UsageError("give a name, such as Mesh.calc_normals, or --diff 4.5 5.2")
+        raise UsageError("give a name such as Mesh.calc_normals, some words, an error, or --diff 4.5 5.2")
     if target is not None:
         outputs.write(target, json.dumps({"schema": 1} | document, indent=1) + "\n")
     is_found = document.get("found", True)
@@ -50,14 +64,29 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
 
 
 def _description(name: str) -> tuple[dict[str, Any], str]:
-    answers = query.describe(name)
-    if not answers:
-        near = query.near_names(name)
-        text = f"witness: {name} is in no Blender from {LABELS[0]} to {LABELS[-1]}"
-        document = {"name": name, "found": False, "versions": [], "suggestions": near}
-        return document, text + (f"; did you mean {' or '.join(near)}?" if near else "")
-    first, *others = map(_as_json, answers)
-    return {"found": True} | first | {"others": others}, "\n\n".join(map(_as_text, answers))
+    is_name = query.is_name(name)
+    if answers := query.describe(name) if is_name else []:
+        first, *others = map(_as_json, answers)
+        return {"found": True} | first | {"others": others}, "\n\n".join(map(_as_text, answers))
+    topics = index.find(name)
+    near = query.near_names(name) if is_name else []
+    # A misspelt name is like many things, and is none of them.
+    if topics and not (near and re.search(r"[._]|[a-z][A-Z]", name)):
+        listed = list(map(wording.as_json, topics))
+        document = {"found": True, **_as_name(topics[0]), "answers": listed}
+        return document, "\n\n".join(map(wording.as_text, topics))
+    text = f"{name} is in no Blender from {LABELS[0]} to {LABELS[-1]}" if is_name else wording.NOTHING
+    document = {"name": name, "found": False, "versions": [], "suggestions": near}
+    return document, f"witness: {text}" + (f"; did you mean {' or '.join(near)}?" if near else "")
+
+
+def _as_name(topic: Topic) -> dict[str, Any]:
+    """The best answer in the fields that a name has, so that one reader serves both."""
+    advice = topic.advice or Advice()
+    works_on = labels_of(EVERY & ~topic.breaks) if topic.versions else []
+    texts = {"replacement": advice.write, "example": advice.example, "witness": advice.witness}
+    texts["idiom"] = underscored(advice.snippet)
+    return {"name": topic.title, "kind": topic.kind, "versions": works_on} | {k: v or None for k, v in texts.items()}
 
 
 def _as_json(answer: query.Answer) -> dict[str, Any]:
@@ -85,18 +114,11 @@ def _as_text(answer: query.Answer) -> str:
         if title in ("members", "items", "made in"):
             kept_whole = ", ".join(text.replace(" ", "\0") for text in texts)
             texts = [line.replace("\0", " ") for line in textwrap.wrap(kept_whole, 100, break_on_hyphens=False)]
-        lines += _rows(title, texts)
+        lines += rows(title, texts)
     if listed := answer.replacement:
-        lines += _rows("or spelled", [listed.other] * bool(listed.other))
-        lines += _rows("write", textwrap.wrap(listed.entry.write, 100, break_long_words=False, break_on_hyphens=False))
-        lines += _rows("example", listed.entry.new.strip().splitlines())
-        lines += _rows("proof", [f"witness show {listed.entry.witness}"] * bool(listed.entry.witness))
-        lines += _rows("idiom", [f"witness guides snippet {listed.entry.idiom}"] * bool(listed.entry.idiom))
+        lines += rows("or spelled", [listed.other] * bool(listed.other))
+        lines += wording.advice_rows(advice_of(listed.entry))
     return "\n".join(lines)
-
-
-def _rows(title: str, texts: list[str]) -> list[str]:
-    return [f"  {'' if place else title:<11} {text}" for place, text in enumerate(texts)]
 
 
 def _release(text: str) -> int:

@@ -97,4 +97,5 @@ RULE = Rule(
     extension="tally",
     check=check,
     rewrite=rewrite,
+    raises=("name 'bl_info' is not defined",),
 )

@@ -64,4 +64,5 @@ RULE = Rule(
         bpy.utils.register_class(OBJECT_OT_tally)
     """,
     check=check,
+    raises=("validating class:: '",),
 )

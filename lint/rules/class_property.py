@@ -48,4 +48,5 @@ RULE = Rule(
         print("Add " + Wedge.label())
     """,
     check=check,
+    raises=('(not "method") to str',),
 )

@@ -117,4 +117,5 @@ RULE = Rule(
     """,
     check=check,
     rewrite=rewrite,
+    raises=("__init__() takes 1 positional argument", "could not create instance of"),
 )

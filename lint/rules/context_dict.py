@@ -58,4 +58,5 @@ RULE = Rule(
     idiom="temp_override",
     check=check,
     rewrite=rewrite,
+    raises=("1-2 args execution context is supported",),
 )

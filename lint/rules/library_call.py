@@ -142,4 +142,5 @@ RULE = Rule(
         bpy.data.objects.new("Lake", None).hide_render = bool(np.any(heights > 1))
     """,
     check=check,
+    raises=("not numpy.bool",),
 )

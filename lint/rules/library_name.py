@@ -94,4 +94,5 @@ RULE = Rule(
     """,
     check=check,
     rewrite=rewrite,
+    raises=("was removed in the NumPy 2.0 release", "module 'numpy' has no attribute"),
 )

@@ -32,4 +32,5 @@ RULE = Rule(
         moved = Matrix.Translation((0, 0, 1)) @ Vector((1, 0, 0))
     """,
     rewrite=rewrite,
+    raises=("Element-wise multiplication: not supported",),
 )

@@ -67,4 +67,5 @@ RULE = Rule(
     """,
     check=check,
     rewrite=rewrite,
+    raises=('enum "FFMPEG" not found', 'enum "OPEN_EXR_MULTILAYER" not found'),
 )

@@ -49,4 +49,5 @@ RULE = Rule(
     witness="gn-modifier-inputs",
     idiom="geometry_nodes_input",
     rewrite=rewrite,
+    raises=("id properties not supported for this type", "this type doesn't support IDProperties"),
 )

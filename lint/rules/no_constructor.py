@@ -43,4 +43,5 @@ RULE = Rule(
         bm.free()
     """,
     check=check,
+    raises=("cannot create 'BM",),
 )

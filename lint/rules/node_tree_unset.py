@@ -77,4 +77,5 @@ RULE = Rule(
     idiom="node_tree_of",
     check=check,
     rewrite=rewrite,
+    raises=("'NoneType' object has no attribute 'nodes'",),
 )

@@ -20,4 +20,5 @@ RULE = Rule(
 
         bpy.data.objects.new("Marker", bpy.data.meshes.new("Marker"))
     """,
+    raises=('" is read-only',),
 )

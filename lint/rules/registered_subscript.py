@@ -108,4 +108,5 @@ RULE = Rule(
     idiom="custom_property",
     check=check,
     rewrite=rewrite,
+    raises=("property not found in group",),
 )

@@ -40,4 +40,5 @@ RULE = Rule(
         bpy.types.Scene.next_take = bpy.props.BoolProperty(update=lambda self, context: print("Next"))
     """,
     check=check,
+    raises=("Property could not register",),
 )

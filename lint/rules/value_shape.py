@@ -90,4 +90,9 @@ RULE = Rule(
     witness="swatch-grid",
     idiom="principled_material",
     check=check,
+    raises=(
+        "sequences of dimension 0 should contain",
+        "expected a int type, not float",
+        "expected an int type, not float",
+    ),
 )

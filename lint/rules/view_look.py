@@ -67,4 +67,5 @@ RULE = Rule(
         view.look = "AgX - High Contrast"
     """,
     check=check,
+    raises=('Contrast" not found in',),
 )

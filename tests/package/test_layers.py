@@ -11,7 +11,7 @@ LAYERS = [
     ["render_probe", "measure", "modeling", "idioms"],
     ["pipeline"],
     ["witnesses"],
-    ["runner", "reports", "lint", "guides"],
+    ["runner", "reports", "lint", "guides", "search", "installed"],
     ["panels", "operators", "props", "cli"],
     ["worker", "__init__", "__main__"],
 ]

@@ -1,0 +1,1 @@
+"""One search for the sidebar, `witness api`, the site and the MCP server. It needs no `bpy`."""

@@ -1,0 +1,34 @@
+"""An answer as text and as data."""
+
+import textwrap
+from dataclasses import asdict
+from typing import Any
+
+from ..lint.masks import EVERY, labels_of, spans
+from .topics import Advice, Topic
+
+NOTHING = f"Witness knows of no change in Blender {spans(EVERY)} that explains this."
+
+
+def as_json(topic: Topic) -> dict[str, Any]:
+    advice = {name: text or None for name, text in asdict(topic.advice or Advice()).items()}
+    facts = {"name": topic.title, "kind": topic.kind, "summary": topic.versions or None}
+    return facts | {"breaks_on": labels_of(topic.breaks)} | advice
+
+
+def as_text(topic: Topic) -> str:
+    advice = topic.advice or Advice()
+    lines = [f"{topic.title}: {topic.kind}", *rows("versions", [topic.versions] * bool(topic.versions))]
+    return "\n".join([*lines, *advice_rows(advice, "write" if advice.example else "about")])
+
+
+def advice_rows(advice: Advice, title: str = "write") -> list[str]:
+    lines = rows(title, textwrap.wrap(advice.write, 100, break_long_words=False, break_on_hyphens=False))
+    lines += rows("example", advice.example.splitlines())
+    lines += rows("proof", [f"witness show {advice.witness}"] * bool(advice.witness))
+    lines += rows("idiom", [f"witness guides snippet {advice.snippet}"] * bool(advice.snippet))
+    return lines + rows("guide", [f"witness guides show {advice.guide}"] * bool(advice.guide))
+
+
+def rows(title: str, texts: list[str]) -> list[str]:
+    return [f"  {'' if place else title:<11} {text}".rstrip() for place, text in enumerate(texts)]
