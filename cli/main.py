@@ -23,6 +23,7 @@ COMMANDS = {
     "diff": ("diff", "say what changed between two reports"),
     "try": ("try_script", "run a plain script, or a file of unittest cases, on each Blender"),
     "check-addon": ("check_addon", "check an add-on's life cycle, panels and operators on each Blender"),
+    "check-installed": ("check_installed", "say which installed add-ons will fail on a newer Blender"),
     "test": ("test", "run an existing pytest or unittest suite inside each Blender"),
     "new": ("new", "start a witness, an add-on or a script from a template"),
     "audit": ("audit", "find the defects in models"),
@@ -101,5 +102,5 @@ def _dispatch(arguments: list[str], invocation: Invocation) -> int:
 
 
 def _overview() -> str:
-    lines = [f"  {name:<12} {purpose}" for name, (_, purpose) in COMMANDS.items()]
+    lines = [f"  {name:<16} {purpose}" for name, (_, purpose) in COMMANDS.items()]
     return "\n".join(["usage: witness COMMAND ...", "", *lines, "", "`witness COMMAND --help` lists its options."])

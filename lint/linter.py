@@ -47,7 +47,10 @@ def lint_project(
     project: Project, names: Mapping[Path | None, str], target: int, disabled: Collection[str] = ()
 ) -> LintReport:
     """`names` is the files to report on, with what findings call each."""
-    walk = follow(project, target & EVERY)
+    return report_on(follow(project, target & EVERY), names, target, disabled)
+
+
+def report_on(walk: Walk, names: Mapping[Path | None, str], target: int, disabled: Collection[str] = ()) -> LintReport:
     traces = {trace: name for path, name in names.items() if (trace := walk.modules[path].trace) is not None}
     by_file: dict[Trace, list[Finding]] = defaultdict(list)
     places: _Places = {}

@@ -14,7 +14,7 @@ JOB_FILE = "job.json"
 REPLIES_FILE = "replies.jsonl"
 LOG_FILE = "output.log"
 DEFAULT_TIMEOUT = 120.0
-HARMLESS = ("hello", "python")  # Jobs that leave a worker as good as new.
+HARMLESS = ("hello", "python", "read_installed")  # Jobs that leave a worker as good as new.
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,12 @@
 """Whether an extension's bundled wheels cover the Python of every Blender that it claims."""
 
 import re
+import sys
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import PurePosixPath
+from platform import machine
 
 from ..core.versions import PYTHON_OF, format_version
 from .addon_source import AddonSource
@@ -20,7 +23,7 @@ _FILE_NAME = re.compile(r"([^-]+)-[^-]+(?:-\d[^-]*)?-([^-]+)-([^-]+)-([^-]+)\.wh
 
 
 @dataclass(frozen=True)
-class _Wheel:
+class Wheel:
     pythons: list[str]
     abis: list[str]
     platforms: list[str]
@@ -39,15 +42,29 @@ class _Wheel:
         return any(tag == "any" or re.fullmatch(_PLATFORM_TAGS[platform], tag) for tag in self.platforms)
 
 
+def by_project(listed: Iterable[str]) -> dict[str, list[Wheel]]:
+    """Those that are named as a wheel is."""
+    wheels = defaultdict(list)
+    for match in filter(None, (_FILE_NAME.fullmatch(PurePosixPath(each).name) for each in listed)):
+        wheels[match[1].lower()].append(Wheel(*(tags.split(".") for tags in match.groups()[1:])))
+    return wheels
+
+
+def this_platform() -> str:
+    """As a manifest spells it."""
+    system = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
+    return f"{system}-{'arm64' if machine().lower() in ('arm64', 'aarch64') else 'x64'}"
+
+
 def gaps(addon: AddonSource) -> list[str]:
     """A line for each wheel that is missing, misnamed, or wanting for some Python or platform."""
     manifest = addon.declaration()
-    found, by_project = [], defaultdict(list)
+    found, present = [], []
     for listed in map(str, manifest.get("wheels", [])):
         if not (addon.root / str(PurePosixPath(listed))).is_file():
             found.append(f"{listed} is listed in the manifest and does not exist")
-        elif match := _FILE_NAME.fullmatch(PurePosixPath(listed).name):
-            by_project[match[1].lower()].append(_Wheel(*(tags.split(".") for tags in match.groups()[1:])))
+        elif _FILE_NAME.fullmatch(PurePosixPath(listed).name):
+            present.append(listed)
         else:
             found.append(f"{listed} is not named as a wheel is: NAME-VERSION-PYTHON-ABI-PLATFORM.whl")
 
@@ -55,7 +72,7 @@ def gaps(addon: AddonSource) -> list[str]:
     for release in addon.claimed_releases():
         blenders_of[PYTHON_OF[release]].append(format_version(release))
     declared = [each for each in _PLATFORM_TAGS if each in manifest.get("platforms", ())]
-    for project, wheels in by_project.items():
+    for project, wheels in by_project(present).items():
         # A project may be needed on one system only, so only the platforms that it has some wheel for count.
         platforms = [each for each in declared or _PLATFORM_TAGS if any(wheel.installs_on(each) for wheel in wheels)]
         for python, blenders in blenders_of.items():

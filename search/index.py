@@ -23,7 +23,7 @@ _NAME = r"(?=\b(\w+\.\w+|[a-z]\w*_\w+))"
 _BEFORE_THE_MESSAGE = r"^[\s\S]*error:"
 _FILLER = """a an and are at be blender bpy but by can do does doesn for from get how i in is it its longer mean my no
 not of on or python s t that the this to use was what when where why with work"""
-_BY_ERROR, _BY_NAME, _IN_TITLE, _IN_TEXT = 200, 40, 3, 1
+_BY_ERROR, _BY_NAME, _IN_TITLE, _IN_NAME, _IN_TEXT = 200, 40, 3, 2, 1
 
 
 class Index:
@@ -100,9 +100,11 @@ def _words_of(topic: Topic) -> Iterator[tuple[str, int]]:
     if topic.advice is None:
         yield _stem(topic.key.name.lower() if topic.key else ""), _IN_TEXT
         return
-    for text, weight in ((topic.text, _IN_TEXT), (topic.title, _IN_TITLE)):
+    for text, weight in ((topic.text, _IN_TEXT), (topic.title, _IN_NAME if topic.key else _IN_TITLE)):
         parts = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", text)
         yield from ((_stem(word), weight) for word in re.findall(_WORD, f"{text} {parts}".lower(), re.ASCII))
+    if topic.key:
+        yield _stem(topic.key.name.lower()), _IN_TITLE + 1
 
 
 def _names_of(topic: Topic) -> Iterator[tuple[str, int]]:

@@ -83,6 +83,7 @@ class Function(Atom):
 
         self.defined_on = 0
         self.named_on: int | None = None  # The releases on which some line names it, if any line does.
+        self.named_in: set[ast.AST] = set()  # The functions, classes and modules that name it.
         self.followed_on = 0
         self.loose_mentions = 0  # How often it was named, less how often a call of it was followed.
         self.walks = 0

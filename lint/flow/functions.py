@@ -108,6 +108,10 @@ def call(
     """`is_whole` is false where a star hides some of the arguments."""
     if not walk.live:
         return function.annotations.get("return", UNKNOWN)
+    function.named_in.add(walk.scope.node)
+    if not walk.doubt:
+        callees = walk.callees.setdefault(node, {})
+        callees[function] = callees.get(function, 0) | walk.live
     arguments = function.node.args
     given = (function.defaults if is_whole else {}) | dict(zip(function.positional, positional, strict=False))
     variables = _bound(function, given | keywords)

@@ -16,6 +16,7 @@ def note(walk: Walk, value: Value) -> None:
 def of_function(walk: Walk, function: Function, mask: int) -> None:
     live = 0 if walk.doubt else walk.live & mask
     function.loose_mentions += 1
+    function.named_in.add(walk.scope.node)
     before = function.named_on or 0
     function.named_on = before | live
     if live & ~before or function.has_skipped_code:

@@ -60,6 +60,7 @@ class Walk:
         self.functions: dict[ast.AST, Function] = {}
         self.lambdas: dict[ast.AST, ast.FunctionDef] = {}
         self.methods: dict[str, list[Function]] = {}  # By name.
+        self.callees: dict[ast.AST, dict[Function, int]] = {}  # What each call reaches, and on which releases.
         self.members_named_on: dict[str, int] = {}
         self.unfollowed_members: set[str] = set()
         self.waiting: list[Function] = []  # Named on a release that no walk of theirs has covered.

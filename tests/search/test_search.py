@@ -1,6 +1,5 @@
 """The search, on the errors that real Blenders raise."""
 
-import json
 import os
 import tomllib
 from pathlib import Path
@@ -50,8 +49,7 @@ def test_the_real_error_of_each_entry_and_field_case_finds_its_advice_first():
     missed = {
         error: first_advice(error) for name, error in errors.items() if wanted[name] not in (first_advice(error) or "")
     }
-    print(f"{len(errors) - len(missed)} of {len(errors)}", json.dumps(missed, indent=1))
-    assert len(missed) <= len(errors) / 10
+    assert len(missed) <= len(errors) / 10, missed
 
 
 @pytest.mark.parametrize("query", [FCURVES, TRACEBACK, "x" * 10**6 + TRACEBACK, "fcurves", "action.fcurves"], ids=len)

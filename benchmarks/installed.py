@@ -1,0 +1,111 @@
+"""`check-installed` on real add-ons, whose git clones are in the folder that WITNESS_ADDONS names.
+
+Its "will not enable" is held against `check-addon`, which enables each add-on, so read them first. It exits with 1 if
+that verdict is ever false, or with --speed if thirty add-ons of 10,000 lines take over 30 s or are read twice.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from witness.benchmarks.clones import checked_out
+from witness.core.paths import PACKAGE_ROOT
+from witness.core.toml_file import read_toml
+
+VERSIONS = ("4.2", "4.5", "5.0", "5.2")
+# A repository on GitHub, a commit, and the add-on's place in it.
+SETS = {
+    "developed-on": [
+        ("franMarz/TexTools-Blender", "89cb4cf", "."),
+        ("nutti/Magic-UV", "cc0635a", "src/magic_uv"),
+        ("Ghostkeeper/Blender3mfFormat", "dee965f", "io_mesh_3mf"),
+        ("GDQuest/blender-power-sequencer", "58814a1", "."),
+        ("digicreatures/rigacar", "f25da07", "."),
+        ("pKrime/Expy-Kit", "3c4d5d7", "."),
+        ("enziop/mixamo_converter", "04aff50", "."),
+    ],
+    "set-aside": [
+        ("Radivarig/UvSquares", "c87b761", "."),
+        ("kevancress/MeasureIt_ARCH", "1c12bdf", "."),
+        ("stuffmatic/fSpy-Blender", "eec40b0", "fspy_blender"),
+        ("godotengine/godot-blender-exporter", "2394c7a", "io_scene_godot"),
+        ("friggog/tree-gen", "f9b616a", "."),
+        ("shteeve3d/blender-wiggle-2", "02c4f0f", "wiggle_2.py"),
+        ("EdyJ/blender-to-unity-fbx-exporter", "220480c", "blender-to-unity-fbx-exporter.py"),
+    ],
+}
+
+
+def witness(profile: Path, *arguments: str | Path) -> dict[str, Any]:
+    command = [sys.executable, PACKAGE_ROOT, *arguments, "--json", "-"]
+    done = subprocess.run(command, env=os.environ | {"BLENDER_USER_RESOURCES": str(profile)}, capture_output=True)
+    return dict(json.loads(done.stdout)) if done.stdout else sys.exit(done.stderr.decode(errors="replace"))
+
+
+def install(profile: Path, repository: str, commit: str, place: str, suffix: str = "") -> Path:
+    clone = Path(os.environ["WITNESS_ADDONS"], repository.partition("/")[2])
+    with checked_out(clone, commit, ("*.py", "*.toml", "*.json", "*.glsl", "*.txt", "*.png", "*.bip")) as folder:
+        source = (folder / place).resolve()
+        target = profile / "scripts" / "addons" / (source.name.replace("-", "_") + suffix)
+        if (manifest := source / "blender_manifest.toml").exists():
+            target = profile / "extensions" / "user_default" / (read_toml(manifest)["id"] + suffix)
+        target.parent.mkdir(parents=True, exist_ok=True)
+        return Path(shutil.copytree(source, target) if source.is_dir() else shutil.copy(source, target))
+
+
+def accuracy(profile: Path, chosen: str) -> int:
+    paths = [install(profile, *each) for each in SETS[chosen]]
+    counts: Counter[str] = Counter()
+    for version in VERSIONS:
+        listed = witness(profile, "check-installed", "--blender", "4.5", "--target", version)["addons"]
+        for path, said in ((path, next(each for each in listed if each["path"] == str(path))) for path in paths):
+            results = witness(profile, "check-addon", path, "--blender", version)["runs"][0]["results"]
+            step = next((each for each in results if each["witness"] == "enable"), {"status": "skip", "message": ""})
+            truth = {"pass": "enables", "skip": "was not tried"}.get(step["status"], "does not enable")
+            counts[f"{truth}, and was said {'to' if said['will_enable'] else 'not to'}"] += 1
+            if said["will_enable"] != (truth == "enables"):
+                print(
+                    f"{path.name} on {version} {truth}: {step['message'][:200]}\n  {said['verdict']}: {said['message']}"
+                )
+    print("\n".join(f"{count:3} {what}" for what, count in sorted(counts.items())))
+    return int(bool(counts["enables, and was said not to"]))
+
+
+def speed(profile: Path) -> int:
+    os.environ["WITNESS_CACHE"] = str(profile / "cache")
+    paths = [install(profile, *SETS["developed-on"][3], suffix=f"_{number}") for number in range(30)]
+    lines = sum(file.read_bytes().count(b"\n") for path in paths for file in path.rglob("*.py"))
+    seconds = []
+    for _ in range(2):
+        started = time.perf_counter()
+        addons = witness(profile, "check-installed", "--blender", os.environ["WITNESS_BLENDER"])["addons"]
+        seconds.append(time.perf_counter() - started)
+    scaled = seconds[0] * 300_000 / lines
+    print(f"{len(addons)} add-ons, {lines:,} lines: {seconds[0]:.1f} s, or {scaled:.1f} s for 300,000 (at most 30)")
+    print(f"Again: {seconds[1]:.1f} s, with {sum(each['cached'] for each in addons)} not read twice")
+    return int(scaled > 30 or not all(each["cached"] for each in addons))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--set", choices=SETS, default="developed-on")
+    parser.add_argument(
+        "--speed", action="store_true", help="time it instead, in the Blender that WITNESS_BLENDER names"
+    )
+    arguments = parser.parse_args()
+    if "WITNESS_ADDONS" not in os.environ:
+        parser.error("set WITNESS_ADDONS to the folder that holds the add-ons' clones")
+    with tempfile.TemporaryDirectory() as folder:
+        return speed(Path(folder)) if arguments.speed else accuracy(Path(folder), arguments.set)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

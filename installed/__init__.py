@@ -1,0 +1,1 @@
+"""Will the installed add-ons survive an upgrade? Their code is read, and never run."""

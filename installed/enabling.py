@@ -1,0 +1,101 @@
+"""The code that runs whenever an add-on is enabled: its imports and its `register`, less what a condition guards."""
+
+import ast
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from ..lint.flow.definitions import Function, OwnClass
+from ..lint.flow.state import Walk
+from ..lint.masks import EVERY
+from ..lint.places import line_and_column
+from ..lint.trace import Trace, last_name
+
+# The linter has decided such a test for each release, or it is the usual one for reloading.
+_SETTLED_TEST = re.compile(r"version|hasattr|locals\(\)|not bpy\.app\.background", re.IGNORECASE)
+_LISTS_MODULES = ("iter_modules", "walk_packages")
+_IMPORTS_BY_NAME = ("import_module", "__import__")
+
+
+class Enabling:
+    def __init__(self, walk: Walk, entry: Path) -> None:
+        self._walk = walk
+        self._run_on: dict[ast.AST, int] = defaultdict(int)
+        self._places: dict[tuple[Trace, int, int], int] = defaultdict(int)
+        self._waiting: list[tuple[Trace, ast.AST, int]] = []
+        self._load(entry, EVERY)
+        while self._waiting:
+            self._run(*self._waiting.pop())
+
+    def releases_at(self, trace: Trace, line: int, column: int) -> int:
+        """Those on which enabling gets to a place. A file that does not parse stops it anywhere."""
+        if trace.unreadable or (trace.too_new and trace.too_new.line == line):
+            return self._run_on[trace.tree]
+        return self._places[trace, line, column]
+
+    def loads(self, trace: Trace) -> bool:
+        return bool(self._run_on[trace.tree])
+
+    def _load(self, path: Path | None, mask: int) -> None:
+        module = self._walk.modules.get(path) if path else None
+        if module is not None and module.trace is not None:
+            self._waiting.append((module.trace, module.trace.tree, mask & module.trace.reach))
+            self._call(module.scope.variables.get("register", ()), mask & module.trace.reach)
+
+    def _call(self, value: tuple[tuple[object, int], ...], mask: int) -> None:
+        self._waiting += [(atom.trace, atom.node, mask & on) for atom, on in value if isinstance(atom, Function)]
+
+    def _run(self, trace: Trace, scope: ast.AST, mask: int) -> None:
+        if not mask & ~self._run_on[scope]:
+            return
+        self._run_on[scope] |= mask
+        imports = {site.node: site.live for kind in (ast.Import, ast.ImportFrom) for site in trace.sites[kind]}
+        for node in (each for statement in getattr(scope, "body", ()) for each in _always_run(statement)):
+            if hasattr(node, "lineno"):
+                self._places[trace, *line_and_column(node, trace.lines)] |= mask
+            self._call(tuple(self._walk.callees.get(node, {}).items()), mask)
+            if isinstance(node, ast.ClassDef) and isinstance(cls := next(iter(trace.atoms(node)), None), OwnClass):
+                self._call(cls.members.get("register", ()) if cls.api_base else (), mask)
+            for path in self._imported_by(trace, node):
+                self._load(path, mask & imports.get(node, EVERY * isinstance(node, ast.Call)))
+
+    def _imported_by(self, trace: Trace, node: ast.AST) -> Iterator[Path | None]:
+        project = self._walk.project
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            start = (getattr(node, "module", None) or "").split(".")
+            for parts in ([*filter(None, start), *alias.name.split(".")] for alias in node.names):
+                names = (".".join(parts[: count + 1]) for count in range(len(parts)))
+                yield from (project.file_of(name, getattr(node, "level", 0), trace.path) for name in names)
+        elif isinstance(node, ast.Call) and project.root and last_name(node) in _LISTS_MODULES + _IMPORTS_BY_NAME:
+            for path in filter(None, self._walk.modules):
+                folders = [each for each in path.parents if each.is_relative_to(project.root)]
+                name = path.parent.name if path.stem == "__init__" else path.stem
+                is_named = last_name(node) in _LISTS_MODULES or re.search(
+                    rf"[\"'.]{re.escape(name)}[\"']", trace.source
+                )
+                if is_named and all(each / "__init__.py" in self._walk.modules for each in folders):
+                    yield path
+
+
+def _always_run(node: ast.AST) -> Iterator[ast.AST]:
+    """The node, and those in it that are run whatever the scene and the settings are."""
+    waiting = [node]
+    while waiting:
+        inner: list[ast.AST]
+        match node := waiting.pop():
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
+                waiting += [*getattr(node, "decorator_list", ()), *node.args.defaults]
+                continue
+            case ast.If() | ast.IfExp() | ast.While() if not _SETTLED_TEST.search(ast.unparse(node.test)):
+                inner = [node.test]
+            case ast.Try() if node.handlers:
+                inner = [*node.finalbody]
+            case ast.BoolOp():
+                inner = [node.values[0]]
+            case ast.Match():
+                inner = [node.subject]
+            case _:
+                inner = list(ast.iter_child_nodes(node))
+        yield node
+        waiting += inner

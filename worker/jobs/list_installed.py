@@ -1,0 +1,27 @@
+"""List the add-ons in the person's own profile of this Blender. None is enabled, and the profile is only read."""
+
+import os
+import shutil
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+from unittest import mock
+
+import addon_utils
+import bpy
+
+from ...installed import listing
+
+
+def run(profile: dict[str, str]) -> list[dict[str, Any]]:
+    """`profile` is the person's BLENDER_USER_ variables, which a worker is started without."""
+    others = {name: value for name, value in os.environ.items() if not name.startswith("BLENDER_USER_")}
+    with mock.patch.dict(os.environ, others | profile, clear=True):
+        folders, saved = listing.user_folders(bpy), Path(bpy.utils.user_resource("CONFIG"), "userpref.blend")
+    if saved.is_file():
+        shutil.copyfile(saved, Path(bpy.utils.user_resource("CONFIG", create=True), saved.name))
+        # These would run the add-ons, and tidy up the folders of their repositories.
+        idle = dict.fromkeys(("enable", "reset_all", "extensions_refresh"), mock.DEFAULT)
+        with mock.patch.multiple(addon_utils, **idle):
+            bpy.ops.wm.read_userpref()
+    return [asdict(each) for each in listing.addons_of(bpy.context.preferences, *folders)]

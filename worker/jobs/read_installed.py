@@ -1,0 +1,15 @@
+"""Read an installed add-on, without running it."""
+
+import gc
+from pathlib import Path
+from typing import Any
+
+from ...installed.listing import Installed
+from ...installed.reading import Reading, read
+
+
+def run(addon: dict[str, Any], kept_in: str) -> Reading:
+    reading = read(Installed(**addon), Path(kept_in))
+    if not reading["cached"]:
+        gc.collect()
+    return reading
