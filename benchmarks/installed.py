@@ -70,13 +70,13 @@ def accuracy(profile: Path, chosen: str) -> int:
             results = witness(profile, "check-addon", path, "--blender", version)["runs"][0]["results"]
             step = next((each for each in results if each["witness"] == "enable"), {"status": "skip", "message": ""})
             truth = {"pass": "enables", "skip": "was not tried"}.get(step["status"], "does not enable")
-            counts[f"{truth}, and was said {'to' if said['will_enable'] else 'not to'}"] += 1
-            if said["will_enable"] != (truth == "enables"):
-                print(
-                    f"{path.name} on {version} {truth}: {step['message'][:200]}\n  {said['verdict']}: {said['message']}"
-                )
+            foreseen = said["verdict"] if said["verdict"].endswith("not enable") else "another verdict"
+            counts[f"{truth}: {foreseen}"] += 1
+            if said["will_not_enable"] == (truth == "enables"):
+                print(f"{path.name} on {version} {truth}: {step['message'][:200]}")
+                print(f"  {said['verdict']}: {said['message']}")
     print("\n".join(f"{count:3} {what}" for what, count in sorted(counts.items())))
-    return int(bool(counts["enables, and was said not to"]))
+    return int(bool(counts["enables: Will not enable"]))
 
 
 def speed(profile: Path) -> int:

@@ -108,6 +108,11 @@ class FalsifierInfo:
     text: str
     trips: str
     scope: Scope
+    sides: Mapping[str, str] = field(default_factory=dict)
+
+    def by_version(self) -> list[tuple[str, str]]:
+        """Each range of versions on which it is a mistake that it is not elsewhere, and that mistake."""
+        return list(self.sides.items()) or [(self.scope.versions, self.text)] * bool(self.scope.versions)
 
 
 @dataclass(frozen=True)
@@ -133,6 +138,13 @@ class WitnessInfo:
     def still_code(self) -> int:
         """The exit code for a still that was not written."""
         return FIRST_GATE_CODE + len(self.gates)
+
+    def all_text(self) -> str:
+        """What a filter looks through."""
+        texts = [self.name, self.claim, self.lesson, self.still, *self.tags, *(gate.text for gate in self.gates)]
+        return " ".join(
+            [*texts, *(text for each in self.falsifiers for text in (each.name, each.text, *each.sides.values()))]
+        )
 
     def with_defaults(self, params: Mapping[str, Value]) -> dict[str, Value]:
         return {param.name: params.get(param.name, param.default) for param in self.params}

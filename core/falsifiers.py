@@ -1,5 +1,6 @@
 """Falsifiers: the mistakes that prove a gate can fail."""
 
+from collections.abc import Mapping
 from typing import Any, Self, overload
 
 from .description import FalsifierInfo, dashed
@@ -9,15 +10,29 @@ from .params import When, scope_of
 
 
 class Falsifier:
-    """A mistake that must fail the gate it `trips`. On a running witness it reads as True when chosen."""
+    """A mistake that must fail the gate it `trips`. On a running witness it reads as True when chosen.
 
-    def __init__(self, text: str, *, trips: Gate, versions: str = "", when: When | None = None) -> None:
+    One that makes another mistake on each side of a change names them in `sides`, by their ranges of versions.
+    """
+
+    def __init__(
+        self,
+        text: str,
+        *,
+        trips: Gate,
+        versions: str = "",
+        when: When | None = None,
+        sides: Mapping[str, str] | None = None,
+    ) -> None:
         if not isinstance(trips, Gate):
             raise DeclarationError(f"the falsifier {text!r} must trip a Gate, not {trips!r}")
         self.name = ""
         self.text = text
         self.trips = trips
         self._where = (versions, when)
+        self._sides = dict(sides or {})
+        for each in self._sides:
+            scope_of(each, None)
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = dashed(name)
@@ -30,4 +45,4 @@ class Falsifier:
         return self if witness is None else witness._check.falsifier == self.name
 
     def describe(self) -> FalsifierInfo:
-        return FalsifierInfo(self.name, self.text, self.trips.name, scope_of(*self._where))
+        return FalsifierInfo(self.name, self.text, self.trips.name, scope_of(*self._where), self._sides)

@@ -1,6 +1,7 @@
 """A guide: its source in topics/, and its text for a set of releases. docs/guides.md describes the source."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -51,6 +52,13 @@ def find_guide(name: str) -> Guide:
     if found := guides.get(name.replace("_", "-")):
         return found
     raise UsageError(f"no guide is called {name!r}{suggestion(name, guides) or '; `witness guides list` names them'}")
+
+
+def guide_for(witness: str, idiom: str = "", names: Sequence[str] = ()) -> str:
+    """The guide that has most to say of these, if any has."""
+    marks = [f"[[{witness}]]", f"idioms.{idiom} ", *(name for name in names if "_" in name or "Node" in name)]
+    counts = {name: sum(map(guide.body.count, marks)) for name, guide in all_guides().items()}
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else ""
 
 
 def _prose(text: str, target: int) -> str:

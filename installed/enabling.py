@@ -19,8 +19,10 @@ _IMPORTS_BY_NAME = ("import_module", "__import__")
 
 
 class Enabling:
-    def __init__(self, walk: Walk, entry: Path) -> None:
-        self._walk = walk
+    """With `every_branch`, it is the code that may run."""
+
+    def __init__(self, walk: Walk, entry: Path, every_branch: bool = False) -> None:
+        self._walk, self._every_branch = walk, every_branch
         self._run_on: dict[ast.AST, int] = defaultdict(int)
         self._places: dict[tuple[Trace, int, int], int] = defaultdict(int)
         self._waiting: list[tuple[Trace, ast.AST, int]] = []
@@ -51,7 +53,9 @@ class Enabling:
             return
         self._run_on[scope] |= mask
         imports = {site.node: site.live for kind in (ast.Import, ast.ImportFrom) for site in trace.sites[kind]}
-        for node in (each for statement in getattr(scope, "body", ()) for each in _always_run(statement)):
+        for node in (
+            each for statement in getattr(scope, "body", ()) for each in _run_in(statement, self._every_branch)
+        ):
             if hasattr(node, "lineno"):
                 self._places[trace, *line_and_column(node, trace.lines)] |= mask
             self._call(tuple(self._walk.callees.get(node, {}).items()), mask)
@@ -78,8 +82,8 @@ class Enabling:
                     yield path
 
 
-def _always_run(node: ast.AST) -> Iterator[ast.AST]:
-    """The node, and those in it that are run whatever the scene and the settings are."""
+def _run_in(node: ast.AST, every_branch: bool) -> Iterator[ast.AST]:
+    """The node, and those in it that are run whatever the scene and the settings are, or with some."""
     waiting = [node]
     while waiting:
         inner: list[ast.AST]
@@ -87,10 +91,16 @@ def _always_run(node: ast.AST) -> Iterator[ast.AST]:
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
                 waiting += [*getattr(node, "decorator_list", ()), *node.args.defaults]
                 continue
+            case ast.If() if ast.unparse(node.test) == "__name__ == '__main__'":
+                inner = [*node.orelse]
+            case ast.If() | ast.IfExp() | ast.While() | ast.BoolOp() | ast.Match() if every_branch:
+                inner = list(ast.iter_child_nodes(node))
             case ast.If() | ast.IfExp() | ast.While() if not _SETTLED_TEST.search(ast.unparse(node.test)):
                 inner = [node.test]
-            case ast.Try() if node.handlers:
+            case ast.Try() if any(map(_swallows_all, node.handlers)):
                 inner = [*node.finalbody]
+            case ast.Try():
+                inner = [*node.body, *node.orelse, *node.finalbody]
             case ast.BoolOp():
                 inner = [node.values[0]]
             case ast.Match():
@@ -99,3 +109,9 @@ def _always_run(node: ast.AST) -> Iterator[ast.AST]:
                 inner = list(ast.iter_child_nodes(node))
         yield node
         waiting += inner
+
+
+def _swallows_all(handler: ast.ExceptHandler) -> bool:
+    """What a narrower handler catches, the linter has not reported."""
+    is_broad = handler.type is None or "Exception" in ast.unparse(handler.type)
+    return is_broad and not isinstance(handler.body[-1], ast.Raise)

@@ -4,9 +4,10 @@ import contextlib
 import hashlib
 import json
 import os
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..core.errors import UsageError
 from ..core.ledger import Ledger
@@ -27,15 +28,23 @@ from .buttons import Buttons
 from .enabling import Enabling
 from .listing import Installed
 
-Reading = dict[str, Any]  # Lint's JSON, where a finding also has `stops_enabling_on`, `buttons` and `mendable`.
+Reading = dict[str, Any]  # Lint's JSON, where each finding also says what it does to the add-on.
 MOST_BYTES = 30_000_000  # Of Python. Past this, an add-on has bundled a library of a size that takes minutes.
 _NOT_FOR_USERS = {"test", "tests", "testing", "doc", "docs", "examples", "scripts", "tools", "templates"}
+
+
+class _Effect(NamedTuple):
+    """The releases on which a finding stops the add-on from being enabled, or may; and the buttons that reach it."""
+
+    stops: int = 0
+    may_stop: int = 0
+    buttons: Sequence[str] = ()
 
 
 def read(addon: Installed, kept_in: Path) -> Reading:
     if not addon.path:
         report = lint_text(addon.code, addon.name)
-        return _document(report, [(each, 0, []) for each in report.findings])
+        return _document(report, [(each, _Effect()) for each in report.findings])
     source, ledger = AddonSource.find(Path(addon.path)), Ledger()
     source.declaration()
     files = python_files(source.path, ledger=ledger) if source.path.is_dir() else [source.path]
@@ -57,17 +66,19 @@ def _read(source: AddonSource, files: list[Path]) -> Reading:
     walk = follow(Project(files, root), EVERY)
     report = report_on(walk, dict(names.items()), EVERY)
     traces = {name: walk.modules[path].trace for path, name in names.items()}
-    enabling, buttons = Enabling(walk, root / "__init__.py" if root else source.path), Buttons(walk)
-    judged = [(finding, stops, list[str]()) for finding, stops in packaging.findings_of(source)]
+    entry, buttons = root / "__init__.py" if root else source.path, Buttons(walk)
+    surely, maybe = Enabling(walk, entry), Enabling(walk, entry, every_branch=True)
+    judged = [(finding, _Effect(stops, stops)) for finding, stops in packaging.findings_of(source)]
     for finding in report.findings:
-        trace = traces[finding.path]
+        trace, effect = traces[finding.path], _Effect()
         assert trace is not None
-        stops = enabling.releases_at(trace, finding.line, finding.column) & finding.mask
-        is_loaded = enabling.loads(trace) or _may_be_loaded(walk, trace, finding.path)
+        is_loaded = maybe.loads(trace) or _may_be_loaded(walk, trace, finding.path)
         if finding.severity == "error" and (not is_loaded or buttons.is_unused(trace, finding.line)):
             finding.severity, finding.message = "warning", f"{finding.message}; the add-on seems never to run this"
-        is_error = finding.severity == "error"
-        judged.append((finding, stops * is_error, buttons.leading_to(trace, finding.line) if is_error else []))
+        elif finding.severity == "error":
+            stops, may_stop = (each.releases_at(trace, finding.line, finding.column) for each in (surely, maybe))
+            effect = _Effect(stops & finding.mask, may_stop & finding.mask, buttons.leading_to(trace, finding.line))
+        judged.append((finding, effect))
     return _document(report, judged)
 
 
@@ -78,11 +89,12 @@ def _may_be_loaded(walk: Walk, trace: Trace, name: str) -> bool:
     return loads_by_name and not trace.unreadable and _NOT_FOR_USERS.isdisjoint(name.lower().split("/"))
 
 
-def _document(report: LintReport, judged: list[tuple[Finding, int, list[str]]]) -> Reading:
-    report.findings = [finding for finding, _, _ in judged]
+def _document(report: LintReport, judged: list[tuple[Finding, _Effect]]) -> Reading:
+    report.findings = [finding for finding, _ in judged]
     document = formats.document(report)
-    for written, (finding, stops, buttons) in zip(document["findings"], judged, strict=True):
-        written |= {"stops_enabling_on": labels_of(stops), "buttons": buttons, "mendable": finding.change is not None}
+    for written, (finding, effect) in zip(document["findings"], judged, strict=True):
+        written |= {"stops_enabling_on": labels_of(effect.stops), "may_stop_enabling_on": labels_of(effect.may_stop)}
+        written |= {"buttons": list(effect.buttons), "mendable": finding.change is not None}
         written["calls"] = [each for each in written["calls"] if not os.path.isabs(each["path"])]
     return document | {"cached": False}
 

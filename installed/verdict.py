@@ -12,6 +12,7 @@ from ..lint.formats import counted
 from .listing import Installed
 
 _MOST_REPORTED = 40
+_STOPPING = ("stops_enabling_on", "may_stop_enabling_on")
 
 
 @dataclass
@@ -32,7 +33,8 @@ class Verdict:
     def errors(self) -> list[dict[str, Any]]:
         """Those that stop it from being enabled come first, and then those that the upgrade brings."""
         errors = [each for each in self.findings if each["severity"] == "error"]
-        return sorted(errors, key=lambda each: (self.target not in each["stops_enabling_on"], self._is_old(each)))
+        errors.sort(key=self._is_old)
+        return sorted(errors, key=lambda each: [self.target not in each[name] for name in _STOPPING])
 
     @cached_property
     def buttons(self) -> list[str]:
@@ -68,6 +70,8 @@ class Verdict:
             return "This script will fail"
         if self.will_not_enable:
             return "Will not enable"
+        if self.target in self.errors[0]["may_stop_enabling_on"]:
+            return "May not enable"
         return "These buttons will fail" if self.buttons else "Parts of it will fail"
 
     @cached_property
@@ -96,7 +100,7 @@ class Verdict:
             "status": self.status,
             "verdict": self.headline,
             "message": self.explanation,
-            "will_enable": not self.will_not_enable if self.reading else None,
+            "will_not_enable": self.will_not_enable,
             "buttons": self.buttons,
             "findings": self.findings,
             "cached": (self.reading or {}).get("cached", False),

@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -103,18 +103,21 @@ def lint_source(
     source: Source, name: str, path: Path | None, target: int, options: Options, fix: bool = False
 ) -> tuple[Source, LintReport]:
     """A text that is not on disk, or not as it is now: standard input, or an editor's."""
-    root = root_of(path) if path else None
-    project = Project([path] if path else [], root, options.known, options.excludes)
-    mask = target or options.target or manifest_target(root)
-
-    def lint(sources: fixes.Sources) -> LintReport:
-        return lint_text(sources[name].text, name, mask, project, path, options.ignore)
-
+    _, lint = linter_of_text(name, path, target, options)
     with no_automatic_collection():
         sources, report = {name: source}, lint({name: source})
         if fix:
             sources, report = fixes.fix(sources, report, lint)
     return sources[name], report
+
+
+def linter_of_text(
+    name: str, path: Path | None, target: int, options: Options
+) -> tuple[Project, Callable[[fixes.Sources], LintReport]]:
+    root = root_of(path) if path else None
+    project = Project([path] if path else [], root, options.known, options.excludes)
+    mask = target or options.target or manifest_target(root)
+    return project, lambda sources: lint_text(sources[name].text, name, mask, project, path, options.ignore)
 
 
 def _lint_files(project: Project, files: list[Path], target: int, options: Options, fix: bool) -> LintReport:

@@ -9,11 +9,13 @@ from pathlib import Path
 from ..core.errors import UsageError
 from ..core.ledger import Ledger
 from ..runner.addon_source import MANIFEST, AddonSource
+from .findings import Finding
 from .options import Options, manifest_target
-from .paths import no_automatic_collection, projects_in
+from .paths import linter_of_text, no_automatic_collection, projects_in
 from .project import absolute
 from .rewriting import extension
-from .rewriting.port import Ported, port_project
+from .rewriting.port import Ported, port_project, port_text
+from .sources import Source
 
 
 def port_paths(paths: list[Path], target: int, options: Options, ledger: Ledger | None = None) -> Ported:
@@ -24,6 +26,15 @@ def port_paths(paths: list[Path], target: int, options: Options, ledger: Ledger 
             ported.add(port_project(project, files, mask, options.ignore))
             gc.collect()
     return ported
+
+
+def port_source(
+    source: Source, name: str, path: Path | None, target: int, options: Options, only: Finding | None = None
+) -> tuple[Source, Ported]:
+    """The arguments are those of `lint_source`."""
+    project, lint = linter_of_text(name, path, target, options)
+    with no_automatic_collection():
+        return port_text(project, source, name, lint, only)
 
 
 def port_to_extension(path: Path, target: int, options: Options, ledger: Ledger | None = None) -> Ported:

@@ -6,7 +6,7 @@ import bpy
 
 from ..core.errors import UsageError
 from ..guides.snippets import all_snippets, find_snippet
-from .open_source import show_file
+from .texts import show_file
 
 
 class WITNESS_UI_OT_open_snippet(bpy.types.Operator):

@@ -10,6 +10,7 @@ from ..props import preferences
 from ..props.board import HERE, board
 from ..runner.checks import Request
 from . import session
+from .errands import InBackground
 
 _FAILED = ("fail", "error", "crash", "timeout")
 
@@ -20,20 +21,12 @@ def failed_witnesses() -> list[WitnessInfo]:
     return [info for name, info in board.witnesses.items() if name in names and not info.problem]
 
 
-class _RunsSeveral:
-    """From a button it returns at once and a timer takes over; from a script it waits."""
-
+class _RunsSeveral(InBackground):
     def requests(self, context: Any) -> Iterable[Request]:
         raise NotImplementedError
 
-    def invoke(self, context: Any, event: Any) -> set[str]:
+    def start(self, context: Any) -> None:
         session.check(list(self.requests(context)))
-        return {"FINISHED"}
-
-    def execute(self, context: Any) -> set[str]:
-        session.check(list(self.requests(context)))
-        session.wait_for_all()
-        return {"FINISHED"}
 
 
 class WITNESS_UI_OT_run_all(_RunsSeveral, bpy.types.Operator):

@@ -129,9 +129,7 @@ def _check_elsewhere(spec: str, requests: Sequence[Request]) -> None:
         board.versions[spec] = reply.data or ""
 
     try:
-        blender, *others = blenders.resolve([spec])
-        if others:
-            raise UsageError(f"{spec} is a range: give each Blender a line of its own")
+        blender = blenders.only_one(spec)
     except UsageError as error:
         for request in requests:
             board.record(spec, request.result_without_check(Status.ERROR, str(error)))

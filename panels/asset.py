@@ -19,7 +19,7 @@ _MOST_ROWS = 60
 
 class WITNESS_PT_asset(InSidebar, bpy.types.Panel):
     bl_label = "Asset"
-    bl_order = 2
+    job = "ASSET"
 
     def draw(self, context: Any) -> None:
         layout, settings = self.layout, context.window_manager.witness_audit

@@ -6,11 +6,12 @@ import bpy
 
 from ..core.description import underscored
 from ..core.results import Status
-from ..operators import session
 from ..props import preferences
 from ..props.board import NOT_RUN, RUNNING, board
 from ..reports.wording import tally
 from . import icons
+from .look_up import draw_answers
+from .progress import draw_progress
 from .sidebar import InSidebar
 from .text import paragraph
 
@@ -37,7 +38,6 @@ class WITNESS_UL_witnesses(bpy.types.UIList):
 
 class WITNESS_PT_catalogue(InSidebar, bpy.types.Panel):
     bl_label = "Witnesses"
-    bl_order = 0
 
     def draw(self, context: Any) -> None:
         layout, sidebar = self.layout, context.window_manager.witness
@@ -49,12 +49,12 @@ class WITNESS_PT_catalogue(InSidebar, bpy.types.Panel):
         layout.template_list("WITNESS_UL_witnesses", "", sidebar, "rows", sidebar, "active", rows=6)
         paragraph(layout, context, _summary())
 
-        buttons = layout.column(align=True)
-        if session.pool.busy:
-            done, total = session.progress()
-            buttons.progress(factor=done / max(total, 1), text=f"{done} of {total}")
-            buttons.operator("witness_ui.cancel", icon="CANCEL")
+        if draw_progress(layout):
             return
+        if not sidebar.listed() and sidebar.search.strip():
+            draw_answers(layout, context, sidebar.search)
+            return
+        buttons = layout.column(align=True)
         info = sidebar.selected()
         if info and not info.problem:
             buttons.operator(f"witness.{underscored(info.name)}", text="Run", icon="PLAY")

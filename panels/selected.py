@@ -20,20 +20,20 @@ from .text import INDENT, paragraph
 _BOX = 12
 
 
-class _OfSelected(InSidebar):
+class OfSelected(InSidebar):
     @classmethod
     def poll(cls, context: Any) -> bool:
         info = context.window_manager.witness.selected()
-        return info is not None and cls.has_content(info)
+        return super().poll(context) and info is not None and cls.has_content(info)
 
     @classmethod
     def has_content(cls, info: WitnessInfo) -> bool:
         return True
 
 
-class WITNESS_PT_selected(_OfSelected, bpy.types.Panel):
+class WITNESS_PT_selected(OfSelected, bpy.types.Panel):
     bl_label = ""
-    bl_order = 1
+    bl_order = 2
 
     def draw_header(self, context: Any) -> None:
         name = context.window_manager.witness.selected().name
@@ -79,9 +79,9 @@ def _draw_other_blenders(layout: Any, context: Any, info: WitnessInfo) -> None:
         paragraph(layout, context, f"{line}. {why}" if why else line, icons.badge(status))
 
 
-class WITNESS_PT_gates(_OfSelected, bpy.types.Panel):
+class WITNESS_PT_gates(OfSelected, bpy.types.Panel):
     bl_label = "Gates"
-    bl_parent_id = "WITNESS_PT_selected"
+    bl_order = 4
 
     @classmethod
     def has_content(cls, info: WitnessInfo) -> bool:
@@ -110,9 +110,9 @@ class WITNESS_PT_gates(_OfSelected, bpy.types.Panel):
             paragraph(column, context, values.replace("== ", ""), INDENT, quiet=reading is None)
 
 
-class WITNESS_PT_falsifiers(_OfSelected, bpy.types.Panel):
+class WITNESS_PT_falsifiers(OfSelected, bpy.types.Panel):
     bl_label = "Falsifiers"
-    bl_parent_id = "WITNESS_PT_selected"
+    bl_order = 5
 
     @classmethod
     def has_content(cls, info: WitnessInfo) -> bool:

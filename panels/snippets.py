@@ -4,17 +4,17 @@ from typing import Any
 
 import bpy
 
-from ..guides.snippets import all_snippets
 from .sidebar import InSidebar
 from .text import paragraph
 
 
 class WITNESS_PT_snippets(InSidebar, bpy.types.Panel):
     bl_label = "Snippets"
-    bl_order = 10
-    bl_options = {"DEFAULT_CLOSED"}
+    job = "SNIPPETS"
 
     def draw(self, context: Any) -> None:
+        from ..guides.snippets import all_snippets
+
         paragraph(self.layout, context, "Recipes to paste. Click one to read it.", quiet=True)
         column = self.layout.column(align=True)
         for name in all_snippets():

@@ -10,11 +10,21 @@ _MARGINS = 58
 _ICON = 22
 
 
-def paragraph(layout: Any, context: Any, text: str, icon: int = 0, inset: int = 0, quiet: bool = False) -> None:
-    """`icon` goes before the first line, and the rest are indented to match. `inset` is room taken by boxes."""
+def room(context: Any) -> float:
+    """The width that a sidebar has for text, at an interface scale of 1."""
+    return context.region.width / (context.preferences.system.ui_scale or 1.0) - _MARGINS
+
+
+def paragraph(
+    layout: Any, context: Any, text: str, icon: int = 0, inset: int = 0, quiet: bool = False, width: float = 0
+) -> None:
+    """`icon` goes before the first line, and the rest are indented to match. `inset` is room taken by boxes.
+
+    `width` is for a pop-up, whose room is not its region's.
+    """
     preferences = context.preferences
     scale = preferences.system.ui_scale or 1.0
-    width = context.region.width - (_MARGINS + inset + (_ICON if icon else 0)) * scale
+    width = ((width or room(context)) - inset - (_ICON if icon else 0)) * scale
     column = layout.column(align=True)
     column.scale_y = 0.8
     column.active = not quiet
@@ -44,8 +54,9 @@ def _lines(text: str, width: float, points: float) -> list[str]:
             continue
         while not fits(word):
             cut = next(length for length in range(2, len(word) + 1) if not fits(word[:length])) - 1
-            # After a dot, a slash or the like, where a long name or path has one.
-            cut = max(word.rfind(mark, 1, cut) for mark in "./\\_-(") + 1 or cut
+            # Between the names of a dotted path where it can be, and only else inside a name.
+            ends = (max(word.rfind(mark, 1, cut) for mark in marks) + 1 for marks in ("./\\([", "_-"))
+            cut = next(filter(None, ends), cut)
             lines.append(word[:cut])
             word = word[cut:]
         lines.append(word)

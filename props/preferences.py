@@ -33,6 +33,9 @@ class WitnessPreferences(bpy.types.AddonPreferences):
         description="A folder, zip or file that is enabled for your own witnesses, in a throw-away profile",
         subtype="FILE_PATH",
     )
+    own_addon: StringProperty(
+        name="My Add-on", description="The folder of the add-on that you develop", subtype="DIR_PATH"
+    )
     timeout: FloatProperty(
         name="Timeout", description="Seconds that one check may take", default=DEFAULT_TIMEOUT, min=1, max=1e6
     )
@@ -72,6 +75,11 @@ def current() -> WitnessPreferences | None:
 def own_folders() -> list[Path]:
     preferences = current()
     return [_absolute(item.path) for item in preferences.folders if item.path] if preferences else []
+
+
+def own_addon() -> Path | None:
+    preferences = current()
+    return _absolute(preferences.own_addon) if preferences and preferences.own_addon else None
 
 
 def other_blenders() -> list[str]:

@@ -1,14 +1,25 @@
 """`WindowManager.witness`: the list's rows and filters. Nothing on the WindowManager is saved in a .blend."""
 
+from functools import lru_cache
 from typing import Any
 
 import bpy
-from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from ..core.description import WitnessInfo, dashed
 from ..reports.wording import cause
 from .board import HERE, board
+from .installed_addons import list_addons
+from .lookup import answers_to
 
+_JOBS = [
+    ("WITNESSES", "Witnesses", "Run the proofs, and read their lessons"),
+    ("ADDONS", "Add-ons", "Will my add-ons survive the upgrade?"),
+    ("LOOK_UP", "Look Up", "What does this error mean?"),
+    ("DEVELOP", "Develop", "Is my own add-on ready?"),
+    ("ASSET", "Asset", "Audit the selection, and prepare it for an engine"),
+    ("SNIPPETS", "Snippets", "Recipes that work on every version"),
+]
 _ALL_TAGS = "*"
 # Blender keeps pointers into an enum's strings, so Python must keep them alive.
 _tag_items: list[tuple[str, str, str]] = []
@@ -25,31 +36,61 @@ class WitnessRow(bpy.types.PropertyGroup):
     message: StringProperty(description="Why the latest run, falsified or not, was not a pass")
 
 
+def _choose_job(sidebar: Any, context: Any) -> None:
+    if sidebar.job == "ADDONS":
+        list_addons(context)
+
+
+def _select_a_listed_row(sidebar: Any, context: Any) -> None:
+    if sidebar.selected() is None and (listed := sidebar.listed()):
+        sidebar.active = sidebar.rows.find(listed[0].name)
+
+
 class WitnessSidebar(bpy.types.PropertyGroup):
+    job: EnumProperty(name="Job", items=_JOBS, update=_choose_job)
     rows: CollectionProperty(type=WitnessRow)
     active: IntProperty(name="Witness")
     search: StringProperty(
-        name="Search", description="Words to find in a name, a claim or a tag", options={"TEXTEDIT_UPDATE"}
+        name="Search",
+        description="Words, a name of the API, or an error",
+        options={"TEXTEDIT_UPDATE"},
+        update=_select_a_listed_row,
     )
-    tag: EnumProperty(name="Tag", description="List only the witnesses with this tag", items=_tags)
+    tag: EnumProperty(
+        name="Tag", description="List only the witnesses with this tag", items=_tags, update=_select_a_listed_row
+    )
+    question: StringProperty(name="Look Up", description="An error, a name of the API, or plain words")
+    with_operators: BoolProperty(
+        name="Check Calls Every Operator", description="In stock scenes, behind a guard rail that is no sandbox"
+    )
 
     def selected(self) -> WitnessInfo | None:
-        return board.witnesses.get(self.rows[self.active].name) if 0 <= self.active < len(self.rows) else None
+        """None for a row that the filters hide, so that no button acts on what cannot be seen."""
+        name = self.rows[self.active].name if 0 <= self.active < len(self.rows) else ""
+        return _matching(self.search, self.tag).get(name)
 
     def listed(self) -> list[WitnessInfo]:
         """The witnesses that the search and the tag let through."""
-        infos = list(board.witnesses.values())
-        if (tag := self.tag) not in (_ALL_TAGS, ""):
-            infos = [info for info in infos if tag in info.tags]
-        for word in dashed(self.search.lower()).split():
-            infos = [info for info in infos if word in dashed(f"{info.name} {info.claim} {info.tags}".lower())]
-        return infos
+        return list(_matching(self.search, self.tag).values())
+
+
+@lru_cache(maxsize=4)
+def _matching(search: str, tag: str) -> dict[str, WitnessInfo]:
+    """Those that have all the words: in the name, claim or tags; else anywhere; else those that answer the search."""
+    infos = [info for info in board.witnesses.values() if tag in (_ALL_TAGS, "", *info.tags)]
+    words = dashed(search.lower()).split()
+    for text_of in (lambda info: f"{info.name} {info.claim} {info.tags}", WitnessInfo.all_text):
+        if found := {info.name: info for info in infos if all(map(dashed(text_of(info).lower()).__contains__, words))}:
+            return found
+    answering = {topic.advice.witness for topic in answers_to(search) if topic.advice}
+    return {info.name: info for info in infos if info.name in answering}
 
 
 def fill_rows() -> None:
     """List the board's witnesses, keeping the selection."""
     sidebar = bpy.context.window_manager.witness
-    selected, tag = sidebar.selected(), sidebar.tag if _tag_items else _ALL_TAGS
+    _matching.cache_clear()
+    selected, tag = (sidebar.selected(), sidebar.tag) if _tag_items else (None, _ALL_TAGS)
     tags = sorted({tag for info in board.witnesses.values() for tag in info.tags})
     _tag_items[:] = [(_ALL_TAGS, "All Tags", ""), *((each, each, "") for each in tags)]
     sidebar.tag = tag if tag in tags else _ALL_TAGS
@@ -57,6 +98,7 @@ def fill_rows() -> None:
     for name in board.witnesses:
         sidebar.rows.add().name = name
     sidebar.active = max(sidebar.rows.find(selected.name), 0) if selected else 0
+    _select_a_listed_row(sidebar, bpy.context)
     show_statuses()
 
 
@@ -71,7 +113,7 @@ def show_statuses() -> None:
 def redraw() -> None:
     for window in bpy.context.window_manager.windows:
         for area in window.screen.areas:
-            for region in area.regions if area.type == "VIEW_3D" else ():
+            for region in area.regions if area.type in ("VIEW_3D", "TEXT_EDITOR") else ():
                 if region.type == "UI":
                     region.tag_redraw()
 
@@ -91,3 +133,4 @@ def unregister() -> None:
     bpy.app.handlers.load_post.remove(_refill_after_load)
     bpy.context.window_manager.property_unset("witness")
     del bpy.types.WindowManager.witness
+    _matching.cache_clear()

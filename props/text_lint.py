@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.props import EnumProperty, PointerProperty
 
-from ..lint.findings import LintReport
+from ..lint.findings import Finding, LintReport
 from ..lint.masks import LABELS
 
 
@@ -17,6 +17,12 @@ class Linted(NamedTuple):
 
 
 reports: dict[int, Linted] = {}  # By the text's session_uid, which outlasts an undo and a new name.
+
+
+def finding_at(context: Any, index: int) -> Finding | None:
+    text = getattr(context, "edit_text", None)
+    findings = reports[text.session_uid].report.findings if text and text.session_uid in reports else []
+    return findings[index] if index < len(findings) else None
 
 
 def _forget(settings: Any, context: Any) -> None:

@@ -28,6 +28,13 @@ def resolve(specs: Sequence[str]) -> list[Blender]:
     return list(dict.fromkeys(_wheel(each) if isinstance(each, str) else each for each in named))
 
 
+def only_one(spec: str) -> Blender:
+    blender, *others = resolve([spec])
+    if others:
+        raise UsageError(f"{spec} is a range, and one Blender is wanted here")
+    return blender
+
+
 def with_windows(specs: Sequence[str]) -> list[Blender]:
     """As `resolve`, but nothing is fetched, since a wheel has no window."""
     running = running_blender()

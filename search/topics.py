@@ -8,7 +8,7 @@ from functools import cache
 
 from ..core.description import dashed
 from ..core.paths import CATALOGUE_FOLDER
-from ..guides.guide import all_guides
+from ..guides.guide import all_guides, guide_for
 from ..guides.snippets import all_snippets
 from ..lint import changes, query, record, replacements
 from ..lint.linter import lint_text
@@ -155,8 +155,7 @@ def _advice(write: str, example: str, witness: str, idiom: str, names: Sequence[
     return Advice(write, example.strip(), witness, idiom.replace("_", "-"), guide_for(witness, idiom, names))
 
 
-def guide_for(witness: str, idiom: str = "", names: Sequence[str] = ()) -> str:
-    """The guide that has most to say of these, if any has."""
-    marks = [f"[[{witness}]]", f"idioms.{idiom} ", *(name for name in names if "_" in name or "Node" in name)]
-    counts = {name: sum(map(guide.body.count, marks)) for name, guide in all_guides().items()}
-    return max(counts, key=counts.__getitem__) if any(counts.values()) else ""
+def unchanged(text: str) -> list[Topic]:
+    """For a name that is in no index, because it is in every release."""
+    answers = query.describe(text) if query.is_name(text) else []
+    return [Topic(each.name, each.kind, availability(each.mask)) for each in answers[:1]]

@@ -39,9 +39,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     target, ledger = survey.release_of(arguments.target), Ledger()
     if arguments.json is not None:
         outputs.require_target(arguments.json)
-    blender, *others = blenders.resolve([arguments.blender] if arguments.blender else [])
-    if others:
-        raise UsageError("--blender names the one Blender whose add-ons are read; the new version is --target")
+    blender = blenders.only_one(arguments.blender) if arguments.blender else blenders.resolve([])[0]
     console = sys.stderr if arguments.json == outputs.STANDARD_OUTPUT else sys.stdout
     with invocation.pool(arguments.jobs) as pool:
         (version,) = pool.versions([blender])

@@ -5,7 +5,7 @@ import itertools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from ..linter import lint_project
 from ..project import Project, absolute
 from ..sources import Source, UnreadableError, parse_for, read
 from . import helpers
-from .edits import Splice, newline_of
+from .edits import Change, Splice, newline_of
 from .layout import Layout
 from .rounds import Attempt, Rounds, Sources
 
@@ -66,6 +66,27 @@ def port_project(project: Project, files: list[Path], target: int, disabled: Col
     rounds.mended.sort(key=lambda each: (each.path, each.line, each.column))
     written = {path: source.original.encode(source.encoding) for path, source in changed.items()}
     return Ported(written, rounds.mended, rounds.report, list(map(rounds.as_at_first, rounds.report.findings)))
+
+
+def port_text(
+    project: Project, source: Source, name: str, lint: Callable[[Sources], LintReport], only: Finding | None
+) -> tuple[Source, Ported]:
+    """One text, which gets its helpers written into it. With `only`, no other finding is mended."""
+
+    def change_of(finding: Finding) -> Change | None:
+        is_chosen = only is None or (not rounds.mended and _place(finding) == _place(only))
+        return finding.change if is_chosen else None
+
+    def support(sources: Sources, attempt: Attempt) -> dict[str, list[Splice]]:
+        return _support(project, sources, attempt, "")
+
+    rounds: Rounds = Rounds({name: source}, lint({name: source}), lint, change_of, support=support)
+    rounds.run()
+    return rounds.sources[name], Ported(mended=rounds.mended, report=rounds.report)
+
+
+def _place(finding: Finding) -> tuple[int, int, str]:
+    return finding.line, finding.column, finding.rule
 
 
 def _helper_module(project: Project, names: dict[Path, str], sources: Sources) -> str:

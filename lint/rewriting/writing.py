@@ -1,6 +1,7 @@
 """Ported files on disk: all of them or none, as a patch, and with a copy of the originals."""
 
 import difflib
+import hashlib
 import os
 import tempfile
 import time
@@ -25,6 +26,11 @@ def patch(files: Mapping[Path, bytes]) -> bytes:
         before = b"/dev/null" if old is None else b"a/" + name
         lines += difflib.diff_bytes(difflib.unified_diff, _lines(old or b""), _lines(new), before, b"b/" + name)
     return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
+
+
+def digest(path: Path) -> str:
+    """To tell later whether the file is still the one that was ported."""
+    return "" if (data := _present(path)) is None else hashlib.sha256(data).hexdigest()
 
 
 def keep_copies(files: Mapping[Path, bytes]) -> Path | None:

@@ -35,7 +35,11 @@ class GnModifierInputs(Witness):
     reads_back = Gate("Each modifier reads back its own number of steps")
     height = Gate("Each staircase is its steps times the rise high", within=1e-5)
 
-    other_spelling = Falsifier("Write in the spelling of the other side of 5.2", trips=takes_write)
+    other_spelling = Falsifier(
+        "Write in the spelling of the other side of 5.2",
+        trips=takes_write,
+        sides={"<5.2": "Write through `modifier.properties.inputs`", ">=5.2": "Write `modifier[identifier]`"},
+    )
     tree_default = Falsifier("Set the tree's default in place of the input", trips=reads_back)
     skip_update_tag = Falsifier("Write the input and never call update_tag", trips=height, versions="<5.3")
     shared_rise = Falsifier("Set the rise on the first modifier and expect all to follow", trips=height)

@@ -45,7 +45,14 @@ class GnSocketRename(Witness):
     legacy_ids = Falsifier("Look for the identifiers of 5.1", trips=found, versions=">=5.2")
     new_ids = Falsifier("Look for the identifiers of 5.2", trips=lit, versions="<5.2")
     first_of_name = Falsifier("Take the first socket of that name, enabled or not", trips=lit, versions="<5.2")
-    other_indices = Falsifier("Wire the range at the indices of the other side of 5.2", trips=widths)
+    other_indices = Falsifier(
+        "Wire the range at the indices of the other side of 5.2",
+        trips=widths,
+        sides={
+            "<5.2": "Wire Random Value's range at `inputs[0]` and `inputs[1]`",
+            ">=5.2": "Wire Random Value's range at `inputs[2]` and `inputs[3]`",
+        },
+    )
 
     def find(self, node: Any, name: str) -> Any:
         if self.legacy_ids or self.new_ids:

@@ -44,7 +44,11 @@ class GreasePencilRosette(Witness):
     positions = Gate("Evaluated, each point lies on its rose", within=1e-6)
     radii = Gate("Each point has its radius", equals=RADIUS, within=1e-7)
 
-    legacy_address = Falsifier("Use grease_pencils on 4.x, or grease_pencils_v3 on 5.x", trips=address)
+    legacy_address = Falsifier(
+        "Use grease_pencils on 4.x, or grease_pencils_v3 on 5.x",
+        trips=address,
+        sides={"4.3-4.5": "Use `bpy.data.grease_pencils`", ">=5.0": "Use `bpy.data.grease_pencils_v3`"},
+    )
     frame_strokes = Falsifier("Add strokes to the frame, as on 4.2", trips=sizes)
     attribute_first = Falsifier("Fill the radius attribute before anything has made it", trips=on_demand)
     first_stroke = Falsifier("Write each new rose into strokes[0]", trips=positions)

@@ -53,7 +53,11 @@ class VertexColorAo(Witness):
     evaluated = Gate("Both survive evaluation", equals=..., watches=KeyError)
     open_plate = Gate("With no wall the value is 1", equals=1.0, within=1e-4)
 
-    by_index = Falsifier("Find the attribute by the other era's index", trips=found)
+    by_index = Falsifier(
+        "Find the attribute by the other era's index",
+        trips=found,
+        sides={"<5.1": "Find the attribute at index 0", ">=5.1": "Find the attribute at index 1"},
+    )
     wrong_active = Falsifier("Leave another attribute active for the bake", trips=grows)
     uniform_sampling = Falsifier("Weigh all directions alike", trips=integral)
     short_reach = Falsifier("Let the occlusion reach only 3 m", trips=integral)

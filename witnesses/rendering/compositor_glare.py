@@ -50,7 +50,11 @@ class CompositorGlare(Witness):
     off = Gate("With compositing off there is no halo", at_most=1e-6)
     device = Gate("A new scene composites on", equals=ByVersion({"<5.2": "CPU", ">=5.2": "GPU"}), sentinel=True)
 
-    other_home = Falsifier("Look for the tree where the other era keeps it", trips=tree_found)
+    other_home = Falsifier(
+        "Look for the tree where the other era keeps it",
+        trips=tree_found,
+        sides={"<5.0": "Look in `scene.compositing_node_group`", ">=5.0": "Look in `scene.node_tree`"},
+    )
     compositing_off = Falsifier("Leave use_compositing off", trips=glows)
     glare_unlinked = Falsifier("Link the render past the Glare node", trips=glows)
     lit_world = Falsifier("Take a lit world, with Glare muted, for a halo", trips=fades)

@@ -40,7 +40,11 @@ class SkyTextureSunElevation(Witness):
 
     old_names = Falsifier("Ask for NISHITA", trips=model, versions=">=5.0")
     new_names = Falsifier("Ask for MULTIPLE_SCATTERING", trips=model, versions="<5.0")
-    other_haze = Falsifier("Use the other era's name for the haze", trips=haze_set)
+    other_haze = Falsifier(
+        "Use the other era's name for the haze",
+        trips=haze_set,
+        sides={"<5.0": "Read `aerosol_density`", ">=5.0": "Read `dust_density`"},
+    )
     sky_unlinked = Falsifier("Leave the sky unlinked", trips=blue)
     same_elevation = Falsifier("Leave the elevation unchanged", trips=rise)
     sun_direction = Falsifier("Move the sun with sun_direction", trips=rise)

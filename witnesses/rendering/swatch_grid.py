@@ -47,7 +47,11 @@ class SwatchGrid(Witness):
     matte = Gate("A matte dielectric follows Lambert's law", relative=0.01)
     glow = Gate("Emission adds colour x strength", relative=0.01)
 
-    other_engine_id = Falsifier("Use the other era's id for EEVEE", trips=engine_id)
+    other_engine_id = Falsifier(
+        "Use the other era's id for EEVEE",
+        trips=engine_id,
+        sides={"<5.0": "Set the engine to `BLENDER_EEVEE`", ">=5.0": "Set the engine to `BLENDER_EEVEE_NEXT`"},
+    )
     old_socket_name = Falsifier('Ask for the "Specular" socket of 3.x', trips=gloss)
     not_metallic = Falsifier("Leave Metallic at 0", trips=metal)
     srgb_colours = Falsifier("Give Base Color sRGB numbers", trips=matte)

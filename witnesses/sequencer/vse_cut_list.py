@@ -50,8 +50,17 @@ class VseCutList(Witness):
     )
     listed = Gate("The editor lists all four strips, and the context the selected one", equals=(4, 1))
 
-    other_collection = Falsifier("Use the other side's collection", trips=spelling, versions="<4.4 or >=5.0")
-    other_keyword = Falsifier("End a strip with the other side's keyword", trips=spelling)
+    other_collection = Falsifier(
+        "Use the other side's collection",
+        trips=spelling,
+        versions="<4.4 or >=5.0",
+        sides={"<4.4": "Use `sequence_editor.strips`", ">=5.0": "Use `sequence_editor.sequences`"},
+    )
+    other_keyword = Falsifier(
+        "End a strip with the other side's keyword",
+        trips=spelling,
+        sides={"<5.0": "End a strip with `length=`", ">=5.0": "End a strip with `frame_end=`"},
+    )
     early_handles = Falsifier("Read left_handle before it exists", trips=spelling, versions="<5.1")
     end_as_length = Falsifier("Give a shot's end frame as its length", trips=spans)
     select_all = Falsifier("Select every strip", trips=listed)

@@ -1,0 +1,120 @@
+"""The buttons of the Add-ons panel."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..core.errors import UsageError
+from ..lint.masks import mask_for, mask_of
+from ..props import preferences
+from ..props.installed_addons import list_addons, survey
+from ..props.sidebar_state import redraw
+from ..props.trials import Trial, trials
+from ..runner.protocol import Job
+from . import errands, session
+
+
+def _selected_verdict(context: Any) -> Any:
+    settings = context.window_manager.witness_addons
+    return (addon := settings.selected()) and survey.verdict(addon.module, settings.target)
+
+
+class WITNESS_UI_OT_check_installed(errands.InBackground, bpy.types.Operator):
+    """Read the code of every installed add-on, and of this file's scripts. None of it is run or changed"""
+
+    bl_idname = "witness_ui.check_installed"
+    bl_label = "Check Add-ons"
+
+    def start(self, context: Any) -> None:
+        from ..installed.survey import reading_job
+
+        session.pool.cancel(survey.tickets.values())
+        list_addons(context)
+        jobs = {module: reading_job(addon) for module, addon in survey.addons.items()}
+        survey.tickets = {module: session.submit(job, lambda _: redraw(), first=False) for module, job in jobs.items()}
+
+
+class WITNESS_UI_OT_copy_report(bpy.types.Operator):
+    """Copy a report to send to the add-on's maintainer. It names no folder of yours"""
+
+    bl_idname = "witness_ui.copy_report"
+    bl_label = "Copy Report"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(_selected_verdict(context))
+
+    def execute(self, context: Any) -> set[str]:
+        context.window_manager.clipboard = _selected_verdict(context).report()
+        self.report({"INFO"}, "The report is on the clipboard")
+        return {"FINISHED"}
+
+
+class WITNESS_UI_OT_try_installed(errands.InBackground, bpy.types.Operator):
+    """Enable a copy of this add-on in each of the preferences' other Blenders, in a throw-away profile"""
+
+    bl_idname = "witness_ui.try_installed"
+    bl_label = "Try in Other Blenders"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Name another Blender in Witness's preferences")
+        addon = context.window_manager.witness_addons.selected()
+        return bool(addon and addon.path and preferences.other_blenders())
+
+    def start(self, context: Any) -> None:
+        path = context.window_manager.witness_addons.selected().path
+        errands.run_on_each(
+            ("try", path),
+            ["check-addon", path],
+            Path(path) if Path(path).is_dir() else Path(path).parent,
+            preferences.other_blenders(),
+        )
+
+
+class WITNESS_UI_OT_save_ported(errands.InBackground, bpy.types.Operator):
+    """Write a zip of this add-on with what can be mended, mended. The installed one is left as it is"""
+
+    bl_idname = "witness_ui.save_ported"
+    bl_label = "Save Ported Copy"
+
+    filepath: bpy.props.StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE"})
+    filter_glob: bpy.props.StringProperty(default="*.zip", options={"HIDDEN"})
+    check_existing: bpy.props.BoolProperty(default=True, options={"HIDDEN"})
+    module: bpy.props.StringProperty(options={"HIDDEN", "SKIP_SAVE"})
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Nothing that was found can be mended by a rewrite")
+        return bool((verdict := _selected_verdict(context)) and verdict.addon.path and verdict.mendable)
+
+    def invoke(self, context: Any, event: Any) -> set[str]:
+        verdict = _selected_verdict(context)
+        self.module, self.filepath = verdict.addon.module, f"{Path(verdict.addon.path).stem}-{verdict.target}.zip"
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def check(self, context: Any) -> bool:
+        """So that the browser warns of the very file that would be replaced."""
+        before, self.filepath = self.filepath, bpy.path.ensure_ext(self.filepath, ".zip")
+        return before != self.filepath
+
+    def execute(self, context: Any) -> set[str]:
+        return super().invoke(context, None) if self.options.is_invoke else super().execute(context)
+
+    def start(self, context: Any) -> None:
+        settings = context.window_manager.witness_addons
+        addon = survey.addons.get(self.module) or settings.selected()
+        archive = Path(bpy.path.abspath(bpy.path.ensure_ext(self.filepath, ".zip"))).absolute()
+        if not self.filepath or archive.name == ".zip":
+            raise UsageError("Give the zip a name")
+        trial = Trial(archive.name)
+
+        def take_in(counts: dict[str, int]) -> None:
+            trial.badges = {trial.label: "warning" if counts["left"] else "pass"}
+            trial.note = f"{counts['mended']} mended, {counts['left']} left. Install it with Install from Disk."
+
+        target = mask_for(bpy.app.version) | mask_of(settings.target)  # It must go on working here.
+        job = Job("ported_copy", {"path": addon.path, "target": target, "archive": str(archive)}, errands.LONGEST)
+        trials["save", addon.path] = [errands.submit(trial, job, take_in)]

@@ -1,0 +1,95 @@
+"""Operators whose work a worker does, and commands as such work."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..core.errors import UsageError
+from ..core.results import Report, Status
+from ..core.versions import format_version
+from ..props import preferences
+from ..props.board import HERE
+from ..props.sidebar_state import redraw
+from ..props.trials import Trial, trials
+from ..runner import blenders
+from ..runner.protocol import Job, Reply
+from . import session
+
+LONGEST = 3600.0  # Seconds for a whole command, whose own steps each have the preferences' timeout.
+
+
+class InBackground:
+    """From a button it returns at once and a timer takes over; from a script it waits."""
+
+    report: Callable[[set[str], str], None]
+
+    def start(self, context: Any) -> None:
+        raise NotImplementedError
+
+    def invoke(self, context: Any, event: Any) -> set[str]:
+        try:
+            self.start(context)
+        except UsageError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        redraw()
+        return {"FINISHED"}
+
+    def execute(self, context: Any) -> set[str]:
+        outcome = InBackground.invoke(self, context, None)
+        session.wait_for_all()
+        return outcome
+
+
+def submit(trial: Trial, job: Job, take_in: Callable[[Any], object]) -> Trial:
+    def on_reply(reply: Reply) -> None:
+        if reply.status is Status.PASS:
+            trial.data = reply.data
+            take_in(reply.data)
+        else:
+            trial.badges, trial.note = {trial.label: "error"}, reply.message
+        redraw()
+
+    trial.ticket = session.submit(job, on_reply, first=False)
+    return trial
+
+
+def command_job(arguments: Sequence[str], folder: Path, has_report: bool = True) -> Job:
+    given = {"arguments": list(arguments), "folder": str(folder), "has_report": has_report}
+    return Job("command", given, LONGEST, isolated=True)
+
+
+def run_on_each(key: tuple[str, str], arguments: Sequence[str], folder: Path, specs: Sequence[str]) -> None:
+    """A command that writes a run report, on each of these Blenders."""
+    session.pool.cancel(each.ticket for each in trials.get(key, ()) if each.ticket)
+    trials[key] = [_run_on(spec, arguments, folder) for spec in specs]
+
+
+def every_blender() -> list[str]:
+    return [HERE, *preferences.other_blenders()]
+
+
+def _run_on(spec: str, arguments: Sequence[str], folder: Path) -> Trial:
+    from ..reports import faults
+
+    trial = Trial(spec or format_version(bpy.app.version[:2]))
+
+    def take_in(answer: dict[str, Any]) -> None:
+        report = Report.from_json(answer["report"] or {"runs": []})
+        label = report.runs[0].blender.rpartition(".")[0] if report.runs else trial.label
+        trial.badges, trial.faults = (
+            {label: ("pass", "fail", "error")[min(answer["code"], 2)]},
+            faults.of_run(report, folder),
+        )
+        trial.label, trial.note = label, answer["said"] if answer["code"] > 1 or not report.runs else ""
+        trial.note = trial.note or " ".join(each for each in report.notes if report.command == "test")
+
+    try:
+        blender = blenders.only_one(spec) if spec else session.this_blender()
+    except UsageError as error:
+        trial.badges, trial.note = {spec: "error"}, str(error)
+        return trial
+    options = ["--blender", str(blender.program), "--timeout", f"{preferences.conditions().timeout:g}"]
+    return submit(trial, command_job([*arguments, *options], folder), take_in)

@@ -1,0 +1,134 @@
+"""The buttons of the My Add-on panel."""
+
+import base64
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ..core.errors import UsageError
+from ..props import preferences
+from ..props.trials import Trial, trials
+from ..runner.protocol import Job
+from . import errands
+from .texts import show_generated
+
+
+class _OnOwnAddon(errands.InBackground):
+    @classmethod
+    def poll(cls: Any, context: Any) -> bool:
+        cls.poll_message_set("Choose your add-on's folder")
+        return preferences.own_addon() is not None
+
+    def folder(self) -> Path:
+        folder = preferences.own_addon()
+        if folder is None or not folder.is_dir():
+            raise UsageError(f"No such folder: {folder}")
+        return folder
+
+
+class WITNESS_UI_OT_lint_addon(_OnOwnAddon, bpy.types.Operator):
+    """Find the lines that break on a Blender which the add-on claims. Nothing is run"""
+
+    bl_idname = "witness_ui.lint_addon"
+    bl_label = "Lint"
+
+    def start(self, context: Any) -> None:
+        from ..reports import faults
+
+        folder, trial = self.folder(), Trial("Lint")
+
+        def take_in(answer: dict[str, Any]) -> None:
+            if (report := answer["report"]) is None or answer["code"] > 1:
+                trial.badges, trial.note = {trial.label: "error"}, answer["said"]
+                return
+            trial.faults = faults.of_lint(report, folder)
+            for version in report["target"]:
+                found = {each["severity"] for each in report["findings"] if version in each["versions"]}
+                trial.badges[version] = "fail" if "error" in found else "warning" if found else "pass"
+
+        trials["lint", str(folder)] = [errands.submit(trial, errands.command_job(["lint", "."], folder), take_in)]
+
+
+class WITNESS_UI_OT_check_addon(_OnOwnAddon, bpy.types.Operator):
+    """Install, enable, draw and disable the add-on in each Blender, in a throw-away profile"""
+
+    bl_idname = "witness_ui.check_addon"
+    bl_label = "Check Add-on"
+
+    def start(self, context: Any) -> None:
+        folder, more = self.folder(), ["--operators"] * context.window_manager.witness.with_operators
+        errands.run_on_each(
+            ("check", str(folder)), ["check-addon", str(folder), *more], folder, errands.every_blender()
+        )
+
+
+class WITNESS_UI_OT_test_addon(_OnOwnAddon, bpy.types.Operator):
+    """Run the folder `tests`, in or beside the add-on, or else its `witnesses`, in each Blender"""
+
+    bl_idname = "witness_ui.test_addon"
+    bl_label = "Run Tests"
+
+    def start(self, context: Any) -> None:
+        folder = self.folder()
+        places = [("test", folder / "tests"), ("run", folder / "witnesses"), ("test", folder.parent / "tests")]
+        command, tests = next((each for each in places if each[1].is_dir()), ("", folder))
+        if not command:
+            raise UsageError(f"There is no folder `tests` in or beside {folder}, and no `witnesses` in it")
+        arguments = [command, str(tests), "--addon", str(folder)]
+        errands.run_on_each(("test", str(folder)), arguments, tests.parent, errands.every_blender())
+
+
+class WITNESS_UI_OT_preview_port(_OnOwnAddon, bpy.types.Operator):
+    """Show the changes that would mend the add-on. Nothing is written"""
+
+    bl_idname = "witness_ui.preview_port"
+    bl_label = "Preview Port"
+
+    def start(self, context: Any) -> None:
+        folder, trial = self.folder(), Trial("Port")
+
+        def take_in(port: dict[str, Any]) -> None:
+            trial.badges = {
+                f"{port['mended']} to mend, {port['left']} left": "warning" if port["files"] or port["left"] else "pass"
+            }
+            if port["files"]:
+                show_generated(bpy.context, "port.diff", port["patch"])
+
+        trials["port", str(folder)] = [
+            errands.submit(trial, Job("port", {"folder": str(folder)}, errands.LONGEST), take_in)
+        ]
+
+
+class WITNESS_UI_OT_apply_port(bpy.types.Operator):
+    """Write the changes that the preview shows. A file that no version control holds is first copied"""
+
+    bl_idname = "witness_ui.apply_port"
+    bl_label = "Apply Port"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Preview the port first")
+        return any(each.data and each.data["files"] for each in trials.get(("port", str(preferences.own_addon())), ()))
+
+    def execute(self, context: Any) -> set[str]:
+        from ..lint.rewriting import writing
+
+        folder = str(preferences.own_addon())
+        (trial,) = trials["port", folder]
+        port, trial.data = trial.data, None
+        files = {Path(name): base64.b64decode(data) for name, (_, data) in port["files"].items()}
+        try:
+            if changed := [name for name, (digest, _) in port["files"].items() if writing.digest(Path(name)) != digest]:
+                raise UsageError(f"{Path(changed[0]).name} has changed since the preview, so nothing was written")
+            copies = writing.keep_copies(files)
+            with writing.written(files):
+                trial.note = f"The originals are in {copies}" if copies else ""
+        except UsageError as error:
+            trial.badges, trial.note = {"Not applied": "error"}, str(error)
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        trial.badges = {f"{port['mended']} mended, {port['left']} left": "warning" if port["left"] else "pass"}
+        for step in ("lint", "check", "test"):  # They spoke of the files as they were.
+            trials.pop((step, folder), None)
+        return {"FINISHED"}

@@ -1,0 +1,43 @@
+"""The My Add-on panel: is it ready for each Blender?"""
+
+from typing import Any
+
+import bpy
+
+from ..props import preferences
+from ..props.trials import trials
+from .progress import draw_progress, draw_trials
+from .sidebar import InSidebar
+from .text import paragraph
+
+
+class WITNESS_PT_own_addon(InSidebar, bpy.types.Panel):
+    bl_label = "Is My Add-on Ready?"
+    job = "DEVELOP"
+
+    def draw(self, context: Any) -> None:
+        layout, chosen, folder = self.layout, preferences.current(), preferences.own_addon()
+        if chosen is None:
+            paragraph(layout, context, "Enable Witness in the preferences, which keep the folder.")
+            return
+        layout.prop(chosen, "own_addon", text="")
+        if folder is None:
+            paragraph(layout, context, "Choose the folder that holds its manifest or its __init__.py.", quiet=True)
+            layout.operator("witness_ui.new_addon", text="New Add-on...", icon="ADD")
+            return
+        row = layout.row(align=True)
+        row.operator("witness_ui.lint_addon")
+        row.operator("witness_ui.check_addon", text="Check")
+        row.operator("witness_ui.test_addon", text="Test")
+        layout.prop(context.window_manager.witness, "with_operators")
+        row = layout.row(align=True)
+        row.operator("witness_ui.preview_port")
+        row.operator("witness_ui.apply_port")
+        draw_progress(layout)
+        for step in ("port", "lint", "check", "test"):
+            if ran := trials.get((step, str(folder))):
+                layout.separator(type="LINE")
+                layout.label(text=step.title())
+                draw_trials(layout, context, ran, step)
+        if not preferences.other_blenders():
+            paragraph(layout, context, "For more badges, name other Blenders in the preferences.", quiet=True)

@@ -1,0 +1,32 @@
+"""The commands that the sidebar has run on an add-on or a text, each on one Blender. None is saved in a .blend."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from .board import NOT_RUN, RUNNING
+
+if TYPE_CHECKING:
+    from ..reports.faults import Fault
+    from ..runner.pool import Ticket
+
+
+@dataclass
+class Trial:
+    """`badges` has a status for each version that it speaks of. `data` is the job's own answer."""
+
+    label: str
+    ticket: "Ticket | None" = None
+    badges: dict[str, str] = field(default_factory=dict)
+    faults: "list[Fault]" = field(default_factory=list)
+    note: str = ""
+    data: Any = None
+
+    def statuses(self) -> dict[str, str]:
+        return self.badges or {self.label: RUNNING if self.ticket and not self.ticket.settled else NOT_RUN}
+
+
+trials: dict[tuple[str, str], list[Trial]] = {}  # By what was run, and on what.
+
+
+def unregister() -> None:
+    trials.clear()
