@@ -41,6 +41,14 @@ SETS = {
         ("shteeve3d/blender-wiggle-2", "02c4f0f", "wiggle_2.py"),
         ("EdyJ/blender-to-unity-fbx-exporter", "220480c", "blender-to-unity-fbx-exporter.py"),
     ],
+    # The last commits before June 2022, as a person has them who never updated.
+    "set-aside-old": [
+        ("Radivarig/UvSquares", "7086985", "."),
+        ("kevancress/MeasureIt_ARCH", "9ec70f2", "."),
+        ("godotengine/godot-blender-exporter", "b8b883d", "io_scene_godot"),
+        ("friggog/tree-gen", "68cb79c", "."),
+        ("hlorus/CAD_Sketcher", "8d9be78", "."),
+    ],
 }
 
 

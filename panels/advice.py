@@ -1,5 +1,6 @@
 """What to write, and where to read more: for an answer and for a witness alike."""
 
+import re
 from typing import Any
 
 from ..props.board import board
@@ -10,7 +11,8 @@ _MOST_LINES = 10
 def draw_code(layout: Any, code: str) -> None:
     """A line is never wrapped, since that would change it. The tooltip of Copy has them whole."""
     column = layout.column(align=True)
-    lines, box = [line for line in code.splitlines() if line.strip()], column.box().column(align=True)
+    lines = [line for line in re.sub(r'(?s)""".*?"""', "", code).splitlines() if line.strip()]
+    box = column.box().column(align=True)
     box.scale_y = 0.8
     for line in [*lines[:_MOST_LINES], *["..."] * (len(lines) > _MOST_LINES)]:
         box.label(text=line, translate=False)

@@ -40,7 +40,8 @@ def of_lint(document: dict[str, Any], folder: Path) -> list[Fault]:
 def _of_run(report: Report, folder: Path) -> Iterator[Fault]:
     for result in report.results():
         if result.status not in (Status.PASS, Status.SKIP) and not result.faults:
-            yield Fault(f"{result.witness}: {cause(result)}", result.path and str(folder / result.path), result.line)
+            name = "" if result.witness == Path(result.path).name else f"{result.witness}: "
+            yield Fault(name + cause(result), result.path and str(folder / result.path), result.line)
         for texts, is_error in ((result.faults, True), (result.warnings, False)):
             for text in texts:
                 if (found := _PLACE.match(text)) and os.path.isfile(folder / found[1]):

@@ -1,4 +1,4 @@
-"""The version matrix in HTML: checks against Blenders, where a cell opens to its values. It needs no script."""
+"""The version matrix in HTML: checks against Blenders, where a cell opens to its values. It reads with no script."""
 
 import html
 import re
@@ -18,6 +18,7 @@ _PAGE = """<!doctype html>
 <title>Witness report</title>
 <link rel="icon" href="data:,">
 <style>{style}</style>
+<script type="module">{script}</script>
 </head>
 <body>
 <main>
@@ -34,13 +35,18 @@ _CHANGE_STYLES = {BREAKS: "breaks", NOT_CAUGHT: "missed"}
 
 def render(report: Report) -> str:
     """A report as one file."""
-    style = Path(__file__).with_name("matrix.css").read_text("utf-8")
+    style, script = (Path(__file__).with_name(name).read_text("utf-8") for name in ("matrix.css", "matrix.js"))
     line = summary(report, report.results()) + (", then interrupted" if report.interrupted else "")
     rows = rows_of(report)
     warnings = dict.fromkeys(f"Warning: {warning}" for result in report.results() for warning in result.warnings)
     notes = "".join(f'<p class="note">{escape(note)}</p>\n' for note in [*report.remarks, *warnings])
     return _PAGE.format(
-        style=style, summary=escape(line), notes=notes, table=table(report.runs, rows), failures=_failures(rows)
+        style=style,
+        script=script,
+        summary=escape(line),
+        notes=notes,
+        table=table(report.runs, rows),
+        failures=_failures(rows),
     )
 
 
@@ -64,7 +70,8 @@ def table(
     groups = []
     for number, row in enumerate(rows):
         cells = "".join(_cell(row, column, f"cell-{number}-{column}") for column in range(len(columns)))
-        lines = [f'<tr><th scope="row">{heading(row)}</th>{cells}</tr>', *map(_change, row.changes())]
+        lines = [f'<tr><th scope="row">{heading(row)}</th>{cells}</tr>']
+        lines += [_change(row, change, f"bar-{number}-{place}") for place, change in enumerate(row.changes())]
         groups.append(f"<tbody{attributes(row)}>{''.join(lines)}</tbody>\n")
     return (
         '<div class="matrix" role="region" aria-label="Version matrix" tabindex="0">'
@@ -74,33 +81,56 @@ def table(
 
 
 def reading(gate: GateResult) -> str:
-    note = f" <small>{escape(gate.note)}</small>" if gate.note else ""
+    note = f" <small>({escape(gate.note)})</small>" if gate.note else ""
     return f"<b>{escape(show(gate.value))}</b> against <code>{escape(gate.expected)}</code>{note}"
 
 
-def _change(change: Change) -> str:
-    cells, era = [], 0
+def _change(row: Row, change: Change, anchor: str) -> str:
+    cells, era, start = [], 0, 0
     for width, word in change.spans:
         style = _CHANGE_STYLES.get(word, "absent") if change.is_mistake else f"era-{era % 2}"
         bar = f'<span class="span {style}">{escape(word)}</span>' if word else ""
-        cells.append(f'<td colspan="{width}" style="--span:{width}">{bar}</td>')
-        era += bool(word)
+        if change.is_mistake and word in _CHANGE_STYLES:
+            errors = _errors(row, change.falsifier, range(start, start + width))
+            title = f"{change.text.replace('`', '')}, from {row.columns[start].title}"
+            bar = _opening(f"span {style}", word, title, f"{anchor}-{start}", errors)
+        cells.append(f'<td colspan="{width}" style="--span:{width}" data-word="{escape(word)}">{bar}</td>')
+        era, start = era + bool(word), start + width
     return f'<tr class="change"><th scope="row">{prose(change.text)}</th>{"".join(cells)}</tr>'
+
+
+def _errors(row: Row, falsifier: str, columns: range) -> str:
+    """What the mistake led to, once for all the Blenders on which that is the same."""
+    blenders: dict[str, list[str]] = {}
+    for column in columns:
+        cell = row.cells[column]
+        assert cell is not None
+        result = cell.falsified[falsifier]
+        gate = result.failed_gate
+        what = f"{prose(row.gate_text(gate))}: {reading(gate)}" if gate and result.caught else escape(cause(result))
+        blenders.setdefault(what, []).append(escape(row.columns[column].title))
+    return "".join(f"<p><b>{', '.join(titles)}</b><br>{what}</p>" for what, titles in blenders.items())
+
+
+def _opening(classes: str, word: str, title: str, anchor: str, body_html: str) -> str:
+    """A button, and the dialog that it opens."""
+    word, title = escape(word), escape(title)
+    return (
+        f'<button class="{classes}" commandfor="{anchor}" command="show-modal" aria-haspopup="dialog" '
+        f'aria-label="{word}: {title}">{word}</button><dialog class="values" id="{anchor}" aria-label="{title}">'
+        f'<header><b>{title}</b><button commandfor="{anchor}" command="close">Close</button></header>'
+        f"{body_html}</dialog>"
+    )
 
 
 def _cell(row: Row, column: int, anchor: str) -> str:
     if (cell := row.cells[column]) is None:
         return '<td class="absent">not run</td>'
-    where = escape(f"{row.title} on {row.columns[column].title}")
+    where = f"{row.title} on {row.columns[column].title}"
     style, word = cell.outcome.value, cell.word
     if cell.sound and cell.missed:
         style, word = Status.FAIL.value, f"{len(cell.missed)} not caught"
-    return (
-        f'<td><button class="cell {style}" popovertarget="{anchor}" aria-label="{word}: {where}">{word}</button>'
-        f'<div class="values" id="{anchor}" popover role="dialog" aria-label="{where}"><header><b>{where}</b>'
-        f'<button popovertarget="{anchor}" popovertargetaction="hide">Close</button></header>'
-        f"{_values(row, cell)}</div></td>"
-    )
+    return f'<td data-word="{escape(word)}">{_opening(f"cell {style}", word, where, anchor, _values(row, cell))}</td>'
 
 
 def _values(row: Row, cell: Cell) -> str:

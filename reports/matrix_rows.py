@@ -33,11 +33,20 @@ class Cell:
 
 @dataclass
 class Change:
-    """Something that is not the same on every Blender. `spans` gives each run of columns and what holds there."""
+    """Something that is not the same on every Blender. `spans` gives each run of columns and what holds there.
+
+    A mistake names its `falsifier`.
+    """
 
     text: str
     is_mistake: bool
     spans: list[tuple[int, str]]
+    falsifier: str = ""
+
+    @property
+    def words(self) -> list[str]:
+        """What holds in each column."""
+        return [word for width, word in self.spans for _ in range(width)]
 
 
 BREAKS, NOT_CAUGHT, NOT_RUN = "breaks", "not caught", "not run"
@@ -63,13 +72,13 @@ class Row:
     def _mistakes(self) -> Iterator[Change]:
         """The falsifiers that are a mistake on some of these Blenders only, though their gate holds on the others."""
         for falsifier in self.info.falsifiers if self.info else ():
-            ranged = VersionRange(falsifier.scope.versions)
-            here = [parse_version(run.blender) in ranged for run in self.columns]
             measured = [cell is not None and cell.gate(falsifier.trips) is not None for cell in self.cells]
-            words = [_fate(falsifier, cell) if applies else "" for cell, applies in zip(self.cells, here, strict=True)]
-            spared = any(was and not applies for was, applies in zip(measured, here, strict=True))
-            if spared and {BREAKS, NOT_CAUGHT} & set(words):
-                yield Change(falsifier.text, True, _spans(words))
+            for versions, text in falsifier.by_version():
+                here = [parse_version(run.blender) in VersionRange(versions) for run in self.columns]
+                words = [_fate(falsifier, cell) * applies for cell, applies in zip(self.cells, here, strict=True)]
+                spared = any(was and not applies for was, applies in zip(measured, here, strict=True))
+                if spared and {BREAKS, NOT_CAUGHT} & set(words):
+                    yield Change(text, True, _spans(words), falsifier.name)
 
     def _expectations(self) -> Iterator[Change]:
         gates = {gate.name: gate for cell in self.cells if cell for gate in cell.result.gates if gate.by_version}

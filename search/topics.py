@@ -46,6 +46,7 @@ class Topic:
     breaks: int = 0
     key: Key | None = None
     text: str = ""
+    within: int = EVERY  # The releases that have what holds the name.
 
 
 def all_topics() -> list[Topic]:
@@ -93,7 +94,15 @@ def recorded() -> list[Topic]:
     """Every other name that came or went."""
     listed = {each.key for each in curated()}
     return [
-        Topic(each.name, each.kind, availability(each.mask, each.within), None, each.within & ~each.mask, each.key)
+        Topic(
+            each.name,
+            each.kind,
+            availability(each.mask, each.within),
+            None,
+            each.within & ~each.mask,
+            each.key,
+            within=each.within,
+        )
         for each in changes.varying_names()
         if each.key not in listed
     ]

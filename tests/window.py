@@ -64,7 +64,8 @@ class Window:
         self.run("view = viewport()['area'].spaces.active; view.overlay.show_overlays = False")
         self.run("view.shading.type = 'WIREFRAME'; bpy.context.preferences.system.viewport_aa = 'OFF'")
 
-    def open_sidebar(self):
+    def open_sidebar(self, job="WITNESSES"):
+        self.run(f"bpy.context.window_manager.witness.job = {job!r}")
         self.run("viewport()['area'].spaces.active.show_region_ui = True")
         self.wait_for("viewport('UI')['region'].width > 100")
         self.settle()

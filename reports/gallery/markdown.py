@@ -51,7 +51,7 @@ def _changes(entries: Sequence[Entry], mistakes: bool) -> Iterator[tuple[list[st
 
 
 def _marks(change: Change) -> list[str]:
-    return ["💥" if word == BREAKS else word for width, word in change.spans for _ in range(width)]
+    return ["💥" if word == BREAKS else word for word in change.words]
 
 
 def _answers(change: Change, releases: Sequence[str]) -> Iterator[str]:

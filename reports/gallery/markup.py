@@ -4,7 +4,7 @@ import builtins
 import keyword
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ...core.paths import product_version
 from ..matrix import escape, prose
@@ -27,15 +27,18 @@ _PAGE = """<!doctype html>
 <a class="brand" href="{root}index.html"><img src="{root}icon.svg" alt="" width="26" height="26">Witness</a>
 <nav aria-label="Site">{links}</nav>
 </header>
-<main id="content">
+<main id="content" tabindex="-1">
 {body}
 </main>
-<footer>Made by <code>witness gallery</code> {version}. A picture is rendered only after its witness's check has passed.
+<footer><p id="get"><b>Get Witness.</b> In a copy of its source, <code>pip install .</code> gives the
+<code>witness</code> command, and <code>blender --command extension build</code> the zip
+for Blender's Install from Disk.</p>
+Made by <code>witness gallery</code> {version}. A picture is rendered only after its witness's check has passed.
 <a href="{root}gallery.json">gallery.json</a></footer>
 </body>
 </html>
 """
-_SECTIONS = {"index.html": "Gallery", "matrix.html": "Version matrix"}
+_SECTIONS = {"index.html": "Look up", "breaks.html": "What breaks", "matrix.html": "Matrix", "guides.html": "Guides"}
 _CHIPS_IN_SIGHT = 12
 _TOKEN = re.compile(
     r"""(?P<comment>\#[^\n]*)"""
@@ -77,6 +80,39 @@ def python(source: str) -> str:
     return f'<pre class="source" tabindex="0"><code>{"".join(parts)}{escape(source[done:])}</code></pre>'
 
 
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """Each cell carries its heading, for a phone, where a row is laid out as a list."""
+    lines = [
+        "".join(f'<td data-heading="{escape(h)}"><div>{html}</div></td>' for h, html in zip(headings, row, strict=True))
+        for row in rows
+    ]
+    head = "".join(f'<th scope="col">{escape(heading)}</th>' for heading in headings)
+    body = "".join(f"<tr>{line}</tr>\n" for line in lines)
+    return f'<table class="listing"><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>' if lines else ""
+
+
+def example(source: str) -> str:
+    return f'<div class="example">{python(source)}<button class="chip copy" hidden>Copy</button></div>'
+
+
+def command(line: str) -> str:
+    """It wraps only between its words."""
+    return "<code>" + " ".join(f'<span class="unbroken">{escape(word)}</span>' for word in line.split(" ")) + "</code>"
+
+
+def two_versions(labels: Sequence[str], chosen: tuple[str, str] | None = None) -> str:
+    """With none `chosen`, each list starts at a blank."""
+
+    def choice(name: str, selected: str) -> str:
+        options = '<option value="">any</option>' * (chosen is None) + "".join(
+            f'<option data-place="{place}"{" selected" * (label == selected)}>{escape(label)}</option>'
+            for place, label in enumerate(labels)
+        )
+        return f'<label for="{name}">{name.title()}</label> <select id="{name}">{options}</select>'
+
+    return f'<p class="versions" hidden>{" ".join(map(choice, ("from", "to"), chosen or ("", "")))}</p>'
+
+
 def filters(entries: Sequence[Entry]) -> str:
     """The search box and the chips. They stay hidden until the script that makes them work has run."""
     counts = Counter(tag for entry in entries for tag in entry.info.tags)
@@ -89,19 +125,21 @@ def filters(entries: Sequence[Entry]) -> str:
         chips.append(f'<button class="chip" id="more" aria-expanded="false">{rare} more</button>')
     return (
         '<div class="filters" role="search" hidden><div class="query">'
-        '<input id="search" type="search" aria-label="Search" placeholder="Search the witnesses  ( / )">'
+        '<input id="search" type="search" aria-label="Search" '
+        'placeholder="Paste an error, or type a name or words  ( / )">'
         '<label><input id="changing" type="checkbox"> Differs by version</label>'
         '<span id="count" role="status"></span></div>'
         f'<div class="chips" role="group" aria-label="Tags">{"".join(chips)}</div></div>'
-        '<p id="nothing" hidden>No witness matches. <button class="chip" id="reset">Show all</button></p>'
+        '<ul id="answers" class="answers" aria-label="Answers"></ul>'
+        '<p id="nothing" hidden>No witness matches, and no known change explains this. '
+        '<button class="chip" id="reset">Show all</button></p>'
     )
 
 
 def filter_attributes(entry: Entry) -> str:
     """What the script needs to know of a card or a row."""
     info = entry.info
-    texts = [info.name, info.claim, info.lesson, info.still, *info.tags]
-    texts += [*(gate.text for gate in info.gates), *(f"{each.name} {each.text}" for each in info.falsifiers)]
-    words = " ".join(dict.fromkeys(" ".join(texts).lower().split()))
+    words = " ".join(dict.fromkeys(info.all_text().lower().split()))
     tags = "\n".join(info.tags)
-    return f' data-words="{escape(words)}" data-tags="{escape(tags)}"{" data-changing" * bool(entry.row.changes())}'
+    changing = " data-changing" * bool(entry.row.changes())
+    return f' data-name="{escape(info.name)}" data-words="{escape(words)}" data-tags="{escape(tags)}"{changing}'

@@ -29,7 +29,7 @@ def grid(entries: Sequence[Entry], evidence: Evidence) -> str:
     facts = "".join(f"<li><b>{n}</b> {noun if n != 1 else _singular(noun)}</li>" for noun, n in figures.items())
     body = (
         f'<div class="intro"><h1>How <code>bpy</code> really behaves</h1><p>{escape(_PITCH)} '
-        'The <a href="matrix.html">version matrix</a> shows where the answer changes.</p>'
+        'Paste an error below, or see <a href="breaks.html">what breaks</a> between two versions.</p>'
         f'<ul class="facts">{facts}</ul></div>\n{markup.filters(entries)}\n'
         f'<ul class="grid">\n{"".join(map(_card, entries))}</ul>'
     )
@@ -45,11 +45,15 @@ def version_matrix(entries: Sequence[Entry], evidence: Evidence) -> str:
         heading=lambda row: f'<a href="{escape(by_name[row.title].page)}">{escape(row.title)}</a>',
         attributes=lambda row: markup.filter_attributes(by_name[row.title]),
     )
+    releases = list(map(release, evidence.checked.runs))
+    labels = releases if len(set(releases)) == len(releases) else [run.title for run in evidence.checked.runs]
+    versions = markup.two_versions(labels) * (len(labels) > 1)
     notes = [*evidence.checked.notes, *evidence.falsified.notes]
     body = (
-        f'<div class="intro"><h1>Version matrix</h1><p>{escape(totals(evidence))} Open a cell for its values.</p></div>'
+        f'<div class="intro"><h1>Version matrix</h1><p>{escape(totals(evidence))} '
+        + "Open a cell for its values, or a red bar for its error.</p></div>"
         + "".join(f'<p class="note">{escape(note)}</p>' for note in notes)
-        + f"{LEGEND}\n{markup.filters(entries)}\n{table}"
+        + f"{LEGEND}\n{versions}{markup.filters(entries)}\n{table}"
     )
     return markup.page("matrix.html", "Version matrix · Witness", "Every witness on every Blender.", body)
 

@@ -2,7 +2,6 @@
 
 import importlib.util
 import shlex
-from collections.abc import Iterable, Sequence
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -27,8 +26,10 @@ def render(entry: Entry) -> str:
     info = entry.info
     run, cell = _shown_cell(entry)
     measured = f"Measured on {run.title}" if run else "Measured"
-    gates = _table(["Exit", "Gate", "Expected", measured], (_gate(gate, cell) for gate in info.gates))
-    falsifiers = _table(["Mistake", "Trips", "Result"], (_falsifier(entry, each, cell) for each in info.falsifiers))
+    gates = markup.table(["Exit", "Gate", "Expected", measured], (_gate(gate, cell) for gate in info.gates))
+    falsifiers = markup.table(
+        ["Mistake", "Trips", "Result"], (_falsifier(entry, each, cell) for each in info.falsifiers)
+    )
     versions = matrix.table(entry.row.columns, [entry.row]) + (LEGEND if entry.row.changes() else "")
     sections = {
         "Versions": versions,
@@ -67,17 +68,6 @@ def _opening(entry: Entry) -> str:
 
 def _tag_query(tag: str) -> str:
     return urlencode({"tag": tag}, errors="replace")
-
-
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """Each cell carries its heading, for a phone, where a row is laid out as a list."""
-    lines = [
-        "".join(f'<td data-heading="{escape(h)}"><div>{html}</div></td>' for h, html in zip(headings, row, strict=True))
-        for row in rows
-    ]
-    head = "".join(f'<th scope="col">{escape(heading)}</th>' for heading in headings)
-    body = "".join(f"<tr>{line}</tr>\n" for line in lines)
-    return f'<table class="listing"><thead><tr>{head}</tr></thead><tbody>\n{body}</tbody></table>' if lines else ""
 
 
 def _remark(*texts: object) -> str:
@@ -125,7 +115,7 @@ def _commands(entry: Entry) -> str:
         commands["Render the picture"] = f"witness run {name} --output {info.name}.png"
     commands["With the extension installed"] = f"blender --command witness run {name}"
     lines = "".join(
-        f'<dt>{purpose}</dt><dd><code>{escape(command)}</code><button class="chip copy" hidden>Copy</button></dd>'
+        f'<dt>{purpose}</dt><dd>{markup.command(command)}<button class="chip copy" hidden>Copy</button></dd>'
         for purpose, command in commands.items()
     )
     return f'<dl class="commands">{lines}</dl>'
@@ -136,7 +126,7 @@ def _parameters(entry: Entry) -> str:
         [f"<code>--{escape(dashed(each.name))}</code>", *map(escape, (each.help, each.allowed(), show(each.default)))]
         for each in entry.info.params
     )
-    return _table(["Parameter", "Sets", "Takes", "Default"], rows)
+    return markup.table(["Parameter", "Sets", "Takes", "Default"], rows)
 
 
 def _source(entry: Entry) -> str:

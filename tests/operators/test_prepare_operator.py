@@ -24,7 +24,7 @@ def blender(extension_zip, tmp_path_factory):
     folder = tmp_path_factory.mktemp("prepare-operator")
     with window.open_window(folder / "window", window.install(extension_zip, folder / "profile")) as opened:
         opened.draw_plainly()
-        opened.open_sidebar()
+        opened.open_sidebar("ASSET")
         opened.run(SCENE)
         yield opened
         assert "Traceback" not in opened.output, opened.output

@@ -26,7 +26,7 @@ def session(extension_zip, tmp_path_factory):
     folder = tmp_path_factory.mktemp("asset-panel")
     with window.open_window(folder / "window", window.install(extension_zip, folder / "profile")) as opened:
         opened.draw_plainly()
-        opened.open_sidebar()
+        opened.open_sidebar("ASSET")
         yield opened
         assert "Traceback" not in opened.output, opened.output
 
@@ -34,6 +34,7 @@ def session(extension_zip, tmp_path_factory):
 @pytest.fixture
 def blender(session):
     session.run("bpy.ops.wm.read_homefile(load_ui=False)")
+    session.run("bpy.context.window_manager.witness.job = 'ASSET'")
     session.run(SCENE)
     return session
 

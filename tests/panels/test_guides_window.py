@@ -63,16 +63,9 @@ def test_the_panel_example_draws(blender):
 
 
 def test_a_click_on_a_snippet_shows_it_in_the_text_editor(blender):
-    # With the other panels out of the way, this one is at the top.
-    blender.run("""
-        others = [getattr(bpy.types, name) for name in dir(bpy.types) if name.startswith("WITNESS_PT_")]
-        for panel in sorted(others, key=lambda panel: not getattr(panel, "bl_parent_id", "")):
-            if panel.bl_label != "Snippets":
-                bpy.utils.unregister_class(panel)
-    """)
     blender.open_sidebar()
-    blender.click(100, 15)
-    blender.click(70, 70)
+    blender.click(220, 69)
+    blender.click(70, 158)
     editor = "bpy.context.window_manager.windows[-1].screen.areas[0]"
     blender.wait_for(f"{editor}.type == 'TEXT_EDITOR'")
     shown = blender.ask(f"[{editor}.spaces.active.text.as_string(), {editor}.spaces.active.text.filepath]")

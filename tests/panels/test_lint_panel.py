@@ -78,3 +78,45 @@ def test_a_saved_text_is_linted_as_it_stands_for_its_manifest(blender, tmp_path)
     assert blender.ask("text.current_line_index") == 0
     blender.run("bpy.data.texts.remove(text); area.tag_redraw()")
     blender.settle()
+
+
+def test_a_finding_is_copied_and_fixed_alone_and_the_text_is_tried_on_another_blender(blender):
+    script = "import bpy\nbpy.context.scene.render.engine = 'BLENDER_EEVEE_NEXT'\nbpy.data.actions.new('A').fcurves\n"
+    blender.run(f"""
+        text = area.spaces.active.text = bpy.data.texts.new("bpy.py")
+        text.from_string({script!r})
+        bpy.context.preferences.addons["{window.PACKAGE}"].preferences.blenders.add().path = "5.2"
+        trials = __import__("sys").modules["{window.PACKAGE}.props.trials"].trials
+        def tried():
+            with bpy.context.temp_override(area=area, region=side):
+                bpy.ops.witness_ui.try_text()
+            other = trials["text", str(text.session_uid)][1]
+            return [other.badges, [each.line for each in other.faults]]
+    """)
+    assert blender.ask("tried()") == [{"5.2": "fail"}, [2]]
+    blender.click(80, 70)
+    blender.click(100, 204)
+    assert "BLENDER_EEVEE_NEXT" in blender.ask("bpy.context.window_manager.clipboard")
+    blender.click(40, 204)
+    assert [rule for _, rule in blender.ask("lint()")] == ["attribute"]
+    blender.click(40, 204)
+    assert blender.ask("lint()") == []
+    assert blender.ask("tried()") == [{"5.2": "pass"}, []]
+    blender.xdotool("mousemove", 300, 400, "key", "ctrl+z")
+    blender.wait_for("area.spaces.active.text.as_string().endswith(\"new('A').fcurves\\n\")")
+
+
+def test_the_templates_are_in_the_menu_and_the_witness_among_them_runs(blender):
+    assert blender.ask("[each.__module__ for each in bpy.types.TEXT_MT_templates.draw._draw_funcs][-1]").startswith(
+        window.PACKAGE
+    )
+    blender.run("""
+        with bpy.context.temp_override(area=area, region=side):
+            bpy.ops.witness_ui.open_template(template="witness/my_project.py")
+        with bpy.context.temp_override(area=area, region=side):
+            bpy.ops.text.run_script()
+            bpy.ops.wm.call_menu(name="WITNESS_MT_templates")
+        __import__("sys").stdout.flush()
+    """)
+    blender.xdotool("key", "Escape")
+    assert "my-project: pass" in blender.output

@@ -10,8 +10,8 @@ from support import call, processes_mentioning, wait_until, wheel_python, write_
 pytestmark = pytest.mark.xdist_group("sidebar")
 
 # In pixels from the sidebar's top left corner, while the summary is one line.
-FIRST_ROW, RUN, RUN_ALL, CANCEL = (120, 78), (135, 245), (65, 265), (135, 265)
-BADGE_OF_FIRST_ROW = (35, 73)
+RUN, RUN_ALL, CANCEL = (135, 333), (65, 353), (135, 353)
+BADGE_OF_FIRST_ROW = (35, 161)
 
 OWN = """
     import time
@@ -82,8 +82,7 @@ def redo(blender, **properties):
 
 
 def test_a_click_on_run_turns_the_badge_green_and_redo_runs_it_again(blender, tmp_path):
-    blender.run("sidebar.search = 'light link studio'")
-    blender.click(*FIRST_ROW)
+    blender.run("sidebar.search = 'light link'")
     assert blender.ask("sidebar.selected().name") == "light-link-studio"
     blender.click(*RUN)
     blender.wait_for("[each.name for each in bpy.context.window_manager.operators[-1:]] == ['Light Link Studio']")
@@ -164,13 +163,46 @@ def test_other_blenders_give_a_row_of_badges(blender):
     assert blender.ask(f"[board.status('exit-pre-sidecar', each) for each in {others!r}]") == ["skip", "pass", "error"]
 
 
-def test_open_source_shows_the_class(blender):
+def test_no_button_acts_on_a_hidden_row_and_a_name_or_an_error_finds_its_witness(blender):
+    blender.run("sidebar.search = 'no such words'")
+    assert blender.ask("[sidebar.selected(), bpy.ops.witness_ui.open_source.poll()]") == [None, False]
+    for search in ("fcurves", "AttributeError: 'Action' object has no attribute 'fcurves'"):
+        blender.run(f"sidebar.search = {search!r}")
+        listed = blender.ask("[each.name for each in sidebar.listed()]")
+        assert "turntable" in listed and blender.ask("sidebar.selected().name") in listed
+
+
+def test_every_lesson_draws(blender):
+    blender.draw_plainly()
+    lesson = f"sys.modules['{window.PACKAGE}.panels.lesson']"
+    blender.run(f"for name in board.witnesses: {lesson}._ways_to_write(name)")
+    assert ["Breaks on 5.2-5.3", "Write `modifier[identifier]`"] in blender.ask(
+        f"{lesson}._differences(board.witnesses['gn-modifier-inputs'])"
+    )
+    for name in ("turntable", "exit-pre-sidecar", "anvil"):
+        blender.run(f"sidebar.search = {name!r}")
+        blender.settle()
+    assert "Traceback" not in blender.output
+
+
+def test_open_source_shows_the_class_and_run_script_checks_the_text_as_edited(blender):
     blender.run("sidebar.active = sidebar.rows.find('wave-displace'); bpy.ops.witness_ui.open_source()")
     editor = "bpy.context.window_manager.windows[-1].screen.areas[0].spaces.active"
     assert blender.ask(f"[{editor}.text.current_line.body, {editor}.text.filepath]") == [
         "class WaveDisplace(Witness):",
         "",
     ]
+    run_script = """
+        with bpy.context.temp_override(window=(w := bpy.context.window_manager.windows[-1]), area=w.screen.areas[0]):
+            bpy.ops.text.run_script()
+        sys.stdout.flush()
+    """
+    blender.run(run_script)
+    assert "wave-displace: pass" in blender.output
+    blender.run(f"text = {editor}.text; text.from_string(text.as_string().replace('yield ', 'yield 1 / 0, ', 1))")
+    blender.run(run_script)
+    assert "wave-displace: error: ZeroDivisionError" in blender.output
+    assert blender.ask("bpy.data.objects.keys()") == ["Camera", "Cube", "Light"]
     blender.run(
         "with bpy.context.temp_override(window=bpy.context.window_manager.windows[-1]): bpy.ops.wm.window_close()"
     )

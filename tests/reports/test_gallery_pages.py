@@ -1,16 +1,20 @@
 """The site and the single-file matrix in a real Chromium, opened from disk."""
 
 import json
+import re
 import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import witness, write_files
 
+from witness.lint import replacements
+from witness.search.index import find
+
 pytestmark = pytest.mark.xdist_group("chromium")
 expect.set_options(timeout=60_000)
 
-PAGES = ["index.html", "matrix.html", "witnesses/gn-socket-rename/index.html"]
+PAGES = ["index.html", "matrix.html", "witnesses/gn-socket-rename/index.html", "breaks.html", "guides/usd.html"]
 MARKUP = """</code></pre>"'><img src=x onerror="window.ran=1"><script>window.ran=1</script> &amp;"""
 AWKWARD = f"""
     from witness import Falsifier, Gate, Param, Witness
@@ -162,6 +166,7 @@ def test_a_page_fits_a_phone_and_reads_in_light_and_dark(page, site, name):
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto((site / name).as_uri())
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+    expect(page.locator("footer")).to_contain_text("Get Witness")
     for scheme in ("light", "dark"):
         page.emulate_media(color_scheme=scheme)
         contrast, background = page.evaluate(LEAST_CONTRAST)
@@ -196,3 +201,103 @@ def test_a_report_is_one_file_that_shows_faults_and_warnings_with_no_script(brow
         page.get_by_role("button", name="fail: unregister on 4.5.0").click()
         expect(page.get_by_role("dialog")).to_contain_text("a handler is left")
     assert asked == [(tmp_path / "r.html").as_uri()]
+
+
+def test_a_pasted_error_is_answered_as_the_command_answers_it(page, site):
+    page.goto((site / "index.html").as_uri())
+    page.get_by_role("searchbox").fill("AttributeError: 'Action' object has no attribute 'fcurves'")
+    first = page.locator(".answer").first
+    expect(first).to_contain_text("Gone from 5.0")
+    assert "turntable" in names(page)
+
+    queries = [text for entry in replacements.entries() for text in (entry.old, entry.write[:40], *entry.names)]
+    queries += ['TypeError: enum "FAST" not found in ()', "No module named 'bgl'", "constructor", "__proto__", "Zoë.é"]
+    script = "async (queries) => { const index = await theIndex(); return queries.map((each) => find(index, each)) }"
+    in_browser = [[answer["title"] for answer in answers] for answers in page.evaluate(script, queries)]
+    assert in_browser == [[topic.title for topic in find(query)] for query in queries]
+
+    first.get_by_role("link", name="Guide:").click()
+    expect(page.locator("h1")).to_have_text("Slotted actions")
+    page.get_by_role("link", name="turntable").first.click()
+    expect(page.locator("h1")).to_have_text("turntable")
+
+
+def test_what_breaks_follows_the_two_versions(page, site):
+    def shown(fragment):
+        page.goto("about:blank")
+        page.goto((site / "breaks.html").as_uri() + fragment)
+        text = page.locator("main").inner_text()
+        return {each for each in ("Action.fcurves Gone", "modifier[identifier]", "Material.use_nodes") if each in text}
+
+    assert shown("") == {"Action.fcurves Gone", "modifier[identifier]", "Material.use_nodes"}
+    assert shown("#from=4.5&to=5.0") == {"Action.fcurves Gone", "Material.use_nodes"}
+    assert shown("#from=5.2&to=4.5") == {"Material.use_nodes"}
+    page.get_by_label("From", exact=True).select_option("5.1")
+    page.get_by_label("To", exact=True).select_option("5.2")
+    assert shown("#" + page.url.rpartition("#")[2]) == {"modifier[identifier]", "Material.use_nodes"}
+
+
+def test_every_link_leads_to_a_page(site):
+    for file in site.rglob("*.html"):
+        for path, _, anchor in (
+            each.partition("#") for each in re.findall(r'<a [^>]*href="([^"]+)"', file.read_text("utf-8"))
+        ):
+            assert not path or (file.parent / path).is_file(), (file, path)
+            assert path != "snippets.html" or not anchor or f'id="{anchor}"' in (site / path).read_text("utf-8")
+
+
+def test_two_versions_of_the_matrix_show_a_flipping_mistake_and_its_error(page, site):
+    page.goto((site / "matrix.html").as_uri() + "#from=5.1&to=5.2")
+    assert [each[:3] for each in page.locator("thead th:visible").all_inner_texts()[1:]] == ["5.1", "5.2"]
+    expect(page.get_by_role("link", name="turntable", exact=True)).to_be_hidden()
+    bar = page.locator(".change", has_text="modifier[identifier]").locator("button.breaks")
+    assert bar.bounding_box()["x"] >= page.locator("thead th:visible").last.bounding_box()["x"]
+    bar.click()
+    expect(page.get_by_role("dialog")).to_contain_text("id properties not supported")
+
+
+def test_a_dialog_holds_the_focus_and_its_backdrop_takes_the_click(page, site):
+    page.goto((site / "matrix.html").as_uri())
+    beneath = page.locator(".brand").bounding_box()
+    page.locator(".cell").first.click()
+    for key in ("Shift", "Tab", "Tab", "Shift+Tab"):
+        page.keyboard.press(key)
+        assert page.evaluate("Boolean(document.activeElement.closest('dialog[open]'))")
+    page.keyboard.press("Escape")
+    page.evaluate("scrollTo(0, 0); document.querySelector('dialog').showModal()")
+    page.mouse.click(beneath["x"] + 5, beneath["y"] + 5)
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    assert page.url.endswith("matrix.html")
+
+
+def test_the_matrix_keeps_its_filter_its_place_and_its_focus_in_sight(page, site):
+    page.goto((site / "matrix.html").as_uri() + "#changing=1")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    assert page.url.endswith("#changing=1") and page.evaluate("document.activeElement.id") == "content"
+
+    page.locator("tbody:visible a").last.focus()
+    for _ in range(150):
+        page.keyboard.press("Shift+Tab")
+        tops = """[document.activeElement.getBoundingClientRect().top,
+            document.querySelector('thead th').getBoundingClientRect().bottom]"""
+        focus, heading = page.evaluate(tops)
+        assert focus >= heading
+    link = page.locator("tbody:visible a").last
+    link.scroll_into_view_if_needed()
+    place = page.locator(".matrix").evaluate("box => box.scrollTop")
+    link.click()
+    expect(page.locator(".claim")).to_be_visible()
+    page.go_back()
+    expect(page.locator(".matrix")).to_have_js_property("scrollTop", place)
+    assert place > 500
+
+
+def test_on_a_phone_the_chosen_tag_is_in_sight_and_no_flag_is_split(page, site):
+    page.set_viewport_size({"width": 360, "height": 740})
+    page.goto((site / "index.html").as_uri() + "#tag=sequencer")
+    chip = page.locator("[data-tag=sequencer]").bounding_box()
+    assert 0 <= chip["x"] < chip["x"] + chip["width"] <= 360
+    page.goto((site / PAGES[2]).as_uri())
+    heights = page.locator(".commands .unbroken").evaluate_all("all => all.map((each) => each.offsetHeight)")
+    assert len(heights) > 20 and len(set(heights)) == 1

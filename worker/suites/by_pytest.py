@@ -40,6 +40,11 @@ class _Plugin:
         self._progress, self._folder = progress, folder
         self._result = Result("")
 
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Dir | None:
+        """pytest would import the `__init__.py` of a clone such as `my-addon` as a loose file, which fails."""
+        return None if path.name.isidentifier() else pytest.Dir.from_parent(parent, path=path)
+
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> pytest.Module | None:
         patterns = parent.config.getini("python_files")
         is_taken = parent.session.isinitpath(file_path) or any(fnmatch(file_path.name, each) for each in patterns)

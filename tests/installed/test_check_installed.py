@@ -1,0 +1,166 @@
+"""`witness check-installed`, on a profile of add-ons whose fate real Blenders confirm."""
+
+import json
+import os
+import zipfile
+
+import pytest
+from lint_support import MANIFEST
+from support import call, executable_or_wheel, results_by_name, witness, witness_json, write_files
+
+from witness.core.errors import UsageError
+from witness.installed import ported_copy
+from witness.installed.listing import Installed
+from witness.installed.reading import read
+from witness.installed.verdict import Verdict
+from witness.lint.masks import EVERY
+from witness.runner.wheel_coverage import this_platform
+
+INFO = 'import bpy\nbl_info = {"name": "%s", "version": (1, 2), "blender": (4, 2, 0)}\n'
+NOTHING = "def register(): pass\ndef unregister(): pass\n"
+BUTTONS = """
+import bpy
+from . import keys
+
+class Counting:
+    def execute(self, context):
+        keys.count(context.object.animation_data.action)
+        return {"FINISHED"}
+
+class OBJECT_OT_count(Counting, bpy.types.Operator):
+    bl_idname, bl_label = "object.count_keys", "Count Keys"
+
+class OBJECT_OT_greet(bpy.types.Operator):
+    bl_idname, bl_label = "object.greet", "Greet"
+    def execute(self, context):
+        return {"FINISHED"}
+
+register, unregister = bpy.utils.register_classes_factory([OBJECT_OT_count, OBJECT_OT_greet])
+"""
+TAG = {"windows": "win_amd64", "macos": "macosx_11_0_universal2"}.get(this_platform().split("-")[0])
+WHEEL = f"wheels/fast-1.0-cp311-cp311-{TAG or 'manylinux2014_x86_64.manylinux2014_aarch64'}.whl"
+FILES = {
+    "scripts/addons/drawing/__init__.py": INFO % "Drawing"
+    + "try:\n from . import gl\nexcept SystemError:\n pass\n"
+    + NOTHING,
+    "scripts/addons/drawing/gl.py": "import bgl\n",
+    "scripts/addons/late.py": INFO % "Late"
+    + NOTHING
+    + "def setup(): bpy.types.ShaderNodeSeparateRGB\ndef register(): setup()\n",
+    "scripts/addons/maybe.py": INFO % "Maybe" + NOTHING + "import os\nif os.environ.get('GL'):\n import bgl\n",
+    "scripts/addons/sound/__init__.py": INFO % "Sound" + NOTHING + "def unused(): import bgl\n",
+    "scripts/addons/sound/tests/old.py": "import bpy, bgl\n",
+    "scripts/addons/helper.py": "import bgl\n",
+    "extensions/user_default/keys/blender_manifest.toml": MANIFEST.format("keys"),
+    "extensions/user_default/keys/__init__.py": BUTTONS,
+    "extensions/user_default/keys/keys.py": "import bpy\ndef count(action):\n    return len(action.fcurves)\n",
+    "extensions/user_default/capped/blender_manifest.toml": MANIFEST.format("capped") + 'blender_version_max = "5.0.0"',
+    "extensions/user_default/capped/__init__.py": NOTHING,
+    "extensions/user_default/fast/blender_manifest.toml": MANIFEST.format("fast") + f'wheels = ["./{WHEEL}"]',
+    "extensions/user_default/fast/__init__.py": NOTHING,
+}
+
+
+@pytest.fixture
+def profile(tmp_path):
+    return write_files(tmp_path / "Zoë's profile", FILES)
+
+
+def check(profile, target, blender="4.5"):
+    options = ["--target", target, "--blender", blender]
+    code, document = witness_json("check-installed", *options, BLENDER_USER_RESOURCES=profile)
+    return code, {each["module"].rpartition(".")[2]: each for each in document["addons"]}
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_each_addon_gets_its_verdict_and_is_not_read_twice(profile):
+    before = snapshot(profile)
+    code, addons = check(profile, "5.2")
+    assert code == 1 and snapshot(profile) == before
+    assert {name: each["verdict"] for name, each in addons.items()} == {
+        **dict.fromkeys(("drawing", "late", "capped", "fast"), "Will not enable"),
+        "maybe": "May not enable",
+        "keys": "These buttons will fail",
+        "sound": "Nothing found, which is no proof",
+    }
+    assert addons["keys"]["buttons"] == ["Count Keys"]
+    assert [(each["path"], each["line"]) for each in addons["keys"]["findings"]] == [("keys.py", 3)]
+
+    write_files(profile, {"scripts/addons/drawing/gl.py": "import gpu\n"})
+    code, addons = check(profile, "4.5")
+    assert code == 0 and [name for name, each in addons.items() if not each["cached"]] == ["drawing"]
+
+
+@pytest.mark.parametrize("name", ["drawing", "late.py"])
+def test_blender_does_refuse_what_will_not_enable(profile, name):
+    _, report = witness_json("check-addon", profile / "scripts/addons" / name, "--blender", "4.5", "--blender", "5.2")
+    assert [results_by_name(report, run)["enable"]["status"] for run in (0, 1)] == ["pass", "fail"]
+
+
+def test_saved_preferences_are_followed_and_no_addon_is_run(tmp_path):
+    tripwire = f"open({str(tmp_path / 'ran')!r}, 'w').close()\n" + NOTHING
+    write_files(
+        tmp_path, {"studio/tool/blender_manifest.toml": MANIFEST.format("tool"), "studio/tool/__init__.py": tripwire}
+    )
+    write_files(tmp_path, {"shared/addons/old.py": INFO % "Old" + tripwire, "profile/config/.keep": ""})
+    save = f"""import bpy
+        preferences = bpy.context.preferences
+        preferences.extensions.repos.new(name="Studio", module="studio", custom_directory={str(tmp_path / "studio")!r})
+        preferences.filepaths.script_directories.new().directory = {str(tmp_path / "shared")!r}
+        preferences.addons.new().module = "bl_ext.studio.tool"
+        bpy.ops.wm.save_userpref(); __import__("os")._exit(0)""".replace("\n        ", "\n")
+    blender = executable_or_wheel()
+    options = ["-c"] if "python" in blender.name else ["--background", "--python-expr"]
+    assert call([blender, *options, save], BLENDER_USER_RESOURCES=tmp_path / "profile").returncode == 0
+    before = snapshot(tmp_path)
+    _, addons = check(tmp_path / "profile", "5.3", blender)
+    assert {name: each["enabled"] for name, each in addons.items()} == {"tool": True, "old": False}
+    assert snapshot(tmp_path) == before
+
+
+def test_nothing_installed_a_damaged_addon_and_a_bad_target_are_not_green(tmp_path):
+    assert check(tmp_path, "5.2") == (2, {})
+    write_files(
+        tmp_path, {"extensions/user_default/torn/blender_manifest.toml": "id = ", "scripts/addons/a.py": INFO % "A"}
+    )
+    code, addons = check(tmp_path, "5.2")
+    assert (code, addons["torn"]["status"], addons["a"]["status"]) == (2, "error", "pass")
+    assert "not valid TOML" in addons["torn"]["message"] and str(tmp_path) not in addons["torn"]["message"]
+    done = witness("check-installed", "--target", "4.5-5.2")
+    assert done.returncode == 2 and "one version" in done.stderr
+
+
+def verdict_of(path, target, running="4.5"):
+    addon = Installed("module", "Keys", str(path), "1.0")
+    return Verdict(addon, target, running, json.loads(json.dumps(read(addon, path.parent / ".kept"))))
+
+
+def test_the_report_has_the_line_and_the_advice_and_no_folder(profile):
+    path = profile / "extensions/user_default/keys"
+    report = verdict_of(path, "5.2").report()
+    assert all(text in report for text in ("Keys 1.0 on Blender 5.2", "Count Keys", "keys.py:3", "channelbag"))
+    assert "profile" not in report and os.sep + "keys" not in report
+    assert verdict_of(path, "5.3", running="5.0").is_no_worse
+
+
+def test_a_compiled_module_for_another_python_is_found(profile):
+    path = write_files(profile / "scripts/addons/sound", {"lib/core.cp311-win_amd64.pyd": b""})
+    assert [verdict_of(path, target).status for target in ("5.0", "5.1")] == ["pass", "fail"]
+
+
+def test_a_ported_copy_works_and_the_addon_is_untouched(profile, tmp_path):
+    path, archive = profile / "extensions/user_default/keys", tmp_path / "keys.zip"
+    before = snapshot(profile)
+    assert len(ported_copy.save(path, EVERY, archive).mended) == 1
+    assert witness("check-addon", archive, "--blender", "5.2").returncode == 0
+    for refused, where in ((path, path / "copy.zip"), (profile / "scripts/addons/sound/tests", archive)):
+        with pytest.raises(UsageError):
+            ported_copy.save(refused, EVERY, where)
+    assert snapshot(profile) == before
+
+    write_files(tmp_path, {"single.py": INFO % "Single" + "bpy.data.actions[0].fcurves\n"})
+    ported_copy.save(tmp_path / "single.py", EVERY, archive)
+    assert zipfile.ZipFile(archive).namelist() == ["single.py"]

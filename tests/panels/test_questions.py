@@ -1,0 +1,150 @@
+"""The Add-ons, Look Up and Develop jobs of the sidebar, clicked in a real window."""
+
+import zipfile
+
+import pytest
+import window
+from lint_support import MANIFEST
+from support import write_files
+
+pytestmark = pytest.mark.xdist_group("questions")
+
+# In pixels from the sidebar's top left corner.
+ADDONS, LOOK_UP, DEVELOP = (135, 47), (220, 47), (50, 69)
+CHECK_ADDONS, CANCEL, FIRST_ADDON, PASTE = (135, 161), (135, 181), (100, 192), (135, 155)
+LINT, CHECK, TEST, PREVIEW, APPLY, FIRST_FAULT = (55, 161), (135, 161), (215, 161), (80, 213), (200, 213), (135, 355)
+CODE = """import bpy
+
+class OBJECT_OT_count(bpy.types.Operator):
+    bl_idname, bl_label = "object.count_keys", "Count Keys"
+
+    def execute(self, context):
+        print(len(bpy.data.actions.new("Walk").fcurves))
+        return {"FINISHED"}
+
+register, unregister = bpy.utils.register_classes_factory([OBJECT_OT_count])
+"""
+TESTS = """import bpy, unittest
+class Keys(unittest.TestCase):
+    def test_it(self):
+        bpy.ops.object.count_keys()
+"""
+ADDON = {"blender_manifest.toml": MANIFEST.format("tally"), "__init__.py": CODE}
+
+
+@pytest.fixture(scope="module")
+def session(extension_zip, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("questions")
+    profile = window.install(extension_zip, folder / "profile")
+    installed = write_files(profile / "extensions" / "user_default" / "tally", ADDON)
+    with window.open_window(folder / "window", profile) as opened:
+        opened.installed = installed
+        opened.draw_plainly()
+        opened.run(f"""
+            import sys
+            preferences = bpy.context.preferences.addons["{window.PACKAGE}"].preferences
+            preferences.blenders.add().path = "5.3"
+            pool = sys.modules["{window.PACKAGE}.operators.session"].pool
+            survey = sys.modules["{window.PACKAGE}.props.installed_addons"].survey
+            trials = sys.modules["{window.PACKAGE}.props.trials"].trials
+            manager = bpy.context.window_manager
+            def badges(step):
+                ran = [each for (name, _), found in trials.items() if name == step for each in found]
+                return {{label: status for each in ran for label, status in each.statuses().items()}}
+        """)
+        yield opened
+        assert "Traceback" not in opened.output, opened.output
+
+
+@pytest.fixture
+def blender(session):
+    session.open_sidebar()
+    return session
+
+
+def press(blender, place):
+    blender.click(*place)
+    blender.wait_for("not pool.busy")
+    blender.settle()
+
+
+def test_installed_addons_and_the_files_scripts_are_judged_reported_ported_and_tried(blender, tmp_path):
+    blender.run("bpy.data.texts.new('rig.py').write('import bgl'); bpy.data.texts.new('Notes').write('To do')")
+    blender.click(*ADDONS)
+    verdicts = "[survey.badge(row.module, manager.witness_addons.target) for row in manager.witness_addons.rows]"
+    assert blender.ask("manager.witness_addons.rows.keys()") == ["Tally", "rig.py"]
+    assert blender.ask(verdicts) == ["not run", "not run"]
+    press(blender, CHECK_ADDONS)
+    assert blender.ask(verdicts) == ["warning" if blender.ask("bpy.app.version >= (5, 0)") else "fail"] * 2
+    blender.run("manager.witness_addons.target = '4.5'")
+    assert blender.ask(verdicts) == ["pass", "pass"]
+
+    blender.run("manager.witness_addons.target = '5.3'")
+    blender.click(*FIRST_ADDON)
+    blender.run("bpy.ops.witness_ui.copy_report()")
+    report = blender.ask("manager.clipboard")
+    assert "Count Keys" in report and "__init__.py:7" in report and "profile" not in report
+
+    blender.run(
+        f"bpy.ops.witness_ui.save_ported(filepath={str(tmp_path / 'copy')!r}); bpy.ops.witness_ui.try_installed()"
+    )
+    assert b".fcurves" not in zipfile.ZipFile(tmp_path / "copy.zip").read("__init__.py")
+    assert blender.ask("[badges('save'), badges('try')]") == [{"copy.zip": "pass"}, {"5.3": "fail"}]
+    assert {path.name: path.read_text() for path in blender.installed.iterdir()} == ADDON
+
+
+def test_cancel_ends_the_reading(blender):
+    slow = "import bpy\n" + "".join(f"def f{n}(context): return context.object.name\n" for n in range(300_000))
+    write_files(blender.installed.with_name("slow"), {**ADDON, "__init__.py": slow})
+    blender.click(*ADDONS)
+    blender.click(*CHECK_ADDONS)
+    blender.click(*CANCEL)
+    assert blender.ask("[pool.busy, survey.badge('bl_ext.user_default.slow', '5.3')]") == [False, "not run"]
+
+
+def test_a_pasted_traceback_is_answered_with_code_to_copy(blender):
+    error = """Traceback (most recent call last):
+  File "a.py", line 1
+AttributeError: 'Action' object has no attribute 'fcurves'
+"""
+    blender.run(f"manager.clipboard = {error!r}")
+    blender.click(*LOOK_UP)
+    blender.click(*PASTE)
+    blender.click(135, 455)
+    assert "action_get_channelbag_for_slot" in blender.ask("manager.clipboard")
+    blender.click(135, 482)
+    assert blender.ask("[manager.witness.job, manager.witness.selected().name]") == ["WITNESSES", "turntable"]
+
+
+def test_an_own_addon_is_linted_checked_tested_and_ported(blender, tmp_path):
+    folder = write_files(tmp_path / "my add-on", {**ADDON, "tests/test_keys.py": TESTS})
+    editor = "next(a for w in manager.windows for a in w.screen.areas if a.type == 'TEXT_EDITOR').spaces.active"
+    blender.run(f"preferences.own_addon = {str(folder)!r}")
+    blender.run("next(each for each in bpy.context.screen.areas if each.type == 'PROPERTIES').type = 'TEXT_EDITOR'")
+    blender.click(*DEVELOP)
+    press(blender, LINT)
+    assert blender.ask("[badges('lint')['4.5'], badges('lint')['5.0']]") == ["pass", "fail"]
+    blender.click(*FIRST_FAULT)
+    assert "fcurves" in blender.ask(f"{editor}.text.current_line.body")
+    press(blender, TEST)
+    assert blender.ask("badges('test')['5.3']") == "fail"
+
+    press(blender, PREVIEW)
+    assert "+++ b/__init__.py" in blender.ask(f"{editor}.text.as_string()")
+    (folder / "__init__.py").write_text(CODE + "# Edited meanwhile.\n")
+    blender.run("try: bpy.ops.witness_ui.apply_port()\nexcept RuntimeError as error: refusal = str(error)")
+    assert "changed since the preview" in blender.ask("refusal")
+    assert (folder / "__init__.py").read_text() == CODE + "# Edited meanwhile.\n"
+
+    for place in (PREVIEW, APPLY, TEST, CHECK):
+        press(blender, place)
+    assert "# Edited meanwhile." in (folder / "__init__.py").read_text()
+    assert blender.ask("[*badges('test').values(), *badges('check').values()]") == ["pass"] * 4
+
+
+def test_a_new_addon_goes_only_into_an_empty_folder(blender, tmp_path):
+    blender.run(f"bpy.ops.witness_ui.new_addon(directory={str(tmp_path / 'rings')!r})")
+    assert blender.ask("preferences.own_addon") == str(tmp_path / "rings")
+    assert 'id = "rings"' in (tmp_path / "rings" / "blender_manifest.toml").read_text()
+    with pytest.raises(AssertionError, match="Choose an empty folder"):
+        blender.run(f"bpy.ops.witness_ui.new_addon(directory={str(tmp_path)!r})")
