@@ -32,6 +32,8 @@ COMMANDS = {
     "port": ("port", "rewrite a script or an add-on so that it runs on every Blender"),
     "api": ("api", "look up a name of the API, some words or an error"),
     "guides": ("guides", "print or export the guides and snippets"),
+    "mcp": ("mcp", "serve Witness as tools for a coding assistant"),
+    "link": ("link", "install the live link, through which an assistant reaches an open Blender"),
     "gallery": ("gallery", "write the gallery and the version matrix as a static site"),
 }
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

@@ -56,7 +56,9 @@ def _checks(target: int) -> str:
     return (
         f"- Run `witness lint PATH{_target_flag(target)}` on what you write, and fix every error.\n"
         f"- Then run it: `witness try SCRIPT {blenders}`. For an add-on, `witness check-addon DIR {blenders}`.\n"
-        f"- When unsure of a name, ask `witness api NAME`, such as `Mesh.calc_normals`.\n"
+        f"- When unsure of a name, ask `witness api NAME`, such as `Mesh.calc_normals`. It also takes an error.\n"
+        "- If you have Witness's MCP tools, use them for all this: `api`, `guide`, `lint`, `port`, `try_script` and "
+        "`check_addon`. Work on a scene through `scene`, `run` and `look`, and `rehearse` what is risky.\n"
     )
 
 

@@ -11,6 +11,7 @@ from .masks import EVERY, LABELS, spans
 from .trace import Miss
 
 _NOWHERE = f" (and on every other version from {LABELS[0]} to {LABELS[-1]})"
+MAY_BE_REGISTERED = "Remove it; if another add-on registers it, list it as `known` in [tool.witness.lint]."
 _ADVICE = {
     "read-only": "Change it through the function or the data that it follows from.",
     "value-shape": "Assign a value of that sort: round a float, and give a colour socket (red, green, blue, alpha).",
@@ -90,7 +91,7 @@ def _advice(miss: Miss) -> str:
     if miss.known:
         sentences.append(f"Use {miss.name} only under `if {version_test(miss.known)}:`.")
     elif not sentences:
-        sentences.append("Remove it; if another add-on registers it, list it as `known` in [tool.witness.lint].")
+        sentences.append(MAY_BE_REGISTERED)
     return " ".join(sentences)
 
 

@@ -35,7 +35,7 @@ def only_one(spec: str) -> Blender:
     return blender
 
 
-def with_windows(specs: Sequence[str]) -> list[Blender]:
+def with_windows(specs: Sequence[str], wanted_by: str = "--window") -> list[Blender]:
     """As `resolve`, but nothing is fetched, since a wheel has no window."""
     running = running_blender()
     fallback = os.environ.get("WITNESS_BLENDER") or shutil.which("blender")
@@ -44,7 +44,7 @@ def with_windows(specs: Sequence[str]) -> list[Blender]:
     named = [each for spec in specs or filter(None, [fallback]) for each in _understand(spec)]
     executables = [each for each in named if isinstance(each, Blender) and not each.is_python]
     if not named or len(executables) < len(named):
-        raise UsageError("--window needs a Blender executable, since a bpy wheel has no window: give --blender PATH")
+        raise UsageError(f"{wanted_by} needs a Blender executable, since a wheel has no window: give --blender PATH")
     return [replace(each, has_window=True) for each in dict.fromkeys(executables)]
 
 

@@ -22,6 +22,7 @@ class Job:
     """A call of `run(**arguments)` in the module `worker/jobs/<kind>.py`.
 
     `addon` is installed and enabled first. An `isolated` job has a process that no other job has used or will.
+    After one that `keeps_file`, nothing is put back.
     """
 
     kind: str
@@ -29,6 +30,7 @@ class Job:
     timeout: float = DEFAULT_TIMEOUT
     addon: str | None = None
     isolated: bool = False
+    keeps_file: bool = False
 
 
 @dataclass

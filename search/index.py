@@ -43,11 +43,7 @@ class Index:
     def find(self, query: str) -> list[Topic]:
         """The best first. An error is answered by what it names alone, a name by itself, and words by most of them."""
         text = query[-_LONGEST_QUERY:].lower()
-        errors = [
-            found.expand(term.replace("$", "\\"))
-            for wording, term in self.wordings
-            for found in re.finditer(wording, text, re.ASCII)
-        ]
+        errors = self._errors(text)
         names = [f"={name}" if "." not in name else name for name in re.findall(_NAME, text, re.ASCII)]
         words, gist = (self._words(each) for each in (text, re.sub(_BEFORE_THE_MESSAGE, "", text)))
         scores: Counter[int] = Counter()
@@ -60,6 +56,10 @@ class Index:
         for place in sorted(chosen, key=lambda place: (-scores[place], place)):
             best.setdefault(self.topics[place].advice or place, self.topics[place])
         return list(best.values())[:MOST_ANSWERS]
+
+    def explain(self, error: str) -> list[Topic]:
+        """As `find`, but only where the error names something, for an answer that nobody asked for."""
+        return self.find(error) if self._errors(error[-_LONGEST_QUERY:].lower()) else []
 
     def to_json(self) -> dict[str, Any]:
         advice = {each: place for place, each in enumerate(dict.fromkeys(t.advice for t in self.topics if t.advice))}
@@ -74,6 +74,10 @@ class Index:
             "topics": [[each.title, each.kind, each.versions, advice.get(each.advice)] for each in self.topics],  # type: ignore[arg-type]
             "terms": [[term, *weights.items()] for term, weights in self.terms.items()],
         }
+
+    def _errors(self, text: str) -> list[str]:
+        found = ((each, term) for wording, term in self.wordings for each in re.finditer(wording, text, re.ASCII))
+        return [each.expand(term.replace("$", "\\")) for each, term in found]
 
     def _words(self, text: str) -> set[str]:
         return set(map(_stem, re.findall(_WORD, text, re.ASCII))).difference(self.filler)

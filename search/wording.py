@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ..lint.masks import EVERY, labels_of, spans
+from ..lint.query import Answer
 from .topics import Advice, Topic
 
 NOTHING = f"Witness knows of no change in Blender {spans(EVERY)} that explains this."
@@ -14,6 +15,22 @@ def as_json(topic: Topic) -> dict[str, Any]:
     advice = {name: text or None for name, text in asdict(topic.advice or Advice()).items()}
     facts = {"name": topic.title, "kind": topic.kind, "summary": topic.versions or None}
     return facts | {"breaks_on": labels_of(topic.breaks)} | advice
+
+
+def name_as_json(answer: Answer) -> dict[str, Any]:
+    document: dict[str, Any] = {"name": answer.name, "kind": answer.kind, "versions": labels_of(answer.mask)}
+    for title, listing in answer.listings.items():
+        if listing:
+            document[title.replace(" ", "_")] = [
+                {"text": text, "versions": labels_of(mask)} for text, mask in listing.items()
+            ]
+    listed = answer.replacement
+    document |= {"replacement": listed and listed.entry.write, "other_spelling": (listed and listed.other) or None}
+    document |= {"example": listed and listed.entry.new.strip()}
+    return document | {
+        "witness": (listed and listed.entry.witness) or None,
+        "idiom": (listed and listed.entry.idiom) or None,
+    }
 
 
 def as_text(topic: Topic) -> str:

@@ -65,7 +65,7 @@ def _serve(folder: Path, doorbell: BinaryIO) -> None:
         except BaseException as error:
             reply = Reply(Status.ERROR, message=one_line(error), traceback=traceback.format_exc())
         # Before the reply, so that a crash in a wrecked file is blamed on the job that wrecked it.
-        reusable = job.kind in HARMLESS or (not job.isolated and baseline.restore())
+        reusable = job.kind in HARMLESS or job.keeps_file or (not job.isolated and baseline.restore())
         faulthandler.cancel_dump_traceback_later()
         message = {**asdict(reply), "reusable": reusable}
         send(_as_in_source(message) if job.addon else message)

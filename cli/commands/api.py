@@ -66,7 +66,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
 def _description(name: str) -> tuple[dict[str, Any], str]:
     is_name = query.is_name(name)
     if answers := query.describe(name) if is_name else []:
-        first, *others = map(_as_json, answers)
+        first, *others = map(wording.name_as_json, answers)
         return {"found": True} | first | {"others": others}, "\n\n".join(map(_as_text, answers))
     topics = index.find(name)
     near = query.near_names(name) if is_name else []
@@ -87,22 +87,6 @@ def _as_name(topic: Topic) -> dict[str, Any]:
     texts = {"replacement": advice.write, "example": advice.example, "witness": advice.witness}
     texts["idiom"] = underscored(advice.snippet)
     return {"name": topic.title, "kind": topic.kind, "versions": works_on} | {k: v or None for k, v in texts.items()}
-
-
-def _as_json(answer: query.Answer) -> dict[str, Any]:
-    document: dict[str, Any] = {"name": answer.name, "kind": answer.kind, "versions": labels_of(answer.mask)}
-    for title, listing in answer.listings.items():
-        if listing:
-            document[title.replace(" ", "_")] = [
-                {"text": text, "versions": labels_of(mask)} for text, mask in listing.items()
-            ]
-    listed = answer.replacement
-    document |= {"replacement": listed and listed.entry.write, "other_spelling": (listed and listed.other) or None}
-    document |= {"example": listed and listed.entry.new.strip()}
-    return document | {
-        "witness": (listed and listed.entry.witness) or None,
-        "idiom": (listed and listed.entry.idiom) or None,
-    }
 
 
 def _as_text(answer: query.Answer) -> str:

@@ -19,12 +19,13 @@ _VERSION_CONTROL = (".git", ".hg", ".svn", ".jj")
 
 def patch(files: Mapping[Path, bytes]) -> bytes:
     """For `git apply` or `patch -p1`, from the working folder."""
-    lines: list[bytes] = []
-    for path, new in sorted(files.items()):
-        old, name = _present(path), os.fsencode(_from_here(path))
-        name += b"\t" * (b" " in name)
-        before = b"/dev/null" if old is None else b"a/" + name
-        lines += difflib.diff_bytes(difflib.unified_diff, _lines(old or b""), _lines(new), before, b"b/" + name)
+    return b"".join(patch_of(os.fsencode(_from_here(path)), _present(path), new) for path, new in sorted(files.items()))
+
+
+def patch_of(name: bytes, old: bytes | None, new: bytes) -> bytes:
+    name += b"\t" * (b" " in name)
+    before = b"/dev/null" if old is None else b"a/" + name
+    lines = difflib.diff_bytes(difflib.unified_diff, _lines(old or b""), _lines(new), before, b"b/" + name)
     return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
 
 

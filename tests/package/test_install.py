@@ -13,7 +13,11 @@ def test_blender_accepts_the_repository_and_the_zip_is_lean(extension_zip):
     assert call([executable(), "--command", "extension", "validate", ROOT]).returncode == 0
     names = zipfile.ZipFile(extension_zip).namelist()
     assert extension_zip.stat().st_size < 3_000_000
-    assert [name for name in names if name.startswith(("tests/", "docs/", "scripts/", "benchmarks/", "."))] == []
+    assert [
+        name
+        for name in names
+        if name.startswith(("tests/", "docs/", "scripts/", "benchmarks/", "link/", "bridge/", "."))
+    ] == []
     assert [name for name in names if name.endswith((".png", ".webp", ".jpg", ".pyc", "fetch.py"))] == []
 
 

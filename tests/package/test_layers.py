@@ -8,11 +8,11 @@ from support import ROOT, call
 
 LAYERS = [
     ["core"],
-    ["render_probe", "measure", "modeling", "idioms"],
+    ["render_probe", "measure", "modeling", "idioms", "link"],
     ["pipeline"],
     ["witnesses"],
     ["runner", "reports", "lint", "guides", "search", "installed"],
-    ["panels", "operators", "props", "cli"],
+    ["panels", "operators", "props", "cli", "bridge"],
     ["worker", "__init__", "__main__"],
 ]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
@@ -54,6 +54,13 @@ def test_no_import_points_up():
     assert [(a, b) for a, targets in GRAPH.items() for b in targets if LEVEL[b[0]] > LEVEL[a[0]]] == []
 
 
+def test_the_link_stands_alone_and_the_extension_needs_neither_it_nor_the_server():
+    outside = ("link", "bridge")
+    assert {b[0] for a, targets in GRAPH.items() for b in targets if a[0] == "link"} == {"link"}
+    users = {"/".join(a) for a, targets in GRAPH.items() for b in targets if b[0] in outside and a[0] not in outside}
+    assert users == {"cli/commands/mcp", "worker/jobs/scene", "worker/jobs/rehearsal"}
+
+
 def test_imports_form_no_cycle():
     assert len(list(graphlib.TopologicalSorter(GRAPH).static_order())) == len(SOURCES)
 
@@ -65,7 +72,7 @@ def test_the_extension_needs_only_blender_numpy_and_the_standard_library():
         ("/".join(module), name)
         for module in SOURCES
         for _, name in imports(module)
-        if name and name not in blenders | sys.stdlib_module_names
+        if name and name not in blenders | sys.stdlib_module_names and module[0] != "bridge"
     }
     # The first two stay out of the zip, and the third is imported only where pytest has been fetched.
     assert foreign == {
@@ -96,4 +103,4 @@ def test_no_threads_no_network_and_no_exec_outside_the_worker():
         if module[0] != "worker":
             assert not banned & {name for _, name in imports(module)}, module
             called = {ast.unparse(node.func) for node in ast.walk(tree) if isinstance(node, ast.Call)}
-            assert not called & {"exec", "eval"}, module
+            assert not called & {"exec", "eval"} or module == ("link", "running"), module

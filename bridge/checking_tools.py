@@ -1,0 +1,95 @@
+"""The tools that check code, add-ons and models in Blenders of their own. Each is the command of the same name."""
+
+import tempfile
+from pathlib import Path
+from typing import Any, Literal
+
+from mcp.server.mcpserver import Context
+
+from ..core.errors import UsageError
+from ..core.results import Report, Result, Status
+from ..reports.wording import cause
+from .answers import Answer
+from .commands import Ran, path_of, run_command
+from .reading_tools import explain
+
+
+async def try_script(
+    context: Context, code: str, blenders: list[str] | None = None, timeout: float | None = None
+) -> Answer:
+    """Run code from factory settings in a fresh background Blender of each version, such as ["4.5", "5.2"] or
+    ["4.2-5.3"]. No open scene is touched. A version's first use downloads it."""
+    with tempfile.TemporaryDirectory(prefix="witness-") as folder:
+        (script := Path(folder, "tried_code.py")).write_text(code, "utf-8")
+        options = {"blender": blenders, "timeout": timeout, "verbose": True}
+        return _of_runs(await run_command(context, "try", [str(script)], options), with_output=True)
+
+
+async def check_addon(
+    context: Context, path: str, blenders: list[str] | None = None, operators: bool = False, platform: bool = False
+) -> Answer:
+    """Lint an add-on, then install, enable, draw and disable it in each Blender, in a throw-away profile.
+    `operators` also calls every operator, and `platform` adds the Extensions Platform's rules."""
+    options = {"blender": blenders, "operators": operators, "platform": platform}
+    return _of_runs(await run_command(context, "check-addon", [str(path_of(path))], options))
+
+
+async def run_witness(context: Context, name: str, blenders: list[str] | None = None, falsifier: str = "") -> Answer:
+    """Run a witness: a small program that proves one contract of the API. `name` may be a pattern or a file.
+    `falsifier` makes one of its mistakes on purpose."""
+    if not name or name.startswith("-"):
+        raise UsageError(f"{name!r} is no name of a witness")
+    return _of_runs(await run_command(context, "run", [name], {"blender": blenders, "falsifier": falsifier}))
+
+
+async def audit(context: Context, path: str, profile: str = "general", strict: bool = False) -> Answer:
+    """Find the defects in a model or a folder of them. `profile` is general, godot, unity, unreal or a TOML file."""
+    return _of_assets(await run_command(context, "audit", [str(path_of(path))], {"profile": profile, "strict": strict}))
+
+
+async def prepare(
+    context: Context,
+    path: str,
+    engine: Literal["godot", "unity", "unreal"],
+    out: str,
+    budget: int | None = None,
+    lods: list[float] | None = None,
+    collider: str = "",
+    height: float | None = None,
+    max_texture: int | None = None,
+    bake_normals: bool = False,
+) -> Answer:
+    """Turn a raw model into an engine-ready asset in the folder `out`, then read it back and judge it.
+    `budget` is in triangles, `lods` are shares of it such as [1, 0.5], and `height` is in metres."""
+    options: dict[str, object] = {
+        "engine": engine,
+        "out": path_of(out),
+        "budget": budget,
+        "lods": ",".join(map(str, lods or ())),
+    }
+    options |= {"collider": collider, "height": height, "max-texture": max_texture, "bake-normals": bake_normals}
+    return _of_assets(await run_command(context, "prepare", [str(path_of(path))], options))
+
+
+def _of_runs(ran: Ran, with_output: bool = False) -> Answer:
+    report = Report.from_json(ran.report)
+    runs = []
+    for run in report.runs:
+        ordered = sorted(run.results, key=lambda result: result.status is Status.PASS)
+        runs.append({"blender": run.blender, "results": [_result(each, with_output) for each in ordered]})
+    return {"status": "fail" if ran.code else "pass", "runs": runs, "notes": report.remarks} | ran.remarks
+
+
+def _result(result: Result, with_output: bool) -> Answer:
+    is_wrong = result.status not in (Status.PASS, Status.SKIP)
+    facts: dict[str, Any] = {"name": result.title, "status": result.status.value, "message": cause(result)}
+    facts |= {"faults": result.faults, "warnings": result.warnings, "output": result.log * with_output}
+    facts |= {"line": result.line, **explain(result.message)} if is_wrong and not result.faults else {}
+    return {name: value for name, value in facts.items() if value}
+
+
+def _of_assets(ran: Ran) -> Answer:
+    for asset in ran.report["assets"]:
+        if "gates" in asset:
+            asset["failed_gates"] = [gate for gate in asset.pop("gates") if not gate["ok"]]
+    return {"status": "fail" if ran.code else "pass", "assets": ran.report["assets"]} | ran.remarks

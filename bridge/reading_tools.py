@@ -1,0 +1,125 @@
+"""The tools that need no Blender. The linter is imported by the first call, so that the server starts at once."""
+
+from pathlib import Path
+from typing import Any
+
+from mcp.server.mcpserver import Context
+
+from ..core.errors import UsageError, suggestion
+from .answers import Answer
+from .commands import path_of, run_command
+
+_CODE = "code.py"
+_FIELDS = ("path", "line", "severity", "rule", "versions", "message", "replacement", "witness", "idiom")
+_MOST_ANSWERS = 3
+
+
+async def api(query: str) -> Answer:
+    """Look up a name of Blender's Python API (Mesh.calc_normals), plain words, or a pasted error or traceback.
+    Says on which versions it exists and what to write. Ask before you rely on your memory of bpy."""
+    from ..lint import query as names
+    from ..search import index, wording
+
+    if described := names.describe(query) if names.is_name(query) else []:
+        return {"found": True, "answers": list(map(wording.name_as_json, described))}
+    if topics := index.find(query):
+        return {"found": True, "answers": list(map(wording.as_json, topics[:_MOST_ANSWERS]))}
+    return {
+        "found": False,
+        "note": wording.NOTHING,
+        "suggestions": names.near_names(query) if names.is_name(query) else [],
+    }
+
+
+def explain(error: str) -> Answer:
+    """The search's answer to a traceback, if it has one."""
+    from ..search import index, wording
+
+    return {"answer": wording.as_json(topics[0])} if (topics := index.the_index().explain(error)) else {}
+
+
+async def guide(name: str = "", target: str = "") -> Answer:
+    """Read a guide or a snippet that works on every Blender. Without a name, lists them.
+    `target` (5.2, or 4.5-5.3) leaves out what other versions need."""
+    from ..guides.guide import all_guides
+    from ..guides.narrowing import narrowed
+    from ..guides.snippets import all_snippets
+    from ..lint.masks import EVERY, target_mask
+
+    guides, snippets, wanted = all_guides(), all_snippets(), name.strip().replace("_", "-")
+    if not wanted:
+        return {"guides": {key: each.description for key, each in guides.items()}, "snippets": list(snippets)}
+    mask, found = target_mask(target) if target else EVERY, {}
+    if wanted in guides:
+        found["guide"] = guides[wanted].text(mask)
+    if wanted in snippets:
+        found["snippet"] = narrowed(snippets[wanted].source, mask)
+    if not found:
+        raise UsageError(f"no guide or snippet is called {name!r}{suggestion(wanted, [*guides, *snippets])}")
+    return found
+
+
+async def lint(context: Context, code: str | None = None, path: str | None = None, target: str = "") -> Answer:
+    """Find the lines that break on some Blender, with what to write. Give `code`, or the `path` of a script or an
+    add-on. `target` is a version or a range such as 4.5-5.3. Nothing is run."""
+    if (place := _place(code, path)) is not None:
+        ran = await run_command(context, "lint", [str(place)], {"target": target})
+        return _findings(ran.report) | ran.remarks
+    from ..lint import formats
+    from ..lint.paths import lint_source
+
+    return _findings(formats.document(lint_source(*_text(code or "", target))[1]))
+
+
+async def port(context: Context, code: str | None = None, path: str | None = None, target: str = "") -> Answer:
+    """Rewrite `code`, or the script or add-on at `path`, so that it runs on every Blender of `target`.
+    Returns a diff and the errors that are left. Writes nothing."""
+    if (place := _place(code, path)) is not None:
+        folder = place if place.is_dir() else place.parent
+        ran = await run_command(context, "port", [str(place)], {"target": target, "diff": True}, folder)
+        mended, left = len(ran.report["mended"]), _findings(ran.report)["findings"]
+        return {"diff": ran.output, "apply_in": str(folder), "mended": mended, "findings": left}
+    from ..lint import formats
+    from ..lint.porting import port_source
+    from ..lint.rewriting.writing import patch_of
+
+    source, ported = port_source(*(given := _text(code or "", target)))
+    diff = patch_of(_CODE.encode(), given[0].original.encode(), source.original.encode()).decode()
+    left = _findings(formats.document(ported.report))["findings"]
+    return {"diff": diff, "code": source.original, "mended": len(ported.mended), "findings": left}
+
+
+def certain_errors(code: str, version: tuple[int, ...]) -> list[Answer]:
+    """On that Blender, less the names that one of its add-ons, or an earlier run, may have registered."""
+    from ..lint import formats
+    from ..lint.explain import MAY_BE_REGISTERED
+    from ..lint.linter import lint_text
+    from ..lint.masks import mask_for
+
+    report = lint_text(code, _CODE, mask_for(version))
+    report.findings = [
+        each for each in report.findings if each.severity == "error" and MAY_BE_REGISTERED not in each.replacement
+    ]
+    return _findings(formats.document(report))["findings"]
+
+
+def _place(code: str | None, path: str | None) -> Path | None:
+    if (code is None) == (path is None):
+        raise UsageError("give either code or path")
+    return None if path is None else path_of(path)
+
+
+def _text(code: str, target: str) -> Any:
+    """The arguments of `lint_source`."""
+    from ..lint.masks import target_with_forecast
+    from ..lint.options import Options
+    from ..lint.sources import Source
+
+    return Source(code.removeprefix("\ufeff")), _CODE, None, target_with_forecast(target) if target else 0, Options()
+
+
+def _findings(document: dict[str, Any]) -> Answer:
+    ordered = sorted(document["findings"], key=lambda each: each["severity"])
+    findings = [{name: each[name] for name in _FIELDS if each[name]} for each in ordered]
+    numbers = {name: document.get("summary", {}).get(name) for name in ("errors", "warnings", "resolved", "unresolved")}
+    return {"status": "fail" if numbers["errors"] else "pass", **numbers, "findings": findings}

@@ -1,0 +1,112 @@
+"""`witness mcp` behind the SDK's own client, for tests that are not async."""
+
+import base64
+import contextlib
+import io
+import json
+import sys
+
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+from PIL import Image
+from support import ROOT, environment
+
+
+class Assistant:
+    def __init__(self, portal, client):
+        self.portal, self.client, self.picture, self.progress = portal, client, None, []
+
+    async def _call(self, tool, arguments):
+        async def note(progress, total, message):
+            self.progress.append(message)
+
+        result = await self.client.call_tool(tool, arguments, read_timeout_seconds=600, progress_callback=note)
+        text, *pictures = result.content
+        self.picture = Image.open(io.BytesIO(base64.b64decode(pictures[0].data))) if pictures else None
+        answer = result.structured_content or {"error": text.text}
+        assert result.is_error == ("error" in answer) and (result.is_error or json.loads(text.text) == answer)
+        return answer
+
+    def begin(self, tool, **arguments):
+        """A future, which can be cancelled."""
+        return self.portal.start_task_soon(self._call, tool, arguments)
+
+    def ok(self, tool, **arguments):
+        assert "error" not in (answer := self.begin(tool, **arguments).result()), answer
+        return answer
+
+    def refused(self, tool, **arguments):
+        assert "error" in (answer := self.begin(tool, **arguments).result()), answer
+        return answer
+
+    def names(self, **arguments):
+        return [each["name"] for each in self.ok("scene", **arguments)["objects"]]
+
+
+@contextlib.contextmanager
+def connect(link_folder, *options, mode="auto", **variables):
+    arguments = [str(each) for each in (ROOT / "__main__.py", "mcp", "--link-folder", link_folder, *options)]
+    server = StdioServerParameters(command=sys.executable, args=arguments, env=environment(**variables))
+    with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(server, mode=mode)) as client:
+        yield Assistant(portal, client)
+
+
+BALL = """
+import bpy
+bpy.ops.mesh.primitive_uv_sphere_add(radius=1.5, location=(0, 0, 2.5))
+bpy.context.object.name = "Ball"
+bpy.data.materials.new("Red")
+"""
+PAINT = """
+red = bpy.data.materials["Red"]
+if bpy.app.version < (5, 0):
+    red.use_nodes = True
+red.diffuse_color = red.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (1, 0, 0, 1)
+bpy.data.objects["Ball"].data.materials.append(red)
+print("painted")
+"""
+HALFWAY = """
+bpy.data.objects.remove(bpy.data.objects["Cube"])
+bpy.ops.ed.undo_push()
+bpy.ops.mesh.primitive_cone_add("EXEC_DEFAULT", True)
+bpy.context.scene.cursor.location.x = 4
+bpy.data.objects["Ball"].data.vertices[3].co.x = 9
+bpy.ops.object.mode_set(mode="EDIT")
+getattr(bpy.data.meshes[0], "CALC_NORMALS".lower())()
+"""
+
+
+def red_share(picture):
+    pixels = picture.convert("RGB").resize((64, 64)).tobytes()
+    return sum(red > 1.6 * green + 20 for red, green in zip(pixels[::3], pixels[1::3], strict=True)) / 64**2
+
+
+def build_a_scene(assistant, where):
+    """The round that every kind of Blender is put through."""
+    ran = assistant.ok("run", code=BALL)
+    assert ran["where"] == where and {"objects['Ball']", "materials['Red']"} <= set(ran["changes"]["added"])
+
+    dead = "bpy.data.objects['Ball'].data.use_auto_smooth = True\nbpy.data.objects['Ball'].name = 'Smooth'\n"
+    (finding,) = assistant.refused("run", code=f"import bpy\n{dead}")["findings"]
+    assert "set_sharp_from_angle" in finding["replacement"]
+    assert assistant.refused("run", code=dead, force=True)["verified"]
+    mended = assistant.ok("port", code=f"import bpy\n{dead}", target=ran["version"][:3])["code"]
+    assert assistant.ok("run", code=mended)["changes"]["renamed"] == {"objects['Ball']": "objects['Smooth']"}
+    assert assistant.ok("undo")["verified"]
+    assistant.refused("undo")
+
+    before = assistant.ok("scene")
+    failed = assistant.refused("run", code=HALFWAY)
+    assert failed["verified"] and "line 8" in failed["traceback"] and failed["answer"]["name"] == "Mesh.calc_normals"
+    assert assistant.ok("scene") == before
+
+    rehearsed = assistant.ok("run", code=PAINT, rehearse=True)
+    assert rehearsed["changes"]["changed"]["materials['Red']"] and red_share(assistant.picture) > 0.05
+    assert assistant.ok("scene") == before
+    assistant.ok("look", view="sides", size=200)
+    assert red_share(assistant.picture) == 0
+
+    assert assistant.ok("run", code=PAINT)["output"] == "painted\n"
+    for view in ("viewport", "camera", "sides"):
+        assistant.ok("look", view=view, size=200)
+        assert max(assistant.picture.size) == 200 and red_share(assistant.picture) > 0.005, view

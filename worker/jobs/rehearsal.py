@@ -1,0 +1,19 @@
+"""Run an assistant's code on a copy of a scene, and take a picture of the result."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from ...link import copies, running, tools
+
+
+def run(copy: dict[str, str], code: str, timeout: float, folder: str) -> dict[str, Any]:
+    copies.load(**copy)
+    running.leave_edit_mode()
+    os.chdir(folder)
+    request = Path(copy["path"])
+    answer = tools.answer("run", {"code": code, "timeout": timeout}, request, is_live=False)
+    if "error" in answer:
+        return answer
+    picture = tools.answer("look", {"view": "sides"}, request, is_live=False)
+    return answer | ({"no_picture": picture["error"]} if "error" in picture else picture)
