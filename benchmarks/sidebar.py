@@ -1,6 +1,6 @@
 """What the extension costs in a real window: sidebar.py BLENDER_EXECUTABLE. Without a display, use xvfb-run.
 
-It fails unless enabling starts no process and takes at most 0.2 s, and the whole tab draws in at most 2 ms.
+It fails unless enabling starts no process and takes at most 0.2 s, and each job of the tab draws in at most 2 ms.
 """
 
 import functools
@@ -18,7 +18,8 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 PACKAGE = "bl_ext.user_default.witness"
-STARTS, REDRAWS = 5, 41
+STARTS, REDRAWS, ADDONS = 5, 41, 30
+OLD_ADDON = 'import bgl, bpy\nbl_info = {"name": "Old"}\nbpy.data.actions[0].fcurves\n'
 
 
 def enable() -> dict[str, float]:
@@ -57,13 +58,23 @@ def draw(answer: Path) -> Iterator[float]:
     while region.is_property_readonly("active_panel_category"):  # Until it has been drawn.
         yield 0.1
     region.active_panel_category = "Witness"
-    samples: list[float] = []
-    while len(samples) < REDRAWS:
-        spent.clear()
-        region.tag_redraw()
-        yield 0.1
-        samples += [sum(spent)] if spent else []
-    answer.write_text(json.dumps({"seconds": statistics.median(samples), "rows": len(sidebar.rows)}))
+    sidebar.question = "AttributeError: 'Action' object has no attribute 'fcurves'"
+    folder = Path(bpy.utils.user_resource("SCRIPTS", path="addons", create=True))
+    for number in range(ADDONS):
+        (folder / f"old_{number}.py").write_text(OLD_ADDON)
+    bpy.context.preferences.addons[PACKAGE].preferences.own_addon = str(folder)
+    bpy.ops.witness_ui.check_installed()
+    bpy.ops.witness_ui.lint_addon()
+    medians = {}
+    for job in sidebar.bl_rna.properties["job"].enum_items:
+        sidebar.job, samples = job.identifier, list[float]()
+        while len(samples) < REDRAWS:
+            spent.clear()
+            region.tag_redraw()
+            yield 0.1
+            samples += [sum(spent)] if spent else []
+        medians[job.name] = statistics.median(samples)
+    answer.write_text(json.dumps(medians))
 
 
 def inside(answer: Path) -> None:
@@ -109,8 +120,8 @@ def main(executable: str) -> int:
     processes = sum(each["processes"] for each in (first, *later))
     print(f"Enabling: {enabling:.3f} s (at most 0.2), {processes} processes started")
     print(f"The very first time, when Python compiles it and the catalogue is described: {first['seconds']:.2f} s")
-    print(f"Drawing the tab with {drawn['rows']} rows and a result: {drawn['seconds'] * 1e3:.2f} ms (at most 2)")
-    return int(enabling > 0.2 or processes > 0 or drawn["seconds"] > 0.002)
+    print("Drawing each job, full, in ms (at most 2):", ", ".join(f"{job} {s * 1e3:.2f}" for job, s in drawn.items()))
+    return int(enabling > 0.2 or processes > 0 or max(drawn.values()) > 0.002)
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ def scene(name: str = "", match: str = "", offset: int = 0) -> dict[str, Any]:
     found = sorted((each for each in current.objects if match.lower() in each.name.lower()), key=lambda each: each.name)
     page = found[offset : offset + _PAGE]
     facts = status() | {
-        "counts": Counter(each.type for each in current.objects),
+        "counts": dict(Counter(each.type for each in current.objects)),
         "objects": list(map(_in_brief, page)),
         "active": _name(layer.objects.active),
         "selected": layer.objects.selected.keys(),

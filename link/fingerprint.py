@@ -9,13 +9,14 @@ import numpy as np
 
 _DEEPEST = 8
 _OUTSIDE_UNDO = ("window_managers", "screens", "workspaces", "brushes", "palettes", "libraries", "all_ids")
-# Computed from the rest, or with a getter that loads or creates something.
+# Computed from the rest, or with a getter that loads or creates something, or warns.
 _NAMES = """
 rna_type original preview tag is_runtime_data library_weak_reference depsgraph all_objects dimensions matrix
 matrix_world matrix_local matrix_basis pixels resolution file_format bindcode packed_files vertices edges loops
 polygons loop_triangles loop_triangle_polygons vertex_normals polygon_normals corner_normals vertex_colors uv_layers
 uv_layer_clone uv_layer_stencil color_attributes texspace_location texspace_size internal_links point_cache
 current_character current_line select_end_line lines region_data viewer_path
+enabled wireframe_color_type linear_colorspace_settings language
 """
 _UNREAD = frozenset(_NAMES.split())
 _NUMBERS = {"FLOAT": np.float32, "INT": np.int32, "BOOLEAN": np.bool_}

@@ -7,7 +7,7 @@ import bpy
 
 from . import listener, mailbox
 
-_SHOWN = 8
+_SHOWN = 30
 _LINES_SHOWN = 8
 
 
@@ -60,7 +60,7 @@ def _draw_entry(box: Any, context: Any, entry: listener.Logged) -> None:
 
 def _paragraph(layout: Any, context: Any, text: str) -> None:
     column = layout.column(align=True)
-    column.scale_y, column.active = 0.8, False
+    column.scale_y = 0.8
     characters = (context.region.width / (context.preferences.system.ui_scale or 1.0) - 60) / 6
     for line in textwrap.wrap(text, max(int(characters), 10)):
         column.label(text=line, translate=False)

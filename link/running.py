@@ -44,7 +44,7 @@ def run(code: str, timeout: float, cancel_file: Path, is_live: bool) -> dict[str
     start, answer = history.begin(), dict[str, Any]()
     history.in_one_step(lambda: answer.update(_execute(program, Deadline(timeout, cancel_file), is_live)), is_live)
     if "error" in answer:
-        return answer | history.roll_back(start)
+        return answer | {"put_back": True} | history.roll_back(start)
     history.keep(start, end := fingerprint.take())
     return answer | {"changes": fingerprint.differences(start.blocks, end)}
 

@@ -32,11 +32,13 @@ class Assistant:
         return self.portal.start_task_soon(self._call, tool, arguments)
 
     def ok(self, tool, **arguments):
-        assert "error" not in (answer := self.begin(tool, **arguments).result()), answer
+        answer = self.begin(tool, **arguments).result()
+        assert "error" not in answer, answer
         return answer
 
     def refused(self, tool, **arguments):
-        assert "error" in (answer := self.begin(tool, **arguments).result()), answer
+        answer = self.begin(tool, **arguments).result()
+        assert "error" in answer, answer
         return answer
 
     def names(self, **arguments):
@@ -72,7 +74,7 @@ bpy.ops.mesh.primitive_cone_add("EXEC_DEFAULT", True)
 bpy.context.scene.cursor.location.x = 4
 bpy.data.objects["Ball"].data.vertices[3].co.x = 9
 bpy.ops.object.mode_set(mode="EDIT")
-getattr(bpy.data.meshes[0], "CALC_NORMALS".lower())()
+bpy.data.meshes[0].calc_normals()
 """
 
 
@@ -96,7 +98,7 @@ def build_a_scene(assistant, where):
     assistant.refused("undo")
 
     before = assistant.ok("scene")
-    failed = assistant.refused("run", code=HALFWAY)
+    failed = assistant.refused("run", code=HALFWAY, force=True)
     assert failed["verified"] and "line 8" in failed["traceback"] and failed["answer"]["name"] == "Mesh.calc_normals"
     assert assistant.ok("scene") == before
 

@@ -1,6 +1,7 @@
 """`witness mcp`"""
 
 import argparse
+import gc
 import importlib.util
 import json
 import os
@@ -30,8 +31,11 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     if arguments.config:
         print(json.dumps({"mcpServers": {"witness": _config(arguments)}}, indent=2))
         return 0
+    gc.disable()  # Importing the SDK is most of the start, and makes many objects and no garbage.
     from ...bridge.server import serve
 
+    gc.freeze()
+    gc.enable()
     for number in (signal.SIGINT, signal.SIGTERM):  # The SDK's reader would hold it up. The janitors tidy up.
         signal.signal(number, signal.SIG_DFL)
     serve(mailbox.folder(arguments.link_folder), arguments.blender)
