@@ -7,6 +7,7 @@ that verdict is ever false, or with --speed if thirty add-ons of 10,000 lines ta
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -87,6 +88,23 @@ def accuracy(profile: Path, chosen: str) -> int:
     return int(bool(counts["enables: Will not enable"]))
 
 
+def buttons(profile: Path, chosen: str) -> int:
+    """On the newest version, the lines that it foresees against those that raise when every operator is called."""
+    paths = [install(profile, *each) for each in SETS[chosen]]
+    listed = witness(profile, "check-installed", "--blender", "4.5", "--target", VERSIONS[-1])["addons"]
+    for said in (each for each in listed if Path(each["path"]) in paths):
+        options = ["--operators", "--blender", "4.5", "--blender", VERSIONS[-1]]
+        results = witness(profile, "check-addon", said["path"], *options)["runs"][1]["results"]
+        faults = [text for each in results if not each["witness"].startswith("lint") for text in each["faults"]]
+        raised = {found[1] for text in faults if (found := re.search(r"([\w-]+\.py:\d+)", text))}
+        foreseen = {f"{Path(e['path']).name}:{e['line']}" for e in said["findings"] if e["severity"] == "error"}
+        print(
+            f"{said['name']}: {said['verdict']}. {len(foreseen)} lines foreseen, of which {len(foreseen & raised)} raised"
+        )
+        print(f"  raised and not foreseen: {', '.join(sorted(raised - foreseen)) or 'none'}")
+    return 0
+
+
 def speed(profile: Path) -> int:
     os.environ["WITNESS_CACHE"] = str(profile / "cache")
     paths = [install(profile, *SETS["developed-on"][3], suffix=f"_{number}") for number in range(30)]
@@ -108,11 +126,18 @@ def main() -> int:
     parser.add_argument(
         "--speed", action="store_true", help="time it instead, in the Blender that WITNESS_BLENDER names"
     )
+    parser.add_argument(
+        "--buttons", action="store_true", help="instead, hold its errors against calling every operator"
+    )
     arguments = parser.parse_args()
     if "WITNESS_ADDONS" not in os.environ:
         parser.error("set WITNESS_ADDONS to the folder that holds the add-ons' clones")
     with tempfile.TemporaryDirectory() as folder:
-        return speed(Path(folder)) if arguments.speed else accuracy(Path(folder), arguments.set)
+        return (
+            speed(Path(folder))
+            if arguments.speed
+            else (buttons if arguments.buttons else accuracy)(Path(folder), arguments.set)
+        )
 
 
 if __name__ == "__main__":

@@ -56,7 +56,11 @@ class BackgroundBlender:
             reply = await _call(self._pool, self.blender, job, request.with_suffix(".cancel"))
         if reply.status is not Status.PASS:
             lost = "The scene is back as it was before this call, from a saved copy."
-            return {"error": f"The background Blender failed: {reply.message}. {lost}", "put_back": True, "verified": False}
+            return {
+                "error": f"The background Blender failed: {reply.message}. {lost}",
+                "put_back": True,
+                "verified": False,
+            }
         if into and "error" not in reply.data:
             request.with_suffix(".blend").replace(into)
         return dict(reply.data)

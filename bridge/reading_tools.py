@@ -1,7 +1,7 @@
 """The tools that need no Blender. The linter is imported by the first call, so that the server starts at once."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from mcp.server.mcpserver import Context
 
@@ -9,6 +9,11 @@ from ..core.errors import UsageError, suggestion
 from .answers import Answer
 from .commands import path_of, run_command
 
+if TYPE_CHECKING:
+    from ..lint.options import Options
+    from ..lint.sources import Source
+
+LONGEST_CODE = 200_000
 _CODE = "code.py"
 _FIELDS = ("path", "line", "severity", "rule", "versions", "message", "replacement", "witness", "idiom")
 _MOST_ANSWERS = 3
@@ -106,10 +111,12 @@ def certain_errors(code: str, version: tuple[int, ...]) -> list[Answer]:
 def _place(code: str | None, path: str | None) -> Path | None:
     if (code is None) == (path is None):
         raise UsageError("give either code or path")
+    if len(code or "") > LONGEST_CODE:
+        raise UsageError(f"code may have {LONGEST_CODE:,} characters; save it, and give its path")
     return None if path is None else path_of(path)
 
 
-def _text(code: str, target: str) -> Any:
+def _text(code: str, target: str) -> "tuple[Source, str, None, int, Options]":
     """The arguments of `lint_source`."""
     from ..lint.masks import target_with_forecast
     from ..lint.options import Options

@@ -17,7 +17,7 @@ from . import background, live
 from .answers import Answer
 from .background import BackgroundBlender
 from .live import LiveBlender
-from .reading_tools import certain_errors, explain
+from .reading_tools import LONGEST_CODE, certain_errors, explain
 
 Place = LiveBlender | BackgroundBlender
 Chosen = Annotated[str, Field(description="Only where several are linked: one that status lists, or background")]
@@ -71,7 +71,7 @@ class SceneTools:
     async def run(
         self,
         context: Context,
-        code: Annotated[str, Field(max_length=200_000)],
+        code: Annotated[str, Field(max_length=LONGEST_CODE)],
         rehearse: bool = False,
         force: bool = False,
         timeout: Annotated[float, Field(gt=0, le=3600)] = 30,

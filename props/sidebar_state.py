@@ -122,6 +122,7 @@ def redraw() -> None:
 def _refill_after_load(*_: object) -> None:
     """Opening a file brings a new, empty WindowManager."""
     fill_rows()
+    _choose_job(bpy.context.window_manager.witness, bpy.context)
 
 
 def register() -> None:

@@ -17,6 +17,8 @@ from .topics import Topic, all_topics
 MOST_ANSWERS = 6
 _LONGEST_QUERY = 4000  # Of a longer text only the end is read, since that is where a traceback has its error.
 _SHARE_OF_WORDS = 0.6
+# What a terminal or a web page does to an error on its way here.
+_CLEANINGS = (("\x1b\\[[0-9;]*m", ""), ("[\u2018\u2019]", "'"), ("[\u201c\u201d]", '"'), ("[\\s\u00a0\u202f]+", " "))
 _WORD = r"\w+"
 _ENDING = r"(?<=[a-z]{3})(?:ing|ed|es|s|e)$"
 _NAME = r"(?=\b(\w+\.\w+|[a-z]\w*_\w+))"
@@ -42,7 +44,7 @@ class Index:
 
     def find(self, query: str) -> list[Topic]:
         """The best first. An error is answered by what it names alone, a name by itself, and words by most of them."""
-        text = query[-_LONGEST_QUERY:].lower()
+        text = _cleaned(query)
         errors = self._errors(text)
         names = [f"={name}" if "." not in name else name for name in re.findall(_NAME, text, re.ASCII)]
         words, gist = (self._words(each) for each in (text, re.sub(_BEFORE_THE_MESSAGE, "", text)))
@@ -59,7 +61,7 @@ class Index:
 
     def explain(self, error: str) -> list[Topic]:
         """As `find`, but only where the error names something, for an answer that nobody asked for."""
-        return self.find(error) if self._errors(error[-_LONGEST_QUERY:].lower()) else []
+        return self.find(error) if self._errors(_cleaned(error)) else []
 
     def to_json(self) -> dict[str, Any]:
         advice = {each: place for place, each in enumerate(dict.fromkeys(t.advice for t in self.topics if t.advice))}
@@ -68,6 +70,7 @@ class Index:
         return {
             **patterns,
             **limits,
+            "cleanings": _CLEANINGS,
             "filler": self.filler,
             "wordings": self.wordings,
             "advice": list(map(asdict, advice)),
@@ -93,6 +96,13 @@ def the_index() -> Index:
 
 def find(query: str) -> list[Topic]:
     return the_index().find(query)
+
+
+def _cleaned(query: str) -> str:
+    text = query[-_LONGEST_QUERY:].lower()
+    for pattern, replacement in _CLEANINGS:
+        text = re.sub(pattern, replacement, text)
+    return text
 
 
 def _stem(word: str) -> str:

@@ -13,7 +13,8 @@ function find(index, query) {
     return sums;
   };
 
-  const text = query.slice(-index.longestQuery).toLowerCase();
+  const clean = (text, [pattern, replacement]) => text.replace(new RegExp(pattern, "g"), replacement);
+  const text = index.cleanings.reduce(clean, query.slice(-index.longestQuery).toLowerCase());
   const errors = index.wordings.flatMap(([wording, term]) =>
     matches(wording, text).map((found) => term.replace(/\$(\d)/g, (_, group) => found[group])),
   );

@@ -104,6 +104,13 @@ def test_whatever_ends_the_code_the_earlier_work_is_intact(assistant, ending):
     assert [after[name] == before[name] for name in ("objects", "materials")] == [True, True]
 
 
+def test_a_file_that_failing_code_opened_is_left_even_if_it_has_the_same_objects(tmp_path):
+    with connect(tmp_path / "link", "--blender", "5.2") as assistant:
+        assistant.ok("run", code="bpy.data.objects['Cube'].location.x = 5")
+        assistant.refused("run", code="bpy.ops.wm.read_homefile(use_factory_startup=True); 1 / 0")
+        assert assistant.ok("scene", name="Cube")["object"]["location"] == [5, 0, 0]
+
+
 def test_what_undo_does_not_reach_is_not_called_verified(assistant):
     assistant.ok("run", code="bpy.data.images.new('Card', 4, 4).pixels[0] = 0.5")
     code = "bpy.data.images['Card'].pixels[0] = 1; bpy.context.preferences.view.ui_scale = 2; 1 / 0"

@@ -1,11 +1,12 @@
 """The Add-ons, Look Up and Develop jobs of the sidebar, clicked in a real window."""
 
+import json
 import zipfile
 
 import pytest
 import window
 from lint_support import MANIFEST
-from support import write_files
+from support import call, executable, write_files
 
 pytestmark = pytest.mark.xdist_group("questions")
 
@@ -91,6 +92,14 @@ def test_installed_addons_and_the_files_scripts_are_judged_reported_ported_and_t
     assert b".fcurves" not in zipfile.ZipFile(tmp_path / "copy.zip").read("__init__.py")
     assert blender.ask("[badges('save'), badges('try')]") == [{"copy.zip": "pass"}, {"5.3": "fail"}]
     assert {path.name: path.read_text() for path in blender.installed.iterdir()} == ADDON
+
+
+def test_the_installed_extension_has_the_command(blender):
+    profile = blender.installed.parents[2]
+    command = [executable(), "--command", "witness", "check-installed", "--target", "5.3", "--json", profile / "r.json"]
+    assert call(command, BLENDER_USER_RESOURCES=profile).returncode == 1
+    (addon,) = json.loads((profile / "r.json").read_text())["addons"]
+    assert (addon["module"], addon["status"]) == ("bl_ext.user_default.tally", "fail")
 
 
 def test_cancel_ends_the_reading(blender):

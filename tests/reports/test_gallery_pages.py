@@ -212,6 +212,7 @@ def test_a_pasted_error_is_answered_as_the_command_answers_it(page, site):
 
     queries = [text for entry in replacements.entries() for text in (entry.old, entry.write[:40], *entry.names)]
     queries += ['TypeError: enum "FAST" not found in ()', "No module named 'bgl'", "constructor", "__proto__", "Zoë.é"]
+    queries.append("\u2018Action\u2019\u00a0object has\nno attribute \x1b[35m'fcurves'")
     script = "async (queries) => { const index = await theIndex(); return queries.map((each) => find(index, each)) }"
     in_browser = [[answer["title"] for answer in answers] for answers in page.evaluate(script, queries)]
     assert in_browser == [[topic.title for topic in find(query)] for query in queries]

@@ -22,6 +22,11 @@ TRACEBACK = f"""Python: Traceback (most recent call last):
 """
 
 
+FROM_A_FORUM = (
+    "AttributeError:\u00a0\u2018Action\u2019\u00a0object has\r\nno attribute \x1b[35m\u2018fcurves\u2019\x1b[0m"
+)
+
+
 def real_errors(scripts):
     """Each script's error alone, with no line of its code, from the first of these Blenders that raises one."""
     errors = {}
@@ -52,7 +57,9 @@ def test_the_real_error_of_each_entry_and_field_case_finds_its_advice_first():
     assert len(missed) <= len(errors) / 10, missed
 
 
-@pytest.mark.parametrize("query", [FCURVES, TRACEBACK, "x" * 10**6 + TRACEBACK, "fcurves", "action.fcurves"], ids=len)
+@pytest.mark.parametrize(
+    "query", [FCURVES, TRACEBACK, FROM_A_FORUM, "x" * 10**6 + TRACEBACK, "fcurves", "action.fcurves"], ids=len
+)
 def test_an_answer_has_the_version_the_code_and_where_to_read_more(query):
     topic = find(query)[0]
     assert (topic.title, topic.versions) == ("Action.fcurves", "Gone from 5.0; it is in 4.2-4.5")

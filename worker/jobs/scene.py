@@ -19,17 +19,22 @@ def run(tool: str, arguments: dict[str, Any], request: str, folder: str) -> dict
         _come_back(note)
         _is_started = True
     answer = tools.answer(tool, arguments, Path(request), is_live=False)
-    left = answer.get("not_put_back", {})
-    if "error" in answer and left.keys() - {"changed"}:  # Such as after the code has opened another file.
+    if "error" in answer and _is_worth_reloading(answer.get("not_put_back", {})):
         _come_back(note)
         del answer["not_put_back"]
-        answer["note"] = "Undo could not put the scene back, so it comes from the copy that was saved before this call."
+        answer["note"] = "Undo did not put the scene back, so the open file is now a copy from before this call."
     elif tool in ("run", "undo") and "error" not in answer:
         saved, path = mailbox.read(note), Path(request).with_suffix(".blend")
         mailbox.send(note, copies.save(path) | {"path": str(path)})
         if saved:
             os.unlink(saved["path"])
     return answer
+
+
+def _is_worth_reloading(left: dict[str, Any]) -> bool:
+    """As after the code has opened another file. A copy holds neither preferences nor unsaved pixels."""
+    changed = [names for block, names in left.get("changed", {}).items() if block != "preferences"]
+    return bool(left.keys() - {"changed"}) or any(names != ["pixels"] for names in changed)
 
 
 def _come_back(note: Path) -> None:
