@@ -98,9 +98,7 @@ def buttons(profile: Path, chosen: str) -> int:
         faults = [text for each in results if not each["witness"].startswith("lint") for text in each["faults"]]
         raised = {found[1] for text in faults if (found := re.search(r"([\w-]+\.py:\d+)", text))}
         foreseen = {f"{Path(e['path']).name}:{e['line']}" for e in said["findings"] if e["severity"] == "error"}
-        print(
-            f"{said['name']}: {said['verdict']}. {len(foreseen)} lines foreseen, of which {len(foreseen & raised)} raised"
-        )
+        print(f"{said['name']}: {said['verdict']}. Of {len(foreseen)} lines foreseen, {len(foreseen & raised)} raised")
         print(f"  raised and not foreseen: {', '.join(sorted(raised - foreseen)) or 'none'}")
     return 0
 

@@ -2,7 +2,9 @@
 
 import ast
 from collections import defaultdict
+from functools import cached_property
 
+from ..lint import record
 from ..lint.flow.definitions import Function, OwnClass
 from ..lint.flow.state import Walk
 from ..lint.flow.values import Const
@@ -32,6 +34,7 @@ class Buttons:
             if (function := waiting.pop()) not in seen:
                 seen.add(function)
                 waiting += filter(None, map(self._walk.functions.get, function.named_in))
+                waiting += self._unseen_callers(function)
         return sorted({label for function in seen for label in self._labels.get(function, ())})
 
     def is_unused(self, trace: Trace, line: int) -> bool:
@@ -42,8 +45,29 @@ class Buttons:
         name = outermost.node.name
         return name.isidentifier() and "register" not in name and not self._walk.index.is_mentioned(name)
 
+    def _unseen_callers(self, function: Function) -> set[Function]:
+        """Where the linter lost sight of a call, a method is known by its name."""
+        name = function.node.name
+        is_meant = function.owner and name in self._walk.unfollowed_members and not _is_common(name)
+        return self._readers[name] if is_meant else set()
+
+    @cached_property
+    def _readers(self) -> dict[str, set[Function]]:
+        """The functions that read each attribute."""
+        readers = defaultdict(set)
+        for function in self._walk.functions.values():
+            for node in ast.walk(function.node):
+                if isinstance(node, ast.Attribute):
+                    readers[node.attr].add(function)
+        return readers
+
     def _around(self, trace: Trace, line: int) -> list[Function]:
         return [each for each in self._in_file[trace] if each.node.lineno <= line <= (each.node.end_lineno or 0)]
+
+
+def _is_common(name: str) -> bool:
+    """Whether a call by this name is as likely to be of Blender's or Python's method."""
+    return bool(record.owners_of(name)) or any(hasattr(each, name) for each in (dict, list, set, str))
 
 
 def _member(cls: OwnClass, name: str) -> object:

@@ -241,7 +241,8 @@ def check_item(
     """An enum's item, or a set of them."""
     if value is UNKNOWN or not (items := record.items(owner, key)):
         return
-    is_open = evidence is GUESSED or bool(items.get(record.ANY_ITEM, 0) & on or hints.OPEN_ENUMS.fullmatch(key))
+    takes_others = items.get(record.ANY_ITEM, 0) & on or hints.OPEN_ENUMS.fullmatch(f"{owner}.{key}")
+    is_open = evidence is GUESSED or bool(takes_others)
     on &= record.listed_on(owner, key)
 
     def miss_of(text: str) -> Miss | None:

@@ -103,8 +103,12 @@ NOT_IN_THE_RECORD = re.compile(
 RIGIFYS = ("rigify_type", "rigify_parameters")  # Properties that Rigify registers on pose bones.
 # A tree still takes these older names of nodes.
 NODE_ALIASES = {"ShaderNodeBsdfGlossy": "ShaderNodeBsdfAnisotropic"}
-# Enums of operators whose items are the names of the person's own data.
-OPEN_ENUMS = re.compile(r".*\((layers_select_(src|dst)|orient_type|orient_matrix_type)\)")
+# Enums whose items are also the names of the person's own layers, orientations, AOVs and asset libraries.
+OPEN_ENUMS = re.compile(
+    r".*\((layers_select_(src|dst)|orient_type|orient_matrix_type)\)|.*select_axis\(orientation\)"
+    r"|DataTransferModifier\.layers_\w+|TransformOrientationSlot\.type|View3DShading\.render_pass"
+    r"|CompositorNodeCryptomatteV2\.layer_name|.*\basset_library_reference\)?"
+)
 # Functions outside RNA that lost their last argument, with how many they take now.
 MOST_ARGUMENTS = {"blf.size": 2}
 

@@ -146,6 +146,32 @@ def test_the_report_has_the_line_and_the_advice_and_no_folder(profile):
     assert verdict_of(path, "5.3", running="5.0").is_no_worse
 
 
+TABLE = """
+def in_action(): return len(bpy.data.actions[0].fcurves)
+def in_nothing(): return 0
+COUNTERS = {"Action": in_action, "NoneType": in_nothing}
+def count(block): return COUNTERS.get(type(block).__name__)()
+"""
+METHOD = """
+class Counter:
+    def __enter__(self): return self
+    def __exit__(self, *_): pass
+    def NAME(self): return len(bpy.data.actions[0].fcurves)
+def count(block):
+    with Counter() as counter: return counter.NAME()
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "buttons"),
+    [(TABLE, ["Count Keys"]), (METHOD.replace("NAME", "tally"), ["Count Keys"]), (METHOD.replace("NAME", "get"), [])],
+    ids=["a table of functions", "a method", "a method whose name says nothing"],
+)
+def test_a_button_is_found_where_the_linter_loses_sight_of_the_call(profile, code, buttons):
+    verdict = verdict_of(write_files(profile / "extensions/user_default/keys", {"keys.py": "import bpy" + code}), "5.2")
+    assert (verdict.status, verdict.buttons) == ("fail", buttons)
+
+
 def test_a_compiled_module_for_another_python_is_found(profile):
     path = write_files(profile / "scripts/addons/sound", {"lib/core.cp311-win_amd64.pyd": b""})
     assert [verdict_of(path, target).status for target in ("5.0", "5.1")] == ["pass", "fail"]

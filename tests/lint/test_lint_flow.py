@@ -99,6 +99,10 @@ if getattr(rig, "collections", None) is None:
     "an older name that a tree still takes": "tree.nodes.new('ShaderNodeBsdfGlossy').inputs['Color']",
     "a keyword that is not documented": "bpy.props.IntProperty(attr='size')",
     "an enum of the person's own names": "bpy.ops.object.data_transfer(layers_select_src='Skin')",
+    "an orientation of the person's own": "bpy.context.scene.transform_orientation_slots[0].type = 'Ramp'",
+    "a group to transfer": "bpy.context.object.modifiers.new('', 'DATA_TRANSFER').layers_vgroup_select_src = 'Skin'",
+    "an AOV in the viewport": "bpy.context.scene.display.shading.render_pass = 'Wear'",
+    "an asset library of the person's own": "bpy.context.workspace.asset_library_reference = 'Studio'",
     "a decorator that names a version": "@only_in_version('<3.0')\ndef info():\n import bgl",
     "a name that the code asks for first": "face = bmesh.new().faces[0]\nface.inner if hasattr(face, 'inner') else 0",
     "a branch for a list's grid": """
