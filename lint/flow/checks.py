@@ -95,7 +95,9 @@ def _read_from_any(walk: Walk, node: ast.AST, owner: Value, name: str, rule: str
             values.append(restrict(found.value, mask))
         if mask & ~found.mask & walk.live:
             evidence = max(evidence, getattr(atom, "evidence", PROVED))
-            if missed is None or found.mask > missed[1].mask:
+            # Of several types that lack it, the one that is meant has had it.
+            had_it = not (missed and missed[1].mask) and replacements.find(getattr(atom, "name", ""), "", name)
+            if missed is None or found.mask > missed[1].mask or had_it:
                 missed = (atom, found)  # type: ignore[assignment]
     is_sure = bool(asked)
     if missed is not None:

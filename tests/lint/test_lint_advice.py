@@ -106,3 +106,8 @@ def test_a_name_that_is_gone_is_not_answered_with_another_that_is():
     (finding,) = lint("import bpy\nbpy.context.active_pose_bone.bone_group_index").findings
     assert "collections" in finding.replacement
     assert "bone_group" not in finding.replacement
+
+
+def test_of_several_types_that_lack_a_name_the_one_that_had_it_gives_the_advice():
+    (finding,) = lint("import bpy\nbpy.context.object.data.cycles.cast_shadow").findings
+    assert "CyclesLightSettings" in finding.message and "use_shadow" in finding.replacement
