@@ -23,6 +23,23 @@ _REFUSED_WHEN_LIVE = {
 }
 
 
+class _WithoutUndo:
+    """An operator that pushes no undo step of its own, even if it is called with `True`."""
+
+    def __init__(self, operator: Any) -> None:
+        self._operator = operator
+
+    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        return self._operator(*(each for each in arguments if each is not True), **keywords)
+
+    def __getattribute__(self, name: str) -> Any:
+        """Also `__doc__`, from which code reads an operator's keywords."""
+        return object.__getattribute__(self, name) if name == "_operator" else getattr(self._operator, name)
+
+    def __repr__(self) -> str:
+        return repr(self._operator)
+
+
 class _Guarded:
     """Stands in for one family of `bpy.ops`."""
 
@@ -37,7 +54,7 @@ class _Guarded:
         if name == "undo_push":
             return lambda *_, **__: {"FINISHED"}  # All of the code is one step.
         if name not in self._refused:
-            return operator
+            return _WithoutUndo(operator)
 
         def call(*arguments: Any, **keywords: Any) -> Any:
             if keywords.get("copy") and keywords.get("filepath", bpy.data.filepath) != bpy.data.filepath:
@@ -49,7 +66,10 @@ class _Guarded:
 
 @contextmanager
 def guarded(is_live: bool) -> Iterator[None]:
-    refused = _REFUSED | {"wm": _REFUSED["wm"] | (_REFUSED_WHEN_LIVE if is_live else {})}
+    if is_live:  # The code runs inside an operator, where Blender lets no other push a step.
+        refused = _REFUSED | {"wm": _REFUSED["wm"] | _REFUSED_WHEN_LIVE}
+    else:
+        refused = {name: _REFUSED.get(name, {}) for name in dir(bpy.ops)}
     vars(bpy.ops).update({name: _Guarded(name, names) for name, names in refused.items()})
     try:
         yield

@@ -99,8 +99,12 @@ def build_a_scene(assistant, where):
 
     before = assistant.ok("scene")
     failed = assistant.refused("run", code=HALFWAY, force=True)
-    assert failed["verified"] and "line 8" in failed["traceback"] and failed["answer"]["name"] == "Mesh.calc_normals"
+    assert failed["verified"], failed
+    assert "line 8" in failed["traceback"] and failed["answer"]["name"] == "Mesh.calc_normals"
     assert assistant.ok("scene") == before
+
+    described = "op = bpy.ops.mesh.primitive_cone_add\nprint(op.poll(), 'depth' in op.__doc__, 'depth' in repr(op))"
+    assert assistant.ok("run", code=described)["output"] == "True True True\n"
 
     rehearsed = assistant.ok("run", code=PAINT, rehearse=True)
     assert rehearsed["changes"]["changed"]["materials['Red']"] and red_share(assistant.picture) > 0.05
