@@ -23,8 +23,9 @@ def port_paths(paths: list[Path], target: int, options: Options, ledger: Ledger 
     ported = Ported()
     with no_automatic_collection():
         for project, files, mask in projects_in(paths, target, options, ledger):
+            if ported.report.files:
+                gc.collect()  # What the project before it left.
             ported.add(port_project(project, files, mask, options.ignore))
-            gc.collect()
     return ported
 
 

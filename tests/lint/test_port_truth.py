@@ -72,6 +72,7 @@ def wholly_mended():
     return {name: text for name, (text, result) in results.items() if result.mended and not result.report.findings}
 
 
+@pytest.mark.xdist_group("wholly-mended")
 @pytest.mark.parametrize("version", VERSIONS)
 def test_what_is_called_mended_runs(version):
     assert len(wholly_mended()) > 250
