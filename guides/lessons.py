@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from functools import cache
+from pathlib import Path
 
 from ..core.description import dashed
 from ..core.paths import CATALOGUE_FOLDER
+from ..core.toml_file import read_toml
 from ..lint import replacements
 from ..lint.masks import EVERY
 from ..lint.rules import all_rules
@@ -26,7 +28,14 @@ def ways_to_write(witness: str) -> tuple[list[str], tuple[str, ...], str]:
     examples = [each.new for each in replacements.entries() if each.witness == witness]
     examples = examples or [standalone(f"from idioms.{each} import {calls[each]}\n", EVERY) for each in idioms[:1]]
     examples = examples or [each.good for each in all_rules().values() if each.witness == witness]
+    examples = examples or ([own] if (own := lesson_lines().get(witness)) else [])
     return [each.strip() for each in examples[:_MOST_EXAMPLES]], tuple(map(dashed, idioms)), guide_for(witness)
+
+
+@cache
+def lesson_lines() -> dict[str, str]:
+    listed = read_toml(Path(__file__).with_name("lesson_lines.toml"))
+    return {witness: f"import bpy\n{code}" for witness, code in listed.items()}
 
 
 @cache

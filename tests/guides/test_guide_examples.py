@@ -6,8 +6,11 @@ import re
 import pytest
 from support import FIXTURES, call, wheel_python
 
+from witness.core.description import dashed
+from witness.core.paths import CATALOGUE_FOLDER
 from witness.guides.formats import cursor_rules
 from witness.guides.guide import all_guides
+from witness.guides.lessons import lesson_lines, ways_to_write
 from witness.guides.narrowing import narrowed
 from witness.guides.snippets import all_snippets
 from witness.lint.linter import lint_text
@@ -46,6 +49,7 @@ def test_every_example_and_snippet_runs_alone(version, tmp_path):
     scripts += [(f"{name}, narrowed", code, True) for name, code in examples(mask_of(version)).items()]
     scripts += [(name, code, True) for name, code in snippets(mask_of(version)).items()]
     scripts += [(name, code, False) for name, code in right_ways(mask_of(version)).items()]
+    scripts += [(name, code, False) for name, code in lesson_lines().items()]
     scripts.append(("control", "import bpy\nassert bpy.data.objects", True))
     (tmp_path / "scripts.json").write_text(json.dumps(scripts))
     command = [wheel_python(version), FIXTURES / "run_examples.py", "scripts.json", "report.json"]
@@ -58,7 +62,15 @@ def test_every_example_and_snippet_runs_alone(version, tmp_path):
 
 
 def test_every_example_asserts_something():
-    assert [name for name, code in examples(EVERY).items() if not re.search(r"^ *assert ", code, re.M)] == []
+    scripts = examples(EVERY) | lesson_lines()
+    assert [name for name, code in scripts.items() if not re.search(r"^ *assert ", code, re.M)] == []
+
+
+def test_every_witness_of_the_api_has_lines_to_write():
+    paths = [path for path in CATALOGUE_FOLDER.glob("*/[!_]*.py") if path.parent.name != "showcase"]
+    lines = {(name := dashed(path.stem)): ways_to_write(name)[0] for path in paths}
+    assert len(lines) > 70 and [name for name, each in lines.items() if not each] == []
+    assert [name for name, code in lesson_lines().items() if lines.get(name) != [code.strip()]] == []
 
 
 @pytest.mark.parametrize("versions", ["", "4.2", "4.5", "4.5-5.2", ">=5.3"])
@@ -68,7 +80,7 @@ def test_every_example_and_snippet_lints_clean_on_its_target(versions, tmp_path)
     places = {f"witness-{name}.mdc": tmp_path / "__init__.py" for name, rule in all_rules().items() if rule.extension}
     findings = [
         f"{name}:{finding.line}: {finding.rule}: {finding.message}"
-        for name, code in (examples(target) | snippets(target) | right_ways(target)).items()
+        for name, code in (examples(target) | snippets(target) | right_ways(target) | lesson_lines()).items()
         for finding in lint_text(code, target=target, path=places.get(name)).findings
     ]
     assert not findings, "\n".join(findings)
