@@ -12,7 +12,7 @@ from ..lint.masks import EVERY
 from ..lint.places import line_and_column
 from ..lint.trace import Trace, last_name
 
-# The linter has decided such a test for each release, or it is the usual one for reloading.
+# The linter has decided such a test for each release, or it asks for a name that has just been imported.
 _SETTLED_TEST = re.compile(r"version|hasattr|locals\(\)|not bpy\.app\.background", re.IGNORECASE)
 _LISTS_MODULES = ("iter_modules", "walk_packages")
 _IMPORTS_BY_NAME = ("import_module", "__import__")
@@ -53,9 +53,8 @@ class Enabling:
             return
         self._run_on[scope] |= mask
         imports = {site.node: site.live for kind in (ast.Import, ast.ImportFrom) for site in trace.sites[kind]}
-        for node in (
-            each for statement in getattr(scope, "body", ()) for each in _run_in(statement, self._every_branch)
-        ):
+        reloading = reload_branches(trace.tree) if scope is trace.tree else {}
+        for node in _run_in(getattr(scope, "body", []), self._every_branch, reloading):
             if hasattr(node, "lineno"):
                 self._places[trace, *line_and_column(node, trace.lines)] |= mask
             self._call(tuple(self._walk.callees.get(node, {}).items()), mask)
@@ -82,15 +81,31 @@ class Enabling:
                     yield path
 
 
-def _run_in(node: ast.AST, every_branch: bool) -> Iterator[ast.AST]:
-    """The node, and those in it that are run whatever the scene and the settings are, or with some."""
-    waiting = [node]
+def reload_branches(module: ast.Module) -> dict[ast.AST, list[ast.stmt]]:
+    """Each `if "bpy" in locals():`, with the statements that run only when the module is loaded a second time."""
+    branches: dict[ast.AST, list[ast.stmt]] = {}
+    bound: set[str] = set()
+    for statement in module.body:
+        match statement:
+            case ast.If(ast.Compare(ast.Constant(name), [ast.In() | ast.NotIn() as sense], [ast.Call() as holder])):
+                if last_name(holder) in ("locals", "globals", "dir") and name not in bound:
+                    branches[statement] = statement.body if isinstance(sense, ast.In) else statement.orelse
+            case ast.Import() | ast.ImportFrom():
+                bound |= {each.asname or each.name.partition(".")[0] for each in statement.names}
+    return branches
+
+
+def _run_in(body: list[ast.AST], every_branch: bool, reloading: dict[ast.AST, list[ast.stmt]]) -> Iterator[ast.AST]:
+    """The nodes in it that are run whatever the scene and the settings are, or with some."""
+    waiting = [*body]
     while waiting:
         inner: list[ast.AST]
         match node := waiting.pop():
             case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.Lambda():
                 waiting += [*getattr(node, "decorator_list", ()), *node.args.defaults]
                 continue
+            case ast.If() if node in reloading:
+                inner = [*(node.orelse if reloading[node] is node.body else node.body)]
             case ast.If() if ast.unparse(node.test) == "__name__ == '__main__'":
                 inner = [*node.orelse]
             case ast.If() | ast.IfExp() | ast.While() | ast.BoolOp() | ast.Match() if every_branch:

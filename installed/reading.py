@@ -25,7 +25,7 @@ from ..lint.trace import Trace
 from ..runner.addon_source import MANIFEST, AddonSource
 from . import packaging
 from .buttons import Buttons
-from .enabling import Enabling
+from .enabling import Enabling, reload_branches
 from .listing import Installed
 
 Reading = dict[str, Any]  # Lint's JSON, where each finding also says what it does to the add-on.
@@ -75,11 +75,18 @@ def _read(source: AddonSource, files: list[Path]) -> Reading:
         is_loaded = maybe.loads(trace) or _may_be_loaded(walk, trace, finding.path)
         if finding.severity == "error" and (not is_loaded or buttons.is_unused(trace, finding.line)):
             finding.severity, finding.message = "warning", f"{finding.message}; the add-on seems never to run this"
+        elif finding.severity == "error" and _is_for_reloading(trace, finding.line):
+            finding.severity, finding.message = "warning", f"{finding.message}; only Reload Scripts runs this"
         elif finding.severity == "error":
             stops, may_stop = (each.releases_at(trace, finding.line, finding.column) for each in (surely, maybe))
             effect = _Effect(stops & finding.mask, may_stop & finding.mask, buttons.leading_to(trace, finding.line))
         judged.append((finding, effect))
     return _document(report, judged)
+
+
+def _is_for_reloading(trace: Trace, line: int) -> bool:
+    statements = (each for branch in reload_branches(trace.tree).values() for each in branch)
+    return any(each.lineno <= line <= (each.end_lineno or 0) for each in statements)
 
 
 def _may_be_loaded(walk: Walk, trace: Trace, name: str) -> bool:

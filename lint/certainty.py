@@ -16,7 +16,7 @@ from .findings import Severity
 from .flow import hints, lookup, tested
 from .flow.registry import ANY
 from .flow.state import Walk
-from .flow.values import DECLARED, GUESSED, INFERRED, PROVED
+from .flow.values import DECLARED, GUESSED, INFERRED, PROVED, UNKNOWN
 from .masks import EVERY, NEWEST
 from .places import chain_of
 from .trace import Miss, Trace, last_name
@@ -37,7 +37,7 @@ class Judgement(NamedTuple):
 def judge(walk: Walk, trace: Trace, miss: Miss) -> Judgement | None:
     fails = miss.fails & trace.reach & ~_provided_on(walk, miss) & _possible_on(miss)
     was_real = bool(miss.known) or listed_for(miss) is not None
-    if not fails or (miss.is_open and not was_real):
+    if not fails or (miss.is_open and not was_real) or _is_a_fallback(trace, miss):
         return None
     if miss.evidence is GUESSED:
         return _judge_guess(walk, trace, miss, fails) if was_real or miss.problem else None
@@ -49,6 +49,17 @@ def judge(walk: Walk, trace: Trace, miss: Miss) -> Judgement | None:
         is_own = miss.evidence is not PROVED and miss.rule == "attribute" and walk.declares(miss.name)
         return None if is_own and not miss.known else Judgement(fails)
     return _judge_unheard_of(walk, trace, miss, fails)
+
+
+def _is_a_fallback(trace: Trace, miss: Miss) -> bool:
+    """The name may have moved from one type to another, and a `hasattr` that was not decided asks where it is."""
+    tests = tested.tests_over(trace, miss.scope, miss.node) if miss.rule == "attribute" and miss.known else ()
+    for each in (each for test in tests for each in ast.walk(test)):
+        match each:
+            case ast.Call(ast.Name("hasattr"), [_, ast.Constant(miss.name)]):
+                if trace.values.get(each, UNKNOWN) is UNKNOWN:
+                    return True
+    return False
 
 
 def _possible_on(miss: Miss) -> int:

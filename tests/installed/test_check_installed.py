@@ -172,6 +172,22 @@ def test_a_button_is_found_where_the_linter_loses_sight_of_the_call(profile, cod
     assert (verdict.status, verdict.buttons) == ("fail", buttons)
 
 
+@pytest.mark.parametrize(
+    ("start", "enables"),
+    [
+        ('if "bpy" in locals():\n import imp\n', True),
+        ('if "bpy" not in locals():\n import os\nelse:\n import imp\n', True),
+        ('if "bpy" in locals():\n import os\nelse:\n import imp\n', False),
+        ('import bpy\nif "bpy" in locals():\n import imp\n', False),
+    ],
+)
+def test_code_for_reloading_does_not_stop_the_first_enabling(tmp_path, start, enables):
+    path = write_files(tmp_path / "again", {"__init__.py": start + INFO % "Again" + NOTHING})
+    assert verdict_of(path, "5.2").headline == ("Nothing found, which is no proof" if enables else "Will not enable")
+    _, document = witness_json("check-addon", path, "--blender", "5.2")
+    assert (results_by_name(document)["enable"]["status"] == "pass") == enables
+
+
 def test_a_compiled_module_for_another_python_is_found(profile):
     path = write_files(profile / "scripts/addons/sound", {"lib/core.cp311-win_amd64.pyd": b""})
     assert [verdict_of(path, target).status for target in ("5.0", "5.1")] == ["pass", "fail"]

@@ -105,6 +105,11 @@ if getattr(rig, "collections", None) is None:
     "an asset library of the person's own": "bpy.context.workspace.asset_library_reference = 'Studio'",
     "a decorator that names a version": "@only_in_version('<3.0')\ndef info():\n import bgl",
     "a name that the code asks for first": "face = bmesh.new().faces[0]\nface.inner if hasattr(face, 'inner') else 0",
+    "a name that moved, asked of its new owner first": """
+def pick(things):
+    for bone in things:
+        if hasattr(bone, "select"): bone.select = True
+        else: bone.bone.select = True""",
     "a branch for a list's grid": """
 class L(bpy.types.UIList):
     def draw_item(self, context, layout, data, item, icon, active, name):
@@ -128,6 +133,11 @@ FOUND = {
         "def f(things): return [a.groups for a in things if isinstance(a, bpy.types.Action)]",
         ["attribute 5.0-5.3"],
     ),
+    "under a hasattr of another name": (
+        "def f(it):\n if hasattr(it, 'mute'): action.fcurves",
+        ["attribute 5.0-5.3"],
+    ),
+    "in the wrong branch of its hasattr": ("if not hasattr(action, 'fcurves'): action.fcurves", ["attribute 5.0-5.3"]),
     "inferred from its use": ("def f(it):\n it.frame_range, it.pose_markers\n it.fcurves", ["attribute 5.0-5.3"]),
     "one fault does not hide the next": (
         "post = scene.node_tree\npost.nodes.new('CompositorNodeGamma')",
