@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +52,29 @@ SETS = {
         ("hlorus/CAD_Sketcher", "8d9be78", "."),
     ],
 }
+# These have not been read for what enabling them does, so their code is never run.
+ONLY_READ = [
+    ("Pullusb/Tesselate_texture_plane", "24c0896", "."),
+    ("niftools/blender_niftools_addon", "0305c8d5", "io_scene_niftools"),
+    ("teamneoneko/Avatar-Toolkit", "4d1a468", "."),
+    ("Hubs-Foundation/hubs-blender-exporter", "f93a762", "addons/io_hubs_addon"),
+    ("X-Plane/XPlane2Blender", "295c894c", "io_xplane2blender"),
+    ("PavelBlend/blender-xray", "9585d6b7", "io_scene_xray"),
+    ("Parik27/DragonFF", "19f7ff8", "."),
+    ("REDxEYE/SourceIO", "a94b6ff7", "."),
+    ("NSACloud/RE-Mesh-Editor", "622daa7", "."),
+    ("chsh2/nijiGPen", "c8c8205", "."),
+    ("Nusiq/mcblend", "bd67a5b", "mcblend"),
+    ("natapol2547/paintsystem", "d24f874", "."),
+    ("dfki-ric/phobos", "a613e31e", "phobos"),
+    ("InteractiveComputerGraphics/blender-sequence-loader", "b5316ab", "."),
+    ("Shriinivas/blenderbezierutils", "6c95f35", "bezier_utils"),
+    ("nickberckley/keymesh", "c472022", "source"),
+    ("Sprytile/Sprytile", "6b68d00", "."),
+    ("oRazeD/GrabDoc", "3489401", "."),
+]
+CODE = ("*.py", "*.toml")
+CODE_AND_DATA = (*CODE, "*.json", "*.glsl", "*.txt", "*.png", "*.bip")
 
 
 def witness(profile: Path, *arguments: str | Path) -> dict[str, Any]:
@@ -59,9 +83,11 @@ def witness(profile: Path, *arguments: str | Path) -> dict[str, Any]:
     return dict(json.loads(done.stdout)) if done.stdout else sys.exit(done.stderr.decode(errors="replace"))
 
 
-def install(profile: Path, repository: str, commit: str, place: str, suffix: str = "") -> Path:
+def install(
+    profile: Path, repository: str, commit: str, place: str, suffix: str = "", wanted: Sequence[str] = CODE_AND_DATA
+) -> Path:
     clone = Path(os.environ["WITNESS_ADDONS"], repository.partition("/")[2])
-    with checked_out(clone, commit, ("*.py", "*.toml", "*.json", "*.glsl", "*.txt", "*.png", "*.bip")) as folder:
+    with checked_out(clone, commit, wanted) as folder:
         source = (folder / place).resolve()
         target = profile / "scripts" / "addons" / (source.name.replace("-", "_") + suffix)
         if (manifest := source / "blender_manifest.toml").exists():
@@ -103,6 +129,17 @@ def buttons(profile: Path, chosen: str) -> int:
     return 0
 
 
+def lines(profile: Path) -> int:
+    """Every verdict and error line on the newest version, to be labelled."""
+    for each in ONLY_READ:
+        install(profile, *each, wanted=CODE)
+    for said in witness(profile, "check-installed", "--blender", "4.5", "--target", VERSIONS[-1])["addons"]:
+        print(f"{said['name']}: {said['verdict']}")
+        for found in (each for each in said["findings"] if each["severity"] == "error"):
+            print(f"  {found['path']}:{found['line']} {found['message']} | {found['code']}")
+    return 0
+
+
 def speed(profile: Path) -> int:
     os.environ["WITNESS_CACHE"] = str(profile / "cache")
     paths = [install(profile, *SETS["developed-on"][3], suffix=f"_{number}") for number in range(30)]
@@ -127,15 +164,14 @@ def main() -> int:
     parser.add_argument(
         "--buttons", action="store_true", help="instead, hold its errors against calling every operator"
     )
+    parser.add_argument("--lines", action="store_true", help="instead, list the errors in add-ons that are only read")
     arguments = parser.parse_args()
     if "WITNESS_ADDONS" not in os.environ:
         parser.error("set WITNESS_ADDONS to the folder that holds the add-ons' clones")
     with tempfile.TemporaryDirectory() as folder:
-        return (
-            speed(Path(folder))
-            if arguments.speed
-            else (buttons if arguments.buttons else accuracy)(Path(folder), arguments.set)
-        )
+        if arguments.speed or arguments.lines:
+            return (speed if arguments.speed else lines)(Path(folder))
+        return (buttons if arguments.buttons else accuracy)(Path(folder), arguments.set)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from . import record
+from . import record, replacements
 from .explain import is_misspelt, listed_for
 from .findings import Severity
 from .flow import hints, lookup, tested
@@ -19,7 +19,7 @@ from .flow.state import Walk
 from .flow.values import DECLARED, GUESSED, INFERRED, PROVED, UNKNOWN
 from .masks import EVERY, NEWEST
 from .places import chain_of
-from .trace import Miss, Trace, last_name
+from .trace import Miss, Trace, last_name, path_of
 
 # Any add-on may register properties on these.
 _REGISTRABLE = frozenset({"ID", "Bone", "EditBone", "PoseBone", "ViewLayer", "Node", "Strip", "Sequence", "Context"})
@@ -45,6 +45,8 @@ def judge(walk: Walk, trace: Trace, miss: Miss) -> Judgement | None:
         return Judgement(fails, None, "the type is inferred from how the value is used")
     if miss.problem.startswith(("takes the type", "holds the type")) and _is_told_apart(trace, miss):
         return None
+    if miss.rule == "value-shape" and miss.name == "default_value" and _is_socket_tested(trace, miss):
+        return None
     if was_real or miss.problem:
         is_own = miss.evidence is not PROVED and miss.rule == "attribute" and walk.declares(miss.name)
         return None if is_own and not miss.known else Judgement(fails)
@@ -52,14 +54,25 @@ def judge(walk: Walk, trace: Trace, miss: Miss) -> Judgement | None:
 
 
 def _is_a_fallback(trace: Trace, miss: Miss) -> bool:
-    """The name may have moved from one type to another, and a `hasattr` that was not decided asks where it is."""
-    tests = tested.tests_over(trace, miss.scope, miss.node) if miss.rule == "attribute" and miss.known else ()
-    for each in (each for test in tests for each in ast.walk(test)):
+    """Under a test that was not decided, and that asks where the name has moved, or for what replaced it."""
+    if miss.rule != "attribute" or not (miss.known or listed_for(miss)):
+        return False
+    for each in tested.expressions_tested(trace, miss.scope, miss.node):
         match each:
-            case ast.Call(ast.Name("hasattr"), [_, ast.Constant(miss.name)]):
+            case ast.Call(ast.Name("hasattr"), [_, ast.Constant(miss.name)]) if miss.known:
                 if trace.values.get(each, UNKNOWN) is UNKNOWN:
                     return True
+            case ast.Call(ast.Name("getattr"), [_, ast.Constant(str(asked)), _]) if not miss.known:
+                if replacements.recommends(miss.name, asked):
+                    return True
     return False
+
+
+def _is_socket_tested(trace: Trace, miss: Miss) -> bool:
+    """As by `socket.type == "RGBA"` or `len(socket.default_value) == 4`."""
+    path = path_of(getattr(miss.node, "value", None))
+    telling = {f"{path}.{name}" for name in ("type", "bl_idname", "default_value")} if path else set()
+    return any(path_of(each) in telling for each in tested.expressions_tested(trace, miss.scope, miss.node))
 
 
 def _possible_on(miss: Miss) -> int:

@@ -197,7 +197,7 @@ def own_attribute(walk: Walk, node: ast.AST, atom: Atom, name: str) -> Value:
 def has_attribute(walk: Walk, owner: Value, name: str) -> tuple[int, int] | None:
     """The releases on which `hasattr` is true, and those on which it is false."""
     yes = no = either = 0
-    for atom, mask in owner:
+    for atom, mask in (each for each in owner if each[1]):
         if is_none(atom):
             no |= mask if len(owner) > 1 else 0
             continue

@@ -206,7 +206,8 @@ def _is_chosen(choice: Value, wanted: Value) -> tuple[int, int] | None:
     for atom, mask in choice:
         items = record.items(atom.owner, atom.key) if isinstance(atom, Choice) else {}
         for text, own in texts:
-            yes |= mask & own & (items.get(text) or (items.get(record.ANY_ITEM, 0) if items else EVERY))
+            may_be_added = 0 if str(text).startswith("BLENDER_") else items.get(record.ANY_ITEM, 0)  # By an add-on.
+            yes |= mask & own & (items.get(text) or (may_be_added if items else EVERY))
     return yes, EVERY
 
 

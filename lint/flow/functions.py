@@ -108,6 +108,11 @@ def call(
     """`is_whole` is false where a star hides some of the arguments."""
     if not walk.live:
         return function.annotations.get("return", UNKNOWN)
+    if not (function.defined_on or walk.doubt):  # Which releases have this `def` could not be worked out.
+        walk.doubt = True
+        value = call(walk, node, function, positional, keywords, is_whole)
+        walk.doubt = False
+        return value
     function.named_in.add(walk.scope.node)
     if not walk.doubt:
         callees = walk.callees.setdefault(node, {})

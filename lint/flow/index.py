@@ -7,6 +7,7 @@ import re
 from collections import Counter
 
 _WORD = re.compile(r"[^\W\d]\w*")
+_COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*")
 _DEFINED = re.compile(r"def (\w+)")
 _ASSIGNMENT = r"(?=(?:, *[\w.]+)* *(?::[^=\n]+|[-+|*])?=[^=])"
 _STORED = re.compile(rf"\.(\w+){_ASSIGNMENT}")
@@ -58,8 +59,8 @@ class ProjectIndex:
         return file
 
     def is_mentioned(self, function: str) -> bool:
-        """Other than where it is defined."""
-        for text in self._texts[self._counted :]:
+        """Other than where it is defined, or on a line that is commented out."""
+        for text in (_COMMENT_LINE.sub("", each) for each in self._texts[self._counted :]):
             self._words.update(words_in(text))
             self._words.subtract(_DEFINED.findall(text))
         self._counted = len(self._texts)

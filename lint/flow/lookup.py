@@ -220,10 +220,13 @@ def _of_module(atom: Module, name: str) -> Found | None:
 def _of_class(atom: Module, name: str) -> Found | None:
     # A class of RNA shows few of its members, and scripts add their own.
     members = record.members(atom.name, name) if "." in atom.name else ()
-    if not members or not members[0].style:
+    if not members:
         return None
     mask = record.mask_of_members(members)
-    return Found(((Method(atom, name), mask),), mask, True, members)
+    if members[0].style:
+        return Found(((Method(atom, name), mask),), mask, True, members)
+    is_compiled = getattr(record.namespace(atom.name), "sort", "") == "type"  # Its class holds its properties.
+    return Found(restrict(UNKNOWN, mask), mask, True) if is_compiled else None
 
 
 def _of_operator_properties(atom: Instance, name: str) -> Found | None:

@@ -31,6 +31,18 @@ def tests_over(trace: Trace, scope: ast.AST | None, node: ast.AST) -> Iterator[a
         node = holder
 
 
+def expressions_tested(trace: Trace, scope: ast.AST | None, node: ast.AST) -> Iterator[ast.AST]:
+    """Every part of the tests over it, and what the variables in them were assigned."""
+    scope = scope or trace.tree
+    parts = [part for test in tests_over(trace, scope, node) for part in ast.walk(test)]
+    yield from parts
+    for variable in {each.id for each in parts if isinstance(each, ast.Name)}:
+        stores = (
+            each for each in trace.reads(scope, variable)[:_NEAREST_STATEMENTS] if isinstance(each.ctx, ast.Store)
+        )
+        yield from (each.value for each in map(trace.parents(scope).get, stores) if isinstance(each, ast.Assign))
+
+
 def root_of(node: ast.AST | None) -> str:
     """`a` for `a.b[c].d()`."""
     while isinstance(node, (ast.Attribute, ast.Subscript, ast.Call)):

@@ -48,7 +48,7 @@ FILES = {
     + NOTHING
     + "def setup(): bpy.types.ShaderNodeSeparateRGB\ndef register(): setup()\n",
     "scripts/addons/maybe.py": INFO % "Maybe" + NOTHING + "import os\nif os.environ.get('GL'):\n import bgl\n",
-    "scripts/addons/sound/__init__.py": INFO % "Sound" + NOTHING + "def unused(): import bgl\n",
+    "scripts/addons/sound/__init__.py": INFO % "Sound" + NOTHING + "def unused(): import bgl\n# unused()\n",
     "scripts/addons/sound/tests/old.py": "import bpy, bgl\n",
     "scripts/addons/helper.py": "import bgl\n",
     "extensions/user_default/keys/blender_manifest.toml": MANIFEST.format("keys"),

@@ -110,6 +110,28 @@ def pick(things):
     for bone in things:
         if hasattr(bone, "select"): bone.select = True
         else: bone.bone.select = True""",
+    "two definitions, chosen by a property of a compiled class": """
+if hasattr(bmesh.types.BMesh, "uv_select_sync_valid"):
+    def curves(it): return it.layers
+else:
+    def curves(it): return it.fcurves
+curves(action)""",
+    "a definition under a test that cannot be worked out": """
+if bpy.app.version_string.startswith("4"):
+    def curves(it): return it.fcurves
+    def show(): print(curves(action))
+if __debug__: curves(action)""",
+    "a fallback for before 4.2, under a variable from getattr": """
+sockets = getattr(tree, "interface", None)
+if sockets: sockets.new_socket("Wax")
+else: tree.inputs.new("NodeSocketFloat", "Wax")""",
+    "a branch for an engine that is long gone": "if scene.render.engine == 'BLENDER_GAME': action.fcurves",
+    "a value for each type of socket": """
+def fill(socket):
+    if socket.type == "RGBA": socket.default_value = 1, 0, 0, 1
+    else: socket.default_value = 1, 0, 0
+fill(tree.nodes.new("ShaderNodeEmission").inputs["Color"])
+fill(tree.nodes.new("ShaderNodeBsdfDiffuse").inputs["Normal"])""",
     "a branch for a list's grid": """
 class L(bpy.types.UIList):
     def draw_item(self, context, layout, data, item, icon, active, name):
@@ -138,6 +160,19 @@ FOUND = {
         ["attribute 5.0-5.3"],
     ),
     "in the wrong branch of its hasattr": ("if not hasattr(action, 'fcurves'): action.fcurves", ["attribute 5.0-5.3"]),
+    "in the wrong one of two definitions": (
+        "if hasattr(bmesh.types.BMesh, 'uv_select_sync_valid'):\n def f(): action.fcurves\nelse:\n def f(): pass\nf()",
+        ["attribute 5.0-5.3"],
+    ),
+    "under a getattr of another name": (
+        "if getattr(tree, 'description', None): tree.inputs",
+        ["attribute 4.2-5.3"],
+    ),
+    "in a branch for an add-on's engine": ("if scene.render.engine == 'WAX': action.fcurves", ["attribute 5.0-5.3"]),
+    "under a test that says nothing of the socket's type": (
+        "it = tree.nodes.new('ShaderNodeEmission').inputs['Color']\nif not it.is_linked: it.default_value = 1, 0, 0",
+        ["value-shape 4.2-5.3"],
+    ),
     "inferred from its use": ("def f(it):\n it.frame_range, it.pose_markers\n it.fcurves", ["attribute 5.0-5.3"]),
     "one fault does not hide the next": (
         "post = scene.node_tree\npost.nodes.new('CompositorNodeGamma')",
