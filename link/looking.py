@@ -56,7 +56,7 @@ def _fitted(width: int, height: int, size: int) -> tuple[int, int]:
 
 def _eyes(sides: list[str]) -> list[_Eye]:
     instances = bpy.context.evaluated_depsgraph_get().object_instances
-    shown = (each for each in instances if each.object.type not in _NO_SURFACE)
+    shown = (each for each in instances if each.object.type not in _NO_SURFACE and _is_drawn(each))
     corners = [each.matrix_world @ Vector(corner) for each in shown for corner in each.object.bound_box]
     points = np.array([each for each in corners if math.isfinite(each.length)] or [(-1, -1, -1), (1, 1, 1)])
     centre = (points.min(axis=0) + points.max(axis=0)) / 2
@@ -65,6 +65,10 @@ def _eyes(sides: list[str]) -> list[_Eye]:
     turned = {side: each.to_track_quat("Z", "Y").to_matrix().to_4x4() for side, each in turns.items() if side != "top"}
     places = {side: Matrix.Translation(Vector(centre) + each * radius * 2) for side, each in turns.items()}
     return [_Eye(places[side] @ turned.get(side, Matrix()), radius) for side in sides]
+
+
+def _is_drawn(instance: Any) -> bool:
+    return not (bpy.app.background and (instance.parent or instance.object).original.hide_render)
 
 
 def _drawn(eye: _Eye | str, width: int, height: int) -> Any:
@@ -135,7 +139,11 @@ def _set_up(scene: Any, eye: _Eye) -> None:
     scene.camera.matrix_world = eye.matrix
     light.matrix_world = eye.matrix @ Matrix.Rotation(0.6, 4, (-1, -0.7, 0))
     scene.timeline_markers.clear()  # They may switch to other cameras.
-    for obj in (scene.camera, light):
+    # What the viewport would show, which is what the eye is aimed at. A render has its own hidden collections.
+    for members in (scene.collection.children, scene.collection.objects):
+        for each in members.values():
+            members.unlink(each)
+    for obj in (scene.camera, light, *bpy.context.visible_objects):
         scene.collection.objects.link(obj)
     scene.world = bpy.data.worlds.new("Look")
     scene.world.color = (0.15, 0.15, 0.15)

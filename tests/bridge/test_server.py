@@ -5,7 +5,7 @@ import sys
 
 import psutil
 import pytest
-from assistant import build_a_scene, connect
+from assistant import BALL, PAINT, build_a_scene, connect, red_share
 from lint_support import MANIFEST
 from support import (
     ALL_VERSIONS,
@@ -50,6 +50,21 @@ def test_it_starts_with_no_blender_in_both_revisions(mode, tmp_path):
 def test_a_scene_is_built_mended_rolled_back_and_seen(version, tmp_path):
     with connect(tmp_path / "link", "--blender", version, mode="legacy" if version < "5" else "auto") as assistant:
         build_a_scene(assistant, "background")
+
+
+def test_the_sides_show_what_the_viewport_would_and_leave_the_last_run_to_undo(tmp_path):
+    hidden = """
+bpy.data.collections["Collection"].hide_render = True
+bpy.ops.mesh.primitive_cube_add(location=(900, 0, 0))
+bpy.context.object.hide_render = True
+bpy.ops.mesh.primitive_cube_add(size=9)
+bpy.context.object.hide_set(True)
+"""
+    with connect(tmp_path / "link", "--blender", "5.2") as assistant:
+        assistant.ok("run", code=BALL + PAINT + hidden)
+        assistant.ok("look", view="sides", size=200)
+        assert red_share(assistant.picture) > 0.05
+        assert assistant.ok("undo")["verified"]
 
 
 def test_the_reading_tools(assistant, tmp_path):
