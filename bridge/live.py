@@ -78,6 +78,7 @@ class LiveBlender:
                     request.with_suffix(".cancel").touch()
             raise
         request.with_suffix(".reply").unlink(missing_ok=True)
+        self.facts["token"] = answer.pop("token", self.token)  # A file may have been opened while the request waited.
         if into and "error" not in answer:
             shutil.move(request.with_suffix(".blend"), into)
         return answer

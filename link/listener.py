@@ -119,7 +119,7 @@ def _take(link: Link, path: Path) -> None:
         reply = tools.answer(request["tool"], arguments, path, is_live=True)
     except RefusalError as refusal:
         reply = {"error": str(refusal)}
-    entry.outcome = reply.get("error", "")
+    entry.outcome, reply["token"] = reply.get("error", ""), link.file_token
     if request.get("tool") in ("run", "status") and link.recovery:
         reply["recovery_copy"] = str(link.recovery)
     with contextlib.suppress(FileNotFoundError):  # The code may have switched the link off.

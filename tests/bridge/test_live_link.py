@@ -150,6 +150,21 @@ def test_nothing_runs_where_it_could_not_be_taken_back(blender, assistant, enter
     assert blender.ask(CUBE_X) == 1
 
 
+def test_a_scene_that_was_asked_for_while_its_file_opened_counts_as_read(blender, assistant):
+    blender.run("""
+        import time
+        def open_once_asked():
+            end = time.time() + 60
+            while not any(listener.link.box.glob("*.request")) and time.time() < end:
+                (listener.link.box / "busy").touch()
+            bpy.ops.wm.read_homefile(load_ui=False, use_empty=True)
+        bpy.app.timers.register(open_once_asked, first_interval=0.2)
+    """)
+    wait_until(lambda: any(blender.link_folder.glob("*/busy")))
+    assert assistant.names() == []
+    assistant.ok("run", code="pass")
+
+
 @pytest.mark.parametrize(
     "edit", ["bpy.ops.transform.translate('EXEC_DEFAULT', True, value=(0, 0, 1))", "bpy.ops.ed.undo_push()"]
 )
