@@ -19,7 +19,7 @@ class Rule:
     good: str  # The same job, with no finding.
     witness: str = ""
     idiom: str = ""
-    raises: tuple[str, ...] = ()  # Words of its error, by which the search knows it. `bad` raises the first.
+    raises: tuple[str, ...] = ()  # Words of its error, by which the search knows it. They differ by release.
     extension: str = ""  # If the examples are the `__init__.py` of an extension, its id.
     # Without one, the findings are the names that lint/flow/ could not find in the record.
     check: Callable[[Trace], Iterable[Remark]] | None = None

@@ -62,7 +62,7 @@ def test_old_forms_fail_exactly_where_the_linter_says_and_new_forms_run(version,
     differing = [name for name in WRONG.keys() & outcomes if bool(outcomes[name]) != (version in breaks_on(name))]
     assert {name: outcomes[name] for name in differing} == {}
     raised = {name: e["error"] for name in RULES if RULES[name].raises and (e := outcomes.get(f"bad {name}"))}
-    assert {name: error for name, error in raised.items() if RULES[name].raises[0] not in error} == {}
+    assert {name: error for name, error in raised.items() if not any(e in error for e in RULES[name].raises)} == {}
 
 
 @pytest.mark.parametrize("version", MAIN_VERSIONS)
