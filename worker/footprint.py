@@ -1,15 +1,18 @@
 """What Python code has added to Blender: classes, properties, handlers, timers, menu entries, keys and previews."""
 
 import functools
+import importlib.abc
 import re
 import sys
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from importlib.machinery import ModuleSpec
+from types import ModuleType
 from typing import Any
 
 import bpy
-import bpy.utils.previews
+from bpy.utils import previews
 
 _PropertyDefinition = type(bpy.props.BoolProperty())
 _classes: dict[type, None] = {}
@@ -19,7 +22,7 @@ _previews: list[tuple[Any, str]] = []
 _draw_handlers: dict[Hashable, "Trace"] = {}
 _register_class = bpy.utils.register_class
 _register_timer = bpy.app.timers.register
-_new_previews = bpy.utils.previews.new
+_new_previews = previews.new
 _add_draw_handler = vars(bpy.types.Space)["draw_handler_add"]
 _remove_draw_handler = vars(bpy.types.Space)["draw_handler_remove"]
 _DUE_SECONDS = 2.0
@@ -41,6 +44,19 @@ class Trace:
 
 
 Footprint = dict[Hashable, Trace]
+
+
+class _PreviewsOnRequest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """Blender does not import that module, so code that forgets to must fail here too."""
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name == previews.__name__ else None
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return previews
+
+    def exec_module(self, module: ModuleType) -> None:
+        pass
 
 
 def start_tracking() -> None:
@@ -77,7 +93,9 @@ def start_tracking() -> None:
 
     bpy.types.Space.draw_handler_add = classmethod(add_draw_handler)
     bpy.types.Space.draw_handler_remove = classmethod(remove_draw_handler)
-    bpy.utils.previews.new = new_previews
+    previews.new = new_previews
+    del sys.modules[previews.__name__], bpy.utils.previews
+    sys.meta_path.insert(0, _PreviewsOnRequest())
     bpy.utils.register_class = register_class
     bpy.app.timers.register = register_timer
 
@@ -174,9 +192,9 @@ def _keymap_items() -> Iterator[tuple[Hashable, Trace]]:
 
 
 def _open_previews() -> Iterator[tuple[Hashable, Trace]]:
-    _previews[:] = [each for each in _previews if each[0]._uuid in bpy.utils.previews._uuid_open]
+    _previews[:] = [each for each in _previews if each[0]._uuid in previews._uuid_open]
     for collection, origin in _previews:
-        remove = functools.partial(bpy.utils.previews.remove, collection)
+        remove = functools.partial(previews.remove, collection)
         yield collection._uuid, Trace("preview collection", origin, remove)
 
 

@@ -105,6 +105,7 @@ def with_operators(**polls):
         (EMPTY, MANIFEST.replace("A sample", "Ends in a stop."), "manifest", "tagline"),
         (EMPTY, MANIFEST + '[build]\npaths = ["__init__.py", "gone.py"]', "build", "gone.py"),
         ("def register(): 1 / 0\ndef unregister(): ...", MANIFEST, "enable", "ZeroDivisionError"),
+        ("import bpy\ndef register(): bpy.utils.previews\ndef unregister(): ...", MANIFEST, "enable", "'previews'"),
         ("def register(): ...\ndef unregister(): {}['key']", MANIFEST, "disable", "KeyError"),
         (
             "calls = []\ndef register(): assert not calls\ndef unregister(): calls.append(1)",
@@ -117,7 +118,7 @@ def with_operators(**polls):
         (with_operators(fatal=CRASH), MANIFEST, "polls", "0xc0000005" if os.name == "nt" else "SIGSEGV"),
         ("import bpy\ndef unused(): bpy.data.meshes[0].calc_normals()\n" + EMPTY, MANIFEST, "lint", "calc_normals"),
     ],
-    ids=["manifest", "build", "enable", "disable", "again", "folder", "poll", "crash", "lint"],
+    ids=["manifest", "build", "enable", "not-imported", "disable", "again", "folder", "poll", "crash", "lint"],
 )
 def test_each_fault_fails_its_own_step(code, manifest, step, complaint, tmp_path):
     exit_code, results = check(addon(tmp_path, code, manifest))

@@ -132,6 +132,13 @@ def fill(socket):
     else: socket.default_value = 1, 0, 0
 fill(tree.nodes.new("ShaderNodeEmission").inputs["Color"])
 fill(tree.nodes.new("ShaderNodeBsdfDiffuse").inputs["Normal"])""",
+    "a submodule that is imported somewhere": """
+import gpu_extras, bpy_extras
+from gpu_extras.batch import batch_for_shader
+from bpy_extras import (
+    mesh_utils,
+)
+gpu_extras.batch, bpy_extras.mesh_utils, bpy_extras.io_utils""",
     "a branch for a list's grid": """
 class L(bpy.types.UIList):
     def draw_item(self, context, layout, data, item, icon, active, name):

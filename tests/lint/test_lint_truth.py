@@ -10,12 +10,13 @@ from pathlib import Path
 import pytest
 from lint_cases import complaint, read_cases
 from lint_support import enabling, lint, lint_extension, run_on
-from support import MAIN_VERSIONS, ROOT
+from support import MAIN_VERSIONS, ROOT, call, wheel_python
 
 from witness.lint import record, replacements
 from witness.lint.masks import EVERY, LABELS
 from witness.lint.query import describe
 from witness.lint.rules import all_rules
+from witness.lint.rules.submodule_import import LOADED_ON_REQUEST
 
 SETUP = tomllib.loads(replacements.TABLE_FILE.read_text("utf-8"))["setup"]
 ENTRIES = {[*entry.names, *entry.renamed][0]: entry for entry in replacements.entries()}
@@ -134,3 +135,9 @@ def test_every_rule_is_in_the_manual():
 def test_a_deprecation_has_blenders_own_note_and_is_inherited():
     assert record.deprecation("ColorStrip", "frame_final_end") == ((6, 0), "Replaced by '.right_handle'.")
     assert record.deprecation("ColorStrip", "channel") is None
+
+
+def test_blender_does_not_load_a_submodule_that_is_said_to_need_an_import():
+    paths = [f"{package}.{name}" for package, names in LOADED_ON_REQUEST.items() for name in names]
+    script = f"import sys, bpy, bpy_extras, gpu_extras\nprint('loaded:', sys.modules.keys() & {paths})"
+    assert "loaded: set()" in call([wheel_python("5.2"), "-c", script]).stdout
