@@ -23,6 +23,7 @@ _WORDINGS = (
     (r"invalid keyword argument\(s\) \((\w+)", "keyword:$1"),
     (r"unexpected keyword argument '(\w+)'", "keyword:$1"),
     (r"'(\w+)' is an invalid keyword", "keyword:$1"),
+    (r"python version \([\d.]+\) isn't compatible", "rule:wheel"),
     (r"(\w+\.\w+)\(\):? (?:takes|error with argument|required parameter)", "call:$1"),
 )
 

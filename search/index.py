@@ -125,9 +125,11 @@ def _names_of(topic: Topic) -> Iterator[tuple[str, int]]:
     """`=` marks a whole name, apart from the same letters as a word."""
     for name in re.findall(_NAME, topic.text.lower(), re.ASCII):
         yield name if "." in name else f"={name}", _IN_TITLE
-    if topic.kind == "lint rule":
+    if topic.kind in ("lint rule", "packaging"):
         yield f"rule:{topic.title}", _BY_ERROR * 3 // 2
     if topic.key:
         factor = 2 if topic.advice and topic.kind != "deprecated" else 1
         yield f"={topic.key.name}", _BY_NAME * factor
+        if topic.key.slot and topic.key.owner.startswith("bpy.ops."):  # Its error names no operator; its traceback may.
+            yield f"{topic.key.owner.rpartition('.')[2]}.{topic.key.slot.partition('(')[0]}", _BY_NAME
         yield from ((term, _BY_ERROR * factor) for term in errors.terms_of(topic.key))

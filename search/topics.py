@@ -8,6 +8,7 @@ from functools import cache
 
 from ..core.description import dashed
 from ..core.paths import CATALOGUE_FOLDER
+from ..core.versions import PYTHON_OF, RELEASES
 from ..guides.guide import all_guides, guide_for
 from ..guides.snippets import all_snippets
 from ..lint import changes, query, record, replacements
@@ -50,7 +51,7 @@ class Topic:
 
 
 def all_topics() -> list[Topic]:
-    return [*curated(), *rules(), *_witnesses(), *_guides(), *_snippets(), *deprecations(), *recorded()]
+    return [*curated(), *rules(), _wheels(), *_witnesses(), *_guides(), *_snippets(), *deprecations(), *recorded()]
 
 
 def availability(mask: int, within: int = EVERY) -> str:
@@ -134,6 +135,19 @@ def _rule(rule: Rule) -> Topic:
     versions = "On every version" if breaks == EVERY else f"On {spans(breaks)}"
     advice = _advice(f"{rule.summary} {rule.reason}", rule.good, rule.witness, rule.idiom, [])
     return Topic(rule.name, "lint rule", versions, advice, breaks, text=advice.write)
+
+
+def _wheels() -> Topic:
+    masks: dict[str, int] = {}
+    for place, release in enumerate(RELEASES):
+        masks[PYTHON_OF[release]] = masks.get(PYTHON_OF[release], 0) | 1 << place
+    versions = "; ".join(f"Python {python} on {spans(mask)}" for python, mask in masks.items())
+    write = (
+        "A compiled wheel that an extension bundles loads only in the Python that it was built for. "
+        f"Its maintainer must list one for each of Python {' and '.join(masks)} under `wheels` in the manifest."
+    )
+    breaks = EVERY & ~masks[PYTHON_OF[RELEASES[0]]]
+    return Topic("wheel", "packaging", versions, Advice(write, guide="migrating-from-bl-info"), breaks, text=write)
 
 
 def _witnesses() -> Iterator[Topic]:

@@ -77,6 +77,12 @@ def test_an_answer_has_the_version_the_code_and_where_to_read_more(query):
         ("TypeError: bpy_struct[key] = val: id properties not supported for this type", "modifier-input"),
         ("AttributeError: 'SequenceEditor' object has no attribute 'strips'", "SequenceEditor.strips"),
         ("AttributeError: 'Action' object has no attribute 'slots'", "Action.slots"),
+        ("RuntimeError: Error: module 'bpy.utils' has no attribute 'previews'", "submodule-import"),
+        ("Extension wax is incompatible (This Python version (3.13) isn't compatible with (3.11))", "wheel"),
+        (
+            'bpy.ops.wm.link(filter_collada=False)\nTypeError: keyword "filter_collada" unrecognized',
+            "bpy.ops.wm.link(filter_collada)",
+        ),
     ],
 )
 def test_words_code_and_names_that_are_too_new(query, title):
