@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 from lint_support import MANIFEST
-from support import call, executable_or_wheel, results_by_name, witness, witness_json, write_files
+from support import call, executable_or_wheel, results_by_name, wheel_python, witness, witness_json, write_files
 
 from witness.core.errors import UsageError
 from witness.installed import ported_copy
@@ -100,7 +100,8 @@ def test_blender_does_refuse_what_will_not_enable(profile, name):
     assert [results_by_name(report, run)["enable"]["status"] for run in (0, 1)] == ["pass", "fail"]
 
 
-def test_saved_preferences_are_followed_and_no_addon_is_run(tmp_path):
+@pytest.mark.parametrize("version", ["executable", "4.2", "5.3"])
+def test_saved_preferences_are_followed_and_no_addon_is_run(tmp_path, version):
     tripwire = f"open({str(tmp_path / 'ran')!r}, 'w').close()\n" + NOTHING
     write_files(
         tmp_path, {"studio/tool/blender_manifest.toml": MANIFEST.format("tool"), "studio/tool/__init__.py": tripwire}
@@ -112,7 +113,7 @@ def test_saved_preferences_are_followed_and_no_addon_is_run(tmp_path):
         preferences.filepaths.script_directories.new().directory = {str(tmp_path / "shared")!r}
         preferences.addons.new().module = "bl_ext.studio.tool"
         bpy.ops.wm.save_userpref(); __import__("os")._exit(0)""".replace("\n        ", "\n")
-    blender = executable_or_wheel()
+    blender = executable_or_wheel() if version == "executable" else wheel_python(version)
     options = ["-c"] if "python" in blender.name else ["--background", "--python-expr"]
     assert call([blender, *options, save], BLENDER_USER_RESOURCES=tmp_path / "profile").returncode == 0
     before = snapshot(tmp_path)

@@ -19,9 +19,15 @@ def run(profile: dict[str, str]) -> list[dict[str, Any]]:
     with mock.patch.dict(os.environ, others | profile, clear=True):
         folders, saved = listing.user_folders(bpy), Path(bpy.utils.user_resource("CONFIG"), "userpref.blend")
     if saved.is_file():
-        shutil.copyfile(saved, Path(bpy.utils.user_resource("CONFIG", create=True), saved.name))
-        # These would run the add-ons, and tidy up the folders of their repositories.
-        idle = dict.fromkeys(("enable", "reset_all", "extensions_refresh"), mock.DEFAULT)
-        with mock.patch.multiple(addon_utils, **idle):
-            bpy.ops.wm.read_userpref()
+        _read_preferences(saved)
     return [asdict(each) for each in listing.addons_of(bpy.context.preferences, *folders)]
+
+
+def _read_preferences(saved: Path) -> None:
+    # read_userpref crashes a headless 4.2. Switching to a template that has preferences reads them as well.
+    for kind, folder in (("CONFIG", ""), ("SCRIPTS", "startup/bl_app_templates_user/saved")):
+        shutil.copyfile(saved, Path(bpy.utils.user_resource(kind, path=folder, create=True), saved.name))
+    # These would run the add-ons, and tidy up the folders of their repositories.
+    idle = dict.fromkeys(("enable", "reset_all", "extensions_refresh"), mock.DEFAULT)
+    with mock.patch.multiple(addon_utils, **idle):
+        bpy.ops.wm.read_homefile(app_template="saved")
