@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from witness.lint.masks import LABELS
+from witness.api_record.masks import LABELS
 from witness.runner import blenders
 
 ROOT = Path(__file__).resolve().parent.parent

@@ -20,9 +20,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from witness.api_record.masks import LABELS
 from witness.benchmarks.clones import checked_out
 from witness.benchmarks.lint import ROOT, Run, lint
-from witness.lint.masks import LABELS
 
 LABELS_FOLDER = Path(__file__).with_name("lint_labels")
 PARTS = ("errors", "fixes", "speed")

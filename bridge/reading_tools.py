@@ -10,8 +10,8 @@ from .answers import Answer
 from .commands import path_of, run_command
 
 if TYPE_CHECKING:
+    from ..analysis.sources import Source
     from ..lint.options import Options
-    from ..lint.sources import Source
 
 LONGEST_CODE = 200_000
 _CODE = "code.py"
@@ -22,7 +22,7 @@ _MOST_ANSWERS = 3
 async def api(query: str) -> Answer:
     """Look up a name of Blender's Python API (Mesh.calc_normals), plain words, or a pasted error or traceback.
     Says on which versions it exists and what to write. Ask before you rely on your memory of bpy."""
-    from ..lint import query as names
+    from ..api_record import query as names
     from ..search import index, wording
 
     if described := names.describe(query) if names.is_name(query) else []:
@@ -46,10 +46,10 @@ def explain(error: str) -> Answer:
 async def guide(name: str = "", target: str = "") -> Answer:
     """Read a guide or a snippet that works on every Blender. Without a name, lists them.
     `target` (5.2, or 4.5-5.3) leaves out what other versions need."""
+    from ..api_record.masks import EVERY, target_mask
     from ..guides.guide import all_guides
     from ..guides.narrowing import narrowed
     from ..guides.snippets import all_snippets
-    from ..lint.masks import EVERY, target_mask
 
     guides, snippets, wanted = all_guides(), all_snippets(), name.strip().replace("_", "-")
     if not wanted:
@@ -85,8 +85,8 @@ async def port(context: Context, code: str | None = None, path: str | None = Non
         mended, left = len(ran.report["mended"]), _findings(ran.report)["findings"]
         return {"diff": ran.output, "apply_in": str(folder), "mended": mended, "findings": left}
     from ..lint import formats
-    from ..lint.porting import port_source
-    from ..lint.rewriting.writing import patch_of
+    from ..port.porting import port_source
+    from ..port.writing import patch_of
 
     source, ported = port_source(*(given := _text(code or "", target)))
     diff = patch_of(_CODE.encode(), given[0].original.encode(), source.original.encode()).decode()
@@ -96,10 +96,10 @@ async def port(context: Context, code: str | None = None, path: str | None = Non
 
 def certain_errors(code: str, version: tuple[int, ...]) -> list[Answer]:
     """On that Blender, less the names that one of its add-ons, or an earlier run, may have registered."""
+    from ..api_record.masks import mask_for
     from ..lint import formats
     from ..lint.explain import MAY_BE_REGISTERED
     from ..lint.linter import lint_text
-    from ..lint.masks import mask_for
 
     report = lint_text(code, _CODE, mask_for(version))
     report.findings = [
@@ -118,9 +118,9 @@ def _place(code: str | None, path: str | None) -> Path | None:
 
 def _text(code: str, target: str) -> "tuple[Source, str, None, int, Options]":
     """The arguments of `lint_source`."""
-    from ..lint.masks import target_with_forecast
+    from ..analysis.sources import Source
+    from ..api_record.masks import target_with_forecast
     from ..lint.options import Options
-    from ..lint.sources import Source
 
     return Source(code.removeprefix("\ufeff")), _CODE, None, target_with_forecast(target) if target else 0, Options()
 

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 
+from ..addons.source import AddonSource
 from ..core.description import WitnessInfo
 from ..core.launch import Blender
 from ..core.ledger import Ledger
 from ..runner import blenders, catalogue, selection, settings
-from ..runner.addon_source import AddonSource
 from ..runner.checks import Conditions
 from ..runner.pool import Pool
 from ..runner.protocol import DEFAULT_TIMEOUT

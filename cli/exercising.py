@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
+from ..addons.exercise import reach
+from ..addons.exercise.plan import Plan
+from ..addons.exercise.rounds import Column, exercise
+from ..addons.exercise.verdict import STEPS, Verdict
+from ..addons.source import AddonSource
 from ..core.errors import UsageError, suggestion
 from ..core.results import Report, Result, Run, Status
-from ..runner.addon_source import AddonSource
-from ..runner.exercise import reach
-from ..runner.exercise.plan import Plan
-from ..runner.exercise.rounds import Column, exercise
-from ..runner.exercise.verdict import STEPS, Verdict
 from ..runner.protocol import Reply
 from .context import Context
 

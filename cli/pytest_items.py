@@ -9,6 +9,7 @@ from typing import Any
 
 import pytest
 
+from ..addons.source import MANIFEST, AddonSource
 from ..core.description import WitnessInfo
 from ..core.discovery import mentions_witness
 from ..core.errors import UsageError
@@ -20,7 +21,6 @@ from ..core.witness_sources import derives_from_witness
 from ..reports.commands import repeat_command
 from ..reports.wording import evidence, verdict
 from ..runner import blenders, catalogue
-from ..runner.addon_source import MANIFEST, AddonSource
 from ..runner.checks import Conditions, Request, falsifier_requests
 from ..runner.pool import Pool
 from ..runner.protocol import DEFAULT_TIMEOUT

@@ -3,14 +3,14 @@
 import argparse
 from pathlib import Path
 
+from ..addons.exercise.cases import End, Outcome
+from ..addons.exercise.plan import read_plan
+from ..addons.exercise.rounds import Column, exercise
+from ..addons.source import AddonSource
 from ..core.errors import UsageError
 from ..core.results import Result, Status
 from ..runner import settings
-from ..runner.addon_source import AddonSource
 from ..runner.checks import empty_runs
-from ..runner.exercise.cases import End, Outcome
-from ..runner.exercise.plan import read_plan
-from ..runner.exercise.rounds import Column, exercise
 from ..runner.protocol import Job
 from ..runner.steps import read_steps
 from .context import Context

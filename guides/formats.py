@@ -3,8 +3,8 @@
 import json
 from collections.abc import Sequence
 
+from ..api_record.masks import FORECAST, labels_of, spans
 from ..lint.linter import lint_text
-from ..lint.masks import FORECAST, labels_of, spans
 from ..lint.rule import Rule
 from ..lint.rules import all_rules
 from .guide import all_guides

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from ..api_record.masks import mask_of, spans
 from ..core.errors import UsageError, suggestion
 from ..core.paths import PACKAGE_ROOT
-from ..lint.masks import mask_of, spans
 from .including import standalone
 
 _FENCE = re.compile(r"(^```.*?^```\n)", re.MULTILINE | re.DOTALL)

@@ -5,11 +5,11 @@ from collections import Counter
 from functools import cache
 from pathlib import Path
 
+from ..api_record import replacements
+from ..api_record.masks import EVERY
 from ..core.description import dashed
 from ..core.paths import CATALOGUE_FOLDER
 from ..core.toml_file import read_toml
-from ..lint import replacements
-from ..lint.masks import EVERY
 from ..lint.rules import all_rules
 from .guide import guide_for
 from .including import standalone

@@ -10,16 +10,16 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from . import record, replacements
+from ..analysis import hints, lookup, tested
+from ..analysis.registry import ANY
+from ..analysis.state import Walk
+from ..analysis.trace import Miss, Trace, last_name, path_of
+from ..analysis.values import DECLARED, GUESSED, INFERRED, PROVED, UNKNOWN
+from ..api_record import record, replacements
+from ..api_record.masks import EVERY, NEWEST
 from .explain import is_misspelt, listed_for
 from .findings import Severity
-from .flow import hints, lookup, tested
-from .flow.registry import ANY
-from .flow.state import Walk
-from .flow.values import DECLARED, GUESSED, INFERRED, PROVED, UNKNOWN
-from .masks import EVERY, NEWEST
 from .places import chain_of
-from .trace import Miss, Trace, last_name, path_of
 
 # Any add-on may register properties on these.
 _REGISTRABLE = frozenset({"ID", "Bone", "EditBone", "PoseBone", "ViewLayer", "Node", "Strip", "Sequence", "Context"})

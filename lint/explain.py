@@ -4,11 +4,11 @@ import difflib
 import re
 from typing import NamedTuple
 
+from ..analysis import hints, lookup
+from ..analysis.trace import Miss
+from ..api_record import record, replacements
+from ..api_record.masks import EVERY, LABELS, spans
 from ..core.versions import RELEASES
-from . import record, replacements
-from .flow import hints, lookup
-from .masks import EVERY, LABELS, spans
-from .trace import Miss
 
 _NOWHERE = f" (and on every other version from {LABELS[0]} to {LABELS[-1]})"
 MAY_BE_REGISTERED = "Remove it; if another add-on registers it, list it as `known` in [tool.witness.lint]."

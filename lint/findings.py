@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from .masks import labels_of
-from .rewriting.edits import Change
+from ..api_record.masks import labels_of
+from ..port.edits import Change
 
 Severity = Literal["error", "warning"]
 

@@ -4,9 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from ..api_record.masks import FORECAST, labels_of, spans
 from ..reports.wording import printable
 from .findings import Finding, LintReport
-from .masks import FORECAST, labels_of, spans
 
 _CODE_SHOWN = 80
 

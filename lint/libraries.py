@@ -6,8 +6,8 @@ beside it. Listed is what holds for every one of them, and a test asks each rele
 
 import ast
 
-from .masks import mask_of
-from .trace import Trace
+from ..analysis.trace import Trace
+from ..api_record.masks import mask_of
 
 _BEFORE, _SINCE, _NEVER = mask_of("<5.1"), mask_of(">=5.1"), 0
 

@@ -7,22 +7,22 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
+from ..analysis.interpreter import follow
+from ..analysis.project import Project, absolute
+from ..analysis.sources import UnreadableError
+from ..analysis.state import Walk
+from ..analysis.trace import Miss, Trace
+from ..analysis.values import GUESSED
+from ..api_record.masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans
 from ..core.versions import PYTHON_OF, parse_version
+from ..port.layout import Layout
+from ..port.spot import Spot
 from .certainty import judge
 from .explain import explain
 from .findings import Finding, LintReport
-from .flow.interpreter import follow
-from .flow.state import Walk
-from .flow.values import GUESSED
 from .ignores import Ignores
-from .masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans
 from .places import chain_of, edit_for, line_and_column, spelled_in, start_of
-from .project import Project, absolute
-from .rewriting.layout import Layout
-from .rewriting.spot import Spot
 from .rules import all_rules
-from .sources import UnreadableError
-from .trace import Miss, Trace
 
 _NEWEST_PYTHON = list(PYTHON_OF.values())[-1]
 _MOST_CALLS = 5

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
 
+from ..analysis.project import MANIFEST
+from ..analysis.sources import UnreadableError, read
+from ..api_record.masks import EVERY, mask_of, target_with_forecast
 from ..core.errors import UsageError, suggestion
 from ..core.toml_file import read_toml
 from ..core.versions import RELEASES
 from ..runner import settings
-from .masks import EVERY, mask_of, target_with_forecast
-from .project import MANIFEST
 from .rules import all_rules
-from .sources import UnreadableError, read
 
 _KEYS = ("target", "exclude", "ignore", "known", "baseline", "strict")
 

@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ..analysis.project import Project, absolute, root_of
+from ..analysis.sources import Source, UnreadableError, python_files, read
 from ..core.errors import UsageError
 from ..core.ledger import Ledger
-from . import fixes
+from ..port import fixes
+from ..port.writing import written
 from .findings import LintReport
 from .linter import lint_project, lint_text
 from .options import Options, load, manifest_target
-from .project import Project, absolute, root_of
-from .rewriting.writing import written
-from .sources import Source, UnreadableError, python_files, read
 
 _EXCLUDED_SHOWN = 5
 
@@ -26,7 +26,7 @@ def lint_paths(
     fix: bool = False,
     ledger: Ledger | None = None,
 ) -> LintReport:
-    """`target` is a mask from lint/masks.py; 0 takes the settings', else each file's manifest's, else every release.
+    """`target` is a mask of releases; 0 takes the settings', else each file's manifest's, else every release.
 
     Without `options`, the settings nearest to the first path apply. Bad input raises UsageError, and so does a
     folder that cannot be read or holds no Python, unless there is a `ledger` to note it in.

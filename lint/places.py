@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator
 
+from ..analysis.trace import Call, Miss
 from .findings import Edit
-from .trace import Call, Miss
 
 
 def start_of(node: ast.AST) -> tuple[int, int]:

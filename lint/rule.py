@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from textwrap import dedent
 
+from ..analysis.trace import Remark, Trace
+from ..port.spot import Rewrite
 from .findings import Severity
-from .rewriting.spot import Rewrite
-from .trace import Remark, Trace
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Rule:
     idiom: str = ""
     raises: tuple[str, ...] = ()  # Words of its error, by which the search knows it. They differ by release.
     extension: str = ""  # If the examples are the `__init__.py` of an extension, its id.
-    # Without one, the findings are the names that lint/flow/ could not find in the record.
+    # Without one, the findings are the names that analysis/ could not find in the record.
     check: Callable[[Trace], Iterable[Remark]] | None = None
     rewrite: Rewrite | None = None  # How `port` mends a finding that is as certain as the rule.
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import bpy
 
+from ..api_record.masks import mask_for, mask_of
 from ..core.errors import UsageError
-from ..lint.masks import mask_for, mask_of
 from ..props import preferences
 from ..props.installed_addons import list_addons, survey
 from ..props.sidebar_state import redraw
@@ -27,7 +27,7 @@ class WITNESS_UI_OT_check_installed(errands.InBackground, bpy.types.Operator):
     bl_label = "Check Add-ons"
 
     def start(self, context: Any) -> None:
-        from ..installed.survey import reading_job
+        from ..addons.installed.survey import reading_job
 
         session.pool.cancel(survey.tickets.values())
         list_addons(context)

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
+from ..api_record.masks import LABELS, mask_for, mask_of
 from ..core.errors import UsageError
 from ..lint import formats
-from ..lint.masks import LABELS, mask_for, mask_of
 from ..props.text_lint import Linted, finding_at, reports
 from . import errands, session
 
 if TYPE_CHECKING:
+    from ..analysis.sources import Source
     from ..lint.options import Options
-    from ..lint.sources import Source
 
 
 class _OnText:
@@ -53,7 +53,7 @@ class WITNESS_UI_OT_fix_finding(_OnText, bpy.types.Operator):
     index: bpy.props.IntProperty(min=0)
 
     def execute(self, context: Any) -> set[str]:
-        from ..lint.porting import port_source
+        from ..port.porting import port_source
 
         text, finding = context.edit_text, finding_at(context, self.index)
         try:
@@ -89,9 +89,9 @@ class WITNESS_UI_OT_try_text(_OnText, errands.InBackground, bpy.types.Operator):
 
 def _arguments(context: Any) -> "tuple[Source, str, Path | None, int, Options]":
     """Those of `lint_source`."""
+    from ..analysis.sources import Source
     from ..lint.options import Options
     from ..lint.paths import options_for
-    from ..lint.sources import Source
 
     text, settings = context.edit_text, context.window_manager.witness_lint
     path = Path(bpy.path.abspath(text.filepath, library=text.library)) if text.filepath else None

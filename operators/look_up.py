@@ -6,8 +6,8 @@ from typing import Any
 import bpy
 from bpy.props import IntProperty, StringProperty
 
+from ..api_record.masks import EVERY
 from ..core.errors import UsageError
-from ..lint.masks import EVERY
 from .texts import show_file, show_generated
 
 _LONGEST_QUESTION = 4000

@@ -112,7 +112,7 @@ class WITNESS_UI_OT_apply_port(bpy.types.Operator):
         return any(each.data and each.data["files"] for each in trials.get(("port", str(preferences.own_addon())), ()))
 
     def execute(self, context: Any) -> set[str]:
-        from ..lint.rewriting import writing
+        from ..port import writing
 
         folder = str(preferences.own_addon())
         (trial,) = trials["port", folder]

@@ -45,7 +45,7 @@ class WITNESS_PT_installed(InSidebar, bpy.types.Panel):
             return
         layout.template_list("WITNESS_UL_addons", "", settings, "rows", settings, "active", rows=6)
         if verdicts := list(filter(None, (survey.verdict(module, settings.target) for module in survey.addons))):
-            from ..installed.survey import tally
+            from ..addons.installed.survey import tally
 
             paragraph(layout, context, tally(verdicts))
         if (addon := settings.selected()) and (verdict := survey.verdict(addon.module, settings.target)):

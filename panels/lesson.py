@@ -6,8 +6,8 @@ from typing import Any
 
 import bpy
 
+from ..api_record.masks import mask_of, spans
 from ..core.description import WitnessInfo
-from ..lint.masks import mask_of, spans
 from . import icons
 from .advice import draw_code, draw_links
 from .selected import OfSelected

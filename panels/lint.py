@@ -4,9 +4,9 @@ from typing import Any
 
 import bpy
 
+from ..api_record.masks import spans
 from ..lint import formats
 from ..lint.findings import Finding
-from ..lint.masks import spans
 from ..props.text_lint import finding_at, reports
 from ..props.trials import trials
 from .icons import badge

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
+from ..api_record.masks import LABELS, labels_of, mask_for
 from ..core.errors import UsageError
-from ..lint.masks import LABELS, labels_of, mask_for
 from .board import NOT_RUN, RUNNING
 
 if TYPE_CHECKING:
-    from ..installed.listing import Installed
-    from ..installed.verdict import Verdict
+    from ..addons.installed.listing import Installed
+    from ..addons.installed.verdict import Verdict
     from ..runner.pool import Ticket
 
 
@@ -27,7 +27,7 @@ class Survey:
 
     def verdict(self, module: str, target: str) -> "Verdict | None":
         if (module, target) not in self.verdicts and (ticket := self.tickets.get(module)) and ticket.reply:
-            from ..installed.survey import verdict_from
+            from ..addons.installed.survey import verdict_from
 
             running = labels_of(mask_for(bpy.app.version))[0]
             self.verdicts[module, target] = verdict_from(self.addons[module], ticket.reply, target, running)
@@ -62,7 +62,7 @@ class WitnessAddons(bpy.types.PropertyGroup):
 
 def list_addons(context: Any) -> None:
     """Fill the rows, keeping the selection and what is known of an add-on that has not changed."""
-    from ..installed import listing
+    from ..addons.installed import listing
 
     settings = context.window_manager.witness_addons
     selected, found, survey.problem = settings.selected(), listing.scripts_of(bpy.data.texts), ""

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.props import EnumProperty, PointerProperty
 
+from ..api_record.masks import LABELS
 from ..lint.findings import Finding, LintReport
-from ..lint.masks import LABELS
 
 
 class Linted(NamedTuple):

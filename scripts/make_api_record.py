@@ -1,4 +1,4 @@
-"""Writes lint/api_record.txt from every release that Witness knows: `python scripts/make_api_record.py [--check]`."""
+"""Writes the API record from every release that Witness knows: `python scripts/make_api_record.py [--check]`."""
 
 import argparse
 import json
@@ -10,8 +10,8 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from witness.lint.masks import EVERY, LABELS
-from witness.lint.record import OPTIONAL_FLAG, RECORD_FILE
+from witness.api_record.masks import EVERY, LABELS
+from witness.api_record.record import OPTIONAL_FLAG, RECORD_FILE
 from witness.runner import blenders
 
 SCRIPTS = Path(__file__).resolve().parent
@@ -76,7 +76,7 @@ def _line(mask: int, *fields: str) -> str:
 
 
 def render(merged: Merged) -> str:
-    """See lint/record.py for the format."""
+    """See api_record/record.py for the format."""
     lines = [" ".join(LABELS)]
     shared: dict[str, str] = {}
     for namespace, facts in sorted(merged.items()):

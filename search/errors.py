@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ..lint import record
-from ..lint.replacements import Key
+from ..api_record import record
+from ..api_record.replacements import Key
 from ..lint.rules import all_rules
 
 # In lower case, in the syntax that Python and JavaScript share. Each gives a term, with $1 for a group.

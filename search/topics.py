@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from ..api_record import changes, query, record, replacements
+from ..api_record.masks import EVERY, LABELS, NEXT_MAJOR, labels_of, spans
+from ..api_record.replacements import Entry, Key
 from ..core.description import dashed
 from ..core.paths import CATALOGUE_FOLDER
 from ..core.versions import PYTHON_OF, RELEASES
 from ..guides.guide import all_guides, guide_for
 from ..guides.snippets import all_snippets
-from ..lint import changes, query, record, replacements
 from ..lint.linter import lint_text
-from ..lint.masks import EVERY, LABELS, NEXT_MAJOR, labels_of, spans
-from ..lint.replacements import Entry, Key
 from ..lint.rule import Rule
 from ..lint.rules import all_rules
 

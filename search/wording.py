@@ -4,8 +4,8 @@ import textwrap
 from dataclasses import asdict
 from typing import Any
 
-from ..lint.masks import EVERY, labels_of, spans
-from ..lint.query import Answer
+from ..api_record.masks import EVERY, labels_of, spans
+from ..api_record.query import Answer
 from .topics import Advice, Topic
 
 NOTHING = f"Witness knows of no change in Blender {spans(EVERY)} that explains this."

@@ -15,10 +15,10 @@ from typing import NoReturn
 import addon_utils
 import bpy
 
+from ..addons.source import AddonSource
 from ..core.discovery import project_files
 from ..core.errors import Skip, UsageError
 from ..core.tracebacks import explain
-from ..runner.addon_source import AddonSource
 from . import desktop
 
 _REPOSITORY = "user_default"

@@ -8,11 +8,11 @@ import sys
 import textwrap
 from typing import Any
 
+from ...api_record import changes, query
+from ...api_record.masks import EVERY, LABELS, labels_of, spans
 from ...core.description import underscored
 from ...core.errors import UsageError
 from ...core.text import plain
-from ...lint import changes, query
-from ...lint.masks import EVERY, LABELS, labels_of, spans
 from ...reports.wording import printable
 from ...search import index, wording
 from ...search.topics import Advice, Topic, advice_of

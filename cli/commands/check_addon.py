@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
+from ...addons.exercise.plan import read_plan
+from ...addons.lint_step import AddonLint
+from ...addons.source import AddonSource
 from ...core.results import Report, Result, Status
-from ...lint.addon_lint import AddonLint
 from ...runner import settings
-from ...runner.addon_source import AddonSource
-from ...runner.exercise.plan import read_plan
 from ...runner.protocol import Job, Reply
 from .. import exercising, options, outputs, stepped
 from ..context import Context

@@ -6,15 +6,15 @@ import os
 import sys
 from collections.abc import Iterator
 
+from ...addons.installed import listing, survey
+from ...addons.installed.listing import Installed
+from ...addons.installed.verdict import Verdict
+from ...api_record.masks import LABELS
 from ...core.errors import UsageError
 from ...core.launch import Blender, running_blender
 from ...core.ledger import Ledger
 from ...core.results import Status
-from ...installed import listing, survey
-from ...installed.listing import Installed
-from ...installed.verdict import Verdict
 from ...lint.formats import printed
-from ...lint.masks import LABELS
 from ...reports import github
 from ...runner import blenders
 from ...runner.pool import Pool

@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
+from ...api_record.masks import EVERY, spans, target_mask
 from ...guides.exporting import FORMATS, export
 from ...guides.guide import all_guides, find_guide
 from ...guides.narrowing import narrowed
 from ...guides.snippets import all_snippets, find_snippet
-from ...lint.masks import EVERY, spans, target_mask
 from ..invocation import Invocation, Parser
 
 

@@ -8,16 +8,16 @@ import textwrap
 from dataclasses import replace
 from pathlib import Path
 
+from ...analysis.sources import UnreadableError, decode
+from ...api_record.masks import EVERY, target_with_forecast
 from ...core.errors import UsageError
 from ...core.ledger import Ledger
 from ...lint import baseline, formats
 from ...lint.findings import LintReport
 from ...lint.linter import unreadable
-from ...lint.masks import EVERY, target_with_forecast
 from ...lint.options import Options, require_rules, rules_named
 from ...lint.paths import lint_paths, lint_source, options_for
 from ...lint.rules import all_rules
-from ...lint.sources import UnreadableError, decode
 from ...reports import github
 from .. import outputs
 from ..conclusion import conclude

@@ -6,18 +6,17 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from ...addons.source import MANIFEST, AddonSource
+from ...api_record.masks import target_with_forecast
 from ...core.errors import UsageError
 from ...core.ledger import Ledger
-from ...lint import port_formats
 from ...lint.formats import counted
-from ...lint.masks import target_with_forecast
 from ...lint.options import rules_named
 from ...lint.paths import options_for
-from ...lint.porting import port_paths, port_to_extension
-from ...lint.rewriting import writing
-from ...lint.rewriting.port import Ported
+from ...port import port_formats, writing
+from ...port.port import Ported
+from ...port.porting import port_paths, port_to_extension
 from ...reports import github
-from ...runner.addon_source import MANIFEST, AddonSource
 from .. import options, outputs, verifying
 from ..conclusion import conclude
 from ..invocation import Invocation, Parser

@@ -1,1 +1,1 @@
-from ..lint.addon_lint import *
+from ..addons.lint_step import *

@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from ...analysis.trace import Remark, Trace, last_name
 from ..rule import Rule
-from ..trace import Remark, Trace, last_name
 
 # These leave an object active, or fail without one.
 _ACTIVATES = re.compile(r"_add$|\.add|import|duplicate|\.join|\.convert|mode_set|_toggle|open_mainfile")

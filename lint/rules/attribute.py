@@ -1,6 +1,6 @@
 """A property, a function or a type that a target version lacks."""
 
-from ..rewriting.recipes import by_entry
+from ...port.recipes import by_entry
 from ..rule import Rule
 
 RULE = Rule(

@@ -4,9 +4,9 @@ import ast
 import os
 from collections.abc import Iterator
 
-from ..project import MANIFEST
+from ...analysis.project import MANIFEST
+from ...analysis.trace import Remark, Site, Trace, last_name
 from ..rule import Rule
-from ..trace import Remark, Site, Trace, last_name
 
 
 def check(trace: Trace) -> Iterator[Remark]:

@@ -4,10 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 
+from ...analysis.trace import Remark, Site, Trace, last_name, place_of
+from ...port.spot import Spot, as_a, need
 from ..addon import Extension, branches_around, extension_of
-from ..rewriting.spot import Spot, as_a, need
 from ..rule import Rule
-from ..trace import Remark, Site, Trace, last_name, place_of
 
 _OWN_MODULE = re.compile(r"(sys\.)?modules\[__package__\]")
 _ASKS = re.compile(r"bl_info|bl_ext|extension|version|globals|__package__", re.IGNORECASE)

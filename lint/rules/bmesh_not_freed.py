@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from ..flow.values import Method
+from ...analysis.trace import Remark, Site, Trace
+from ...analysis.values import Method
 from ..rule import Rule
-from ..trace import Remark, Site, Trace
 
 
 def _is_freed_or_handed_on(trace: Trace, site: Site, name: ast.Name) -> bool:

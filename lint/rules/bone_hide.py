@@ -3,11 +3,11 @@
 import ast
 from collections.abc import Iterator
 
-from ..masks import mask_of
-from ..rewriting.actions import pose_bone_of
-from ..rewriting.spot import Spot, as_a, need
+from ...analysis.trace import Remark, Trace
+from ...api_record.masks import mask_of
+from ...port.actions import pose_bone_of
+from ...port.spot import Spot, as_a, need
 from ..rule import Rule
-from ..trace import Remark, Trace
 
 _EDIT_MODE_ONLY = mask_of(">=5.0")
 _ADVICE = "From 5.0, use pose_bone.hide; before, pose_bone.bone.hide."

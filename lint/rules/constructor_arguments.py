@@ -3,12 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from .. import record
-from ..flow.definitions import Function, OwnClass
-from ..masks import mask_of
-from ..rewriting.spot import Spot, as_a, need
+from ...analysis.definitions import Function, OwnClass
+from ...analysis.trace import Remark, Trace, last_name
+from ...api_record import record
+from ...api_record.masks import mask_of
+from ...port.spot import Spot, as_a, need
 from ..rule import Rule
-from ..trace import Remark, Trace, last_name
 
 _GIVEN_ARGUMENTS = mask_of(">=4.4")
 _ADVICE = "Write `def __init__(self, *args, **kwargs):` and begin it with `super().__init__(*args, **kwargs)`."

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterator
 from keyword import iskeyword
 
-from ..flow.values import Mapping
-from ..rewriting.spot import Spot, as_a, need
+from ...analysis.trace import Remark, Trace
+from ...analysis.values import Mapping
+from ...port.spot import Spot, as_a, need
 from ..rule import Rule
-from ..trace import Remark, Trace
 
 
 def check(trace: Trace) -> Iterator[Remark]:

@@ -4,16 +4,16 @@ import ast
 import re
 from collections.abc import Iterator
 
+from ...analysis.lookup import members_of
+from ...analysis.trace import Remark, Trace
+from ...analysis.values import UNKNOWN, Instance, alternatives
+from ...api_record import record
+from ...api_record.masks import FORECAST, NEWEST, NEXT_MAJOR, mask_of
 from ...core.versions import format_version
-from .. import record
-from ..flow.lookup import members_of
-from ..flow.values import UNKNOWN, Instance, alternatives
-from ..masks import FORECAST, NEWEST, NEXT_MAJOR, mask_of
-from ..rewriting.names import respell_attribute
-from ..rewriting.recipes import is_inert
-from ..rewriting.spot import Spot, as_a, need
+from ...port.names import respell_attribute
+from ...port.recipes import is_inert
+from ...port.spot import Spot, as_a, need
 from ..rule import Rule
-from ..trace import Remark, Trace
 
 
 def check(trace: Trace) -> Iterator[Remark]:

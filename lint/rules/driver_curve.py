@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
+from ...analysis.trace import Remark, Site, Trace, last_name, place_of
+from ...api_record.masks import mask_of
 from ..addon import branches_around
-from ..masks import mask_of
 from ..rule import Rule
-from ..trace import Remark, Site, Trace, last_name, place_of
 
 _STARTS_WITH_KEYS = mask_of(">=5.0")
 _FOR_A_MODIFIER = (

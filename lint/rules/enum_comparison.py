@@ -4,14 +4,14 @@ import ast
 import re
 from collections.abc import Iterator
 
-from .. import record, replacements
+from ...analysis import lookup
+from ...analysis.kinds import KINDS, node_kinds
+from ...analysis.trace import Remark, Site, Trace, last_name
+from ...analysis.values import PROVED, UNKNOWN, Choice, Items, Mapping, Value, constants, is_all, sole
+from ...api_record import record, replacements
+from ...api_record.masks import EVERY, NEWEST, spans
 from ..explain import nearest
-from ..flow import lookup
-from ..flow.kinds import KINDS, node_kinds
-from ..flow.values import PROVED, UNKNOWN, Choice, Items, Mapping, Value, constants, is_all, sole
-from ..masks import EVERY, NEWEST, spans
 from ..rule import Rule
-from ..trace import Remark, Site, Trace, last_name
 
 _HARMLESS = {("UIList", "layout_type")}  # Blender's own template of a list has a branch for the grid that went.
 

@@ -1,10 +1,10 @@
 """An enum item that a target version lacks."""
 
+from ...api_record.masks import EVERY
+from ...port.names import respell_text
+from ...port.recipes import by_entry
+from ...port.spot import Spot, need
 from ..explain import neighbours
-from ..masks import EVERY
-from ..rewriting.names import respell_text
-from ..rewriting.recipes import by_entry
-from ..rewriting.spot import Spot, need
 from ..rule import Rule
 
 _ICONS = {"SEQUENCE_COLOR_": "STRIP_COLOR_", "STRIP_COLOR_": "SEQUENCE_COLOR_", "ZOOMIN": "ADD", "ZOOMOUT": "REMOVE"}

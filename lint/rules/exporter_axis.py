@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from ...analysis.trace import Remark, Trace
 from ..rule import Rule
-from ..trace import Remark, Trace
 
 _KEYWORDS = {
     "export_scene.gltf": ("export_yup",),

@@ -2,10 +2,10 @@
 
 import ast
 
-from .. import record, replacements
+from ...api_record import record, replacements
+from ...port import bgl
+from ...port.spot import Spot, as_a, need
 from ..explain import listed_for
-from ..rewriting import bgl
-from ..rewriting.spot import Spot, as_a, need
 from ..rule import Rule
 
 

@@ -2,9 +2,9 @@
 
 import ast
 
-from .. import record
-from ..rewriting.recipes import by_entry
-from ..rewriting.spot import Spot, as_a, need
+from ...api_record import record
+from ...port.recipes import by_entry
+from ...port.spot import Spot, as_a, need
 from ..rule import Rule
 
 

@@ -4,11 +4,11 @@ import ast
 import re
 from collections.abc import Iterator
 
+from ...analysis.trace import Remark, Site, Trace
+from ...api_record.masks import EVERY, spans
+from ...port.spot import Spot, as_a, need
 from ..libraries import NAMES, imported_modules
-from ..masks import EVERY, spans
-from ..rewriting.spot import Spot, as_a, need
 from ..rule import Rule
-from ..trace import Remark, Site, Trace
 
 _MODULES = {path.partition(".")[0] for path in NAMES}
 

@@ -3,12 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from ..flow.values import constants
-from ..masks import mask_of
-from ..rewriting.recipes import write
-from ..rewriting.spot import Spot, as_a
+from ...analysis.trace import Remark, Site, Trace, last_name
+from ...analysis.values import constants
+from ...api_record.masks import mask_of
+from ...port.recipes import write
+from ...port.spot import Spot, as_a
 from ..rule import Rule
-from ..trace import Remark, Site, Trace, last_name
 
 _MEDIA_TYPES = {"FFMPEG": "VIDEO", "OPEN_EXR_MULTILAYER": "MULTI_LAYER_IMAGE"}
 

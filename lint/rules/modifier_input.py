@@ -2,7 +2,7 @@
 
 import ast
 
-from ..rewriting.spot import Spot, as_a, need
+from ...port.spot import Spot, as_a, need
 from ..rule import Rule
 
 

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from ..masks import mask_of
-from ..rewriting.spot import Spot, as_a
+from ...analysis.trace import Remark, Site, Trace, place_of
+from ...api_record.masks import mask_of
+from ...port.spot import Spot, as_a
 from ..rule import Rule
-from ..trace import Remark, Site, Trace, place_of
 
 
 def _first_use(trace: Trace, site: Site, variable: str, after: ast.AST) -> ast.AST | None:

@@ -1,6 +1,6 @@
 """A node that cannot be made on a target version."""
 
-from ..rewriting.recipes import by_entry
+from ...port.recipes import by_entry
 from ..rule import Rule
 
 RULE = Rule(

@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator
 
+from ...analysis.trace import Remark, Trace, last_name
 from ..rule import Rule
-from ..trace import Remark, Trace, last_name
 
 _NEW_OBJECT = "bpy.data.objects.new(name, data), then collection.objects.link(obj)"
 _INSTEAD = {

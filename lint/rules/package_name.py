@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...analysis.trace import Remark, Site, Trace, last_name
+from ...analysis.values import UNKNOWN, text_of
+from ...port.spot import Spot, as_a, need
 from ..addon import Extension, branches_around, extension_of
-from ..flow.values import UNKNOWN, text_of
-from ..rewriting.spot import Spot, as_a, need
 from ..rule import Rule
-from ..trace import Remark, Site, Trace, last_name
 
 _FIRST_PART = re.compile(r"__(name|package)__\.(split|partition)\('\.'(, 1)?\)\[0\]")
 _ADVICE = "Use __package__; in a subpackage, `from .. import __package__ as base_package`."

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from ..flow.definitions import OwnInstance
-from ..masks import mask_of
+from ...analysis.definitions import OwnInstance
+from ...analysis.trace import Remark, Trace
+from ...api_record.masks import mask_of
 from ..rule import Rule
-from ..trace import Remark, Trace
 
 _REFUSED = mask_of(">=5.0")
 _ADVICE = "Keep the value in a second, hidden property, or let the property store it itself."

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from ..flow.values import Method
+from ...analysis.trace import Remark, Trace, last_name
+from ...analysis.values import Method
 from ..rule import Rule
-from ..trace import Remark, Trace, last_name
 
 _CONVERTS = r"""__annotations__( = |\[|["']|\.update)"""
 

@@ -4,14 +4,14 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ..flow import hints
-from ..flow.lookup import is_a
-from ..flow.tested import tests_over
-from ..flow.values import UNKNOWN, Instance, text_of
-from ..masks import mask_of
-from ..rewriting.spot import Spot, as_a, need
+from ...analysis import hints
+from ...analysis.lookup import is_a
+from ...analysis.tested import tests_over
+from ...analysis.trace import Remark, Trace
+from ...analysis.values import UNKNOWN, Instance, text_of
+from ...api_record.masks import mask_of
+from ...port.spot import Spot, as_a, need
 from ..rule import Rule
-from ..trace import Remark, Trace
 
 _OWNERS = ("ID", "PoseBone", "Bone", "ViewLayer")
 _KEPT_APART = mask_of(">=5.0")

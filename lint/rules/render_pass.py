@@ -4,13 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 
-from .. import record, replacements
-from ..flow.values import UNKNOWN, text_of
-from ..masks import spans
-from ..rewriting.names import respell_text
-from ..rewriting.spot import Spot, as_a
+from ...analysis.trace import Remark, Site, Trace, last_name
+from ...analysis.values import UNKNOWN, text_of
+from ...api_record import record, replacements
+from ...api_record.masks import spans
+from ...port.names import respell_text
+from ...port.spot import Spot, as_a
 from ..rule import Rule
-from ..trace import Remark, Site, Trace, last_name
 
 _NODE = "CompositorNodeRLayers"
 _HAS_THE_NODE = re.compile("CompositorNodeRLayers|Render Layers|R_LAYERS")

@@ -7,11 +7,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from .. import record
+from ...analysis.trace import Remark, Trace
+from ...api_record import record
+from ...port.spot import Spot, as_a, need
 from ..addon import Extension, branches_around, extension_of
-from ..rewriting.spot import Spot, as_a, need
 from ..rule import Rule
-from ..trace import Remark, Trace
 
 # Blender brings these, so such an import works whatever the extension's own files are called.
 _BUNDLED = {"numpy", "requests", "packaging", "setuptools", "zstandard", "aud", "cycles", "freestyle", "rigify", "pxr"}

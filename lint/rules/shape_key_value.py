@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ..masks import mask_of
+from ...analysis.trace import Remark, Trace
+from ...api_record.masks import mask_of
 from ..rule import Rule
-from ..trace import Remark, Trace
 
 _SETS_A_VALUE = re.compile(r"\.value\b|[\"']value[\"']")
 

@@ -4,11 +4,11 @@ import ast
 import json
 from collections.abc import Iterator
 
-from .. import record
-from ..flow.values import Instance
-from ..masks import spans
+from ...analysis.trace import Remark, Site, Trace
+from ...analysis.values import Instance
+from ...api_record import record
+from ...api_record.masks import spans
 from ..rule import Rule
-from ..trace import Remark, Site, Trace
 
 _ITEM = "item"
 

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from ..masks import EVERY, mask_of
+from ...analysis.trace import Remark, Site, Trace, last_name, place_of
+from ...api_record.masks import EVERY, mask_of
 from ..rule import Rule
-from ..trace import Remark, Site, Trace, last_name, place_of
 
 _COLLECTIONS = ("uv_layers", "attributes", "color_attributes", "vertex_colors")
 _LAYERS = ("MeshUVLoopLayer", "Attribute", "MeshLoopColorLayer")

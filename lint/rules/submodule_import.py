@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ..flow.values import Module
+from ...analysis.trace import Remark, Trace
+from ...analysis.values import Module
 from ..rule import Rule
-from ..trace import Remark, Trace
 
 # Those that some release does not import as it starts.
 LOADED_ON_REQUEST = {

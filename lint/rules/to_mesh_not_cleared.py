@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator
 
+from ...analysis.trace import Remark, Trace, last_name
 from ..rule import Rule
-from ..trace import Remark, Trace, last_name
 
 
 def check(trace: Trace) -> Iterator[Remark]:

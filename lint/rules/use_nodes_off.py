@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from ..flow.values import constants
-from ..masks import mask_of
+from ...analysis.trace import Remark, Trace
+from ...analysis.values import constants
+from ...api_record.masks import mask_of
 from ..rule import Rule
-from ..trace import Remark, Trace
 
 _ALWAYS_ON = {"Material": ">=5.0", "World": ">=5.0", "Scene": ">=5.0", "Light": ">=5.1"}
 

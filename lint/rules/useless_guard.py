@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from .. import record
-from ..flow.values import Module
+from ...analysis.trace import Remark, Trace
+from ...analysis.values import Module
+from ...api_record import record
 from ..rule import Rule
-from ..trace import Remark, Trace
 
 
 def check(trace: Trace) -> Iterator[Remark]:

@@ -3,15 +3,15 @@
 import ast
 from collections.abc import Iterator
 
-from .. import record
-from ..flow.values import UNKNOWN, Instance
-from ..masks import spans
+from ...analysis.trace import Remark, Site, Trace
+from ...analysis.values import UNKNOWN, Instance
+from ...api_record import record
+from ...api_record.masks import spans
 from ..rule import Rule
-from ..trace import Remark, Site, Trace
 
 _NUMBERS = ("bool", "int", "float")
 _SORTS = {str: "a text", bool: "True or False", int: "a number", float: "a number", set: "a set"}
-# By a property's type: what it holds, and the sorts of literal that it refuses. Lengths are checked in lint/flow/.
+# By a property's type: what it holds, and the sorts of literal that it refuses. Lengths are checked in analysis/.
 _REFUSED: dict[str, tuple[str, tuple[type, ...]]] = {
     "bool": ("True or False", (str, set)),
     "int": ("a number", (str, set)),

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from ..flow.values import text_of
+from ...analysis.trace import Remark, Site, Trace, place_of
+from ...analysis.values import text_of
 from ..rule import Rule
-from ..trace import Remark, Site, Trace, place_of
 
 _PREFIXES = {"AgX": "AgX - ", "Filmic": "", "Standard": ""}
 

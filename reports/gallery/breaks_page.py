@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
+from ...api_record.masks import EVERY, FORECAST, LABELS, spans
 from ...core.versions import DEFAULT_RELEASE, LTS_RELEASES, format_version
-from ...lint.masks import EVERY, FORECAST, LABELS, spans
 from ...search import topics
 from ...search.topics import Advice, Topic
 from ..matrix import escape, prose

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
+from ...api_record.masks import EVERY
 from ...guides.guide import Guide, all_guides
 from ...guides.snippets import all_snippets
-from ...lint.masks import EVERY
 from ..matrix import escape, prose
 from . import markup
 from .entries import Entry, page_name

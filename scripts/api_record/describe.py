@@ -1,6 +1,6 @@
 """Runs inside one Blender and writes what its API holds, as JSON: `python -m api_record.describe OUT.json`.
 
-The result maps each namespace (a type, a module, a family of operators) to its facts; lint/record.py explains them.
+The result maps each namespace (a type, a module, a family of operators) to its facts: see api_record/record.py.
 """
 
 import json

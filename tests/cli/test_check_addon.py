@@ -15,8 +15,8 @@ from support import (
     write_files,
 )
 
-from witness.runner import wheel_coverage
-from witness.runner.addon_source import AddonSource
+from witness.addons import wheel_coverage
+from witness.addons.source import AddonSource
 
 # Adds one of everything, and takes it out again only if TIDY is set.
 EVERYTHING = """

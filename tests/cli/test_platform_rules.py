@@ -4,7 +4,7 @@ import pytest
 from addon_support import EMPTY, MANIFEST, addon, check, failed
 from support import ROOT, write_files
 
-from witness.runner.platform_rules import breaches
+from witness.addons.platform_rules import breaches
 
 
 def found(tmp_path, code, manifest=MANIFEST):

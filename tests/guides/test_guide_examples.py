@@ -6,6 +6,7 @@ import re
 import pytest
 from support import FIXTURES, call, wheel_python
 
+from witness.api_record.masks import EVERY, LABELS, mask_of
 from witness.core.description import dashed
 from witness.core.paths import CATALOGUE_FOLDER
 from witness.guides.formats import cursor_rules
@@ -14,7 +15,6 @@ from witness.guides.lessons import lesson_lines, ways_to_write
 from witness.guides.narrowing import narrowed
 from witness.guides.snippets import all_snippets
 from witness.lint.linter import lint_text
-from witness.lint.masks import EVERY, LABELS, mask_of
 from witness.lint.rules import all_rules
 
 EACH_COMMIT = {LABELS[0], "4.5", "5.2", LABELS[-1]}

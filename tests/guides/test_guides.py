@@ -9,13 +9,13 @@ from types import SimpleNamespace
 import pytest
 from support import ROOT, witness
 
+from witness.api_record.masks import EVERY, LABELS, mask_of
 from witness.cli.main import COMMANDS
 from witness.core.versions import RELEASES
 from witness.guides.guide import Guide, all_guides
 from witness.guides.including import standalone
 from witness.guides.narrowing import narrowed
 from witness.guides.snippets import all_snippets, find_snippet
-from witness.lint.masks import EVERY, LABELS, mask_of
 
 GUIDES = all_guides()
 

@@ -7,10 +7,10 @@ import pytest
 import yaml
 from support import witness
 
+from witness.api_record.masks import EVERY, mask_of
 from witness.core.errors import UsageError
 from witness.guides.exporting import FORMATS, export
 from witness.guides.marked_block import BEGIN, END, with_block
-from witness.lint.masks import EVERY, mask_of
 from witness.lint.rules import all_rules
 
 

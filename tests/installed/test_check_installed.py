@@ -8,13 +8,13 @@ import pytest
 from lint_support import MANIFEST
 from support import call, executable_or_wheel, results_by_name, wheel_python, witness, witness_json, write_files
 
+from witness.addons.installed import ported_copy
+from witness.addons.installed.listing import Installed
+from witness.addons.installed.reading import read
+from witness.addons.installed.verdict import Verdict
+from witness.addons.wheel_coverage import this_platform
+from witness.api_record.masks import EVERY
 from witness.core.errors import UsageError
-from witness.installed import ported_copy
-from witness.installed.listing import Installed
-from witness.installed.reading import read
-from witness.installed.verdict import Verdict
-from witness.lint.masks import EVERY
-from witness.runner.wheel_coverage import this_platform
 
 INFO = 'import bpy\nbl_info = {"name": "%s", "version": (1, 2), "blender": (4, 2, 0)}\n'
 NOTHING = "def register(): pass\ndef unregister(): pass\n"

@@ -6,12 +6,12 @@ from functools import cache
 
 from lint_support import lint
 
-from witness.lint import record, replacements
+from witness.analysis.trace import Miss
+from witness.api_record import record, replacements
+from witness.api_record.masks import EVERY, mask_of, spans
+from witness.api_record.query import describe
 from witness.lint.explain import explain
-from witness.lint.masks import EVERY, mask_of, spans
-from witness.lint.query import describe
 from witness.lint.rules import all_rules
-from witness.lint.trace import Miss
 
 WORD = re.compile(r"(?<![\w.])\.?(?:\w+\.)*(\w+_\w+|[A-Z][a-z]+[A-Z]\w+)")
 # Names of a mesh's attributes, which the record does not hold, and those of the advice's own variables and of Python.

@@ -8,8 +8,8 @@ import pytest
 import yaml
 from support import ROOT, witness, witness_json, write_files
 
+from witness.api_record.record import RECORD_FILE
 from witness.lint.paths import lint_paths
-from witness.lint.record import RECORD_FILE
 
 OLD = "import bpy\nif bpy.data.actions:\n    größe = bpy.data.actions[0].fcurves\n"
 SLOW = "import bpy\nfor _ in range(9):\n    bpy.ops.object.empty_add()\n"

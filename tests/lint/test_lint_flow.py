@@ -4,7 +4,7 @@ import pytest
 from lint_support import found, lint, lint_extension
 from support import witness
 
-from witness.lint.masks import spans
+from witness.api_record.masks import spans
 
 START = """import bpy, bmesh
 action, material, scene = bpy.data.actions[0], bpy.data.materials[0], bpy.context.scene

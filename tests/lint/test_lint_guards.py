@@ -4,7 +4,7 @@ import pytest
 from lint_support import found, lint
 from support import write_files
 
-from witness.lint.masks import spans
+from witness.api_record.masks import spans
 from witness.lint.paths import lint_paths
 
 START = "import bpy, sys\naction = bpy.data.actions.new('Walk')\n"

@@ -4,9 +4,9 @@ import shutil
 
 from support import results_by_name, witness_json, write_files
 
+from witness.addons.lint_step import AddonLint
+from witness.addons.source import AddonSource
 from witness.core.results import Status
-from witness.lint.addon_lint import AddonLint
-from witness.runner.addon_source import AddonSource
 
 CODE = """\
     import bpy

@@ -12,9 +12,9 @@ from lint_cases import complaint, read_cases
 from lint_support import enabling, lint, lint_extension, run_on
 from support import MAIN_VERSIONS, ROOT, call, wheel_python
 
-from witness.lint import record, replacements
-from witness.lint.masks import EVERY, LABELS
-from witness.lint.query import describe
+from witness.api_record import record, replacements
+from witness.api_record.masks import EVERY, LABELS
+from witness.api_record.query import describe
 from witness.lint.rules import all_rules
 from witness.lint.rules.submodule_import import LOADED_ON_REQUEST
 

@@ -11,7 +11,7 @@ import pytest
 from support import DEFAULT_VERSION, RECENT_LTS_VERSIONS, call, witness, witness_json, write_files
 
 from witness.core.errors import UsageError
-from witness.lint.rewriting import writing
+from witness.port import writing
 
 ENGINE = 'import bpy\nbpy.context.scene.render.engine = "BLENDER_EEVEE_NEXT"\n'
 HOPELESS = "import bpy\nbpy.context.object.face_maps.new()\n"

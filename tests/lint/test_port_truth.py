@@ -15,10 +15,10 @@ from lint_cases import read_cases
 from lint_support import lint, ported, run_on
 from support import MAIN_VERSIONS
 
-from witness.lint import replacements
-from witness.lint.masks import LABELS
-from witness.lint.rewriting import helpers
+from witness.api_record import replacements
+from witness.api_record.masks import LABELS
 from witness.lint.rules import all_rules
+from witness.port import helpers
 
 SETUP = tomllib.loads(replacements.TABLE_FILE.read_text("utf-8"))["setup"]
 CASES = read_cases("port.txt")

@@ -11,7 +11,7 @@ LAYERS = [
     ["render_probe", "measure", "modeling", "idioms", "link"],
     ["pipeline"],
     ["witnesses"],
-    ["runner", "reports", "lint", "guides", "search", "installed"],
+    ["runner", "reports", "lint", "guides", "search", "api_record", "analysis", "port", "addons"],
     ["panels", "operators", "props", "cli", "bridge"],
     ["worker", "__init__", "__main__"],
 ]

@@ -6,9 +6,9 @@ import pytest
 import window
 from support import call, executable, write_files
 
+from witness.api_record.masks import EVERY
 from witness.guides.guide import find_guide
 from witness.guides.snippets import all_snippets
-from witness.lint.masks import EVERY
 
 pytestmark = pytest.mark.xdist_group("guides")
 

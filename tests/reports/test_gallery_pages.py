@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from support import witness, write_files
 
-from witness.lint import replacements
+from witness.api_record import replacements
 from witness.search.index import find
 
 pytestmark = pytest.mark.xdist_group("chromium")

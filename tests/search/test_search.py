@@ -8,7 +8,7 @@ import pytest
 from lint_support import lint, run_on
 from support import witness, witness_json
 
-from witness.lint import replacements
+from witness.api_record import replacements
 from witness.lint.rules import all_rules
 from witness.search.index import find
 

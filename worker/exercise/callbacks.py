@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 
-from ...runner.exercise.cases import Case, End, Kind, Outcome
+from ...addons.exercise.cases import Case, End, Kind, Outcome
 from .. import desktop
 from ..footprint import Footprint, Trace
 from . import editors, properties

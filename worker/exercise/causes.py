@@ -8,8 +8,8 @@ from typing import Any
 
 import bpy
 
-from ...lint import record
-from ...runner.exercise.cases import Cause
+from ...addons.exercise.cases import Cause
+from ...api_record import record
 
 _ALWAYS_WRONG = re.compile(
     "|".join(

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ...runner.exercise.cases import Case, Cause, End, Fault, Kind, Outcome
+from ...addons.exercise.cases import Case, Cause, End, Fault, Kind, Outcome
 from ..footprint import Footprint, callable_name
 from . import editors, properties
 from .items import Item

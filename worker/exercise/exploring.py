@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import bpy
 
-from ...runner.exercise.cases import Case, End, Kind, Outcome
+from ...addons.exercise.cases import Case, End, Kind, Outcome
 from . import editors
 from .callbacks import ONCE
 from .drawing import UNFOLDED

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from ...runner.exercise.cases import Case, Kind, Outcome
+from ...addons.exercise.cases import Case, Kind, Outcome
 
 
 @dataclass

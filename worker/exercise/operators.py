@@ -7,9 +7,9 @@ from typing import Any
 
 import bpy
 
+from ...addons.exercise.cases import Case, End, Kind, Outcome
+from ...addons.exercise.plan import Plan
 from ...core.errors import UsageError
-from ...runner.exercise.cases import Case, End, Kind, Outcome
-from ...runner.exercise.plan import Plan
 from .. import footprint
 from . import callbacks, changes, editors, properties
 from .files import Files, reads_a_file

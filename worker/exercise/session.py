@@ -8,10 +8,10 @@ from pathlib import Path
 
 import bpy
 
+from ...addons.exercise.cases import Case, Cause, End, Kind, Outcome
+from ...addons.exercise.journal import Journal
+from ...addons.exercise.plan import Plan
 from ...core.errors import UsageError
-from ...runner.exercise.cases import Case, Cause, End, Kind, Outcome
-from ...runner.exercise.journal import Journal
-from ...runner.exercise.plan import Plan
 from .. import footprint
 from . import callbacks, drawing, editors, properties
 from .files import Files

@@ -12,11 +12,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from ...addons.exercise.cases import Cause, Fault, Outcome
+from ...addons.exercise.journal import Journal
 from ...core.errors import one_line
 from ...core.paths import PACKAGE_ROOT
 from ...core.tracebacks import explain
-from ...runner.exercise.cases import Cause, Fault, Outcome
-from ...runner.exercise.journal import Journal
 from .. import addons, footprint, streams
 from .causes import Causes
 from .guard import Guard, Stopped

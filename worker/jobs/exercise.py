@@ -4,9 +4,9 @@ import faulthandler
 from pathlib import Path
 from typing import Any
 
-from ...runner.addon_source import AddonSource
-from ...runner.exercise.cases import Case
-from ...runner.exercise.plan import Plan
+from ...addons.exercise.cases import Case
+from ...addons.exercise.plan import Plan
+from ...addons.source import AddonSource
 from ...runner.protocol import DEFAULT_TIMEOUT
 from .. import addons, desktop, footprint
 from ..exercise.exploring import Explorer

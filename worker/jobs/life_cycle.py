@@ -10,11 +10,11 @@ from typing import Any
 
 import bpy
 
+from ...addons import platform_rules, wheel_coverage
+from ...addons.source import AddonSource
 from ...core.errors import Skip, UsageError
 from ...core.results import Result, Status
 from ...core.tracebacks import explain
-from ...runner import platform_rules, wheel_coverage
-from ...runner.addon_source import AddonSource
 from ...runner.steps import StepWriter
 from .. import addons, desktop, footprint
 from ..exercise.operators import operator_function, own_operators

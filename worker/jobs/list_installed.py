@@ -10,7 +10,7 @@ from unittest import mock
 import addon_utils
 import bpy
 
-from ...installed import listing
+from ...addons.installed import listing
 
 
 def run(profile: dict[str, str]) -> list[dict[str, Any]]:

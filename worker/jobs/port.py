@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from ...lint.paths import options_for
-from ...lint.porting import port_paths
-from ...lint.rewriting import writing
+from ...port import writing
+from ...port.porting import port_paths
 
 
 def run(folder: str) -> dict[str, Any]:

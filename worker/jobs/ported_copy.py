@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ...installed import ported_copy
+from ...addons.installed import ported_copy
 
 
 def run(path: str, target: int, archive: str) -> dict[str, int]:

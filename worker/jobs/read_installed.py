@@ -4,8 +4,8 @@ import gc
 from pathlib import Path
 from typing import Any
 
-from ...installed.listing import Installed
-from ...installed.reading import Reading, read
+from ...addons.installed.listing import Installed
+from ...addons.installed.reading import Reading, read
 
 
 def run(addon: dict[str, Any], kept_in: str) -> Reading:

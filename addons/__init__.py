@@ -1,0 +1,1 @@
+"""Add-ons: their source, and checking, verifying and surveying them. Each of those gives a report."""

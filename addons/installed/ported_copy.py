@@ -1,0 +1,47 @@
+"""A ported copy of an installed add-on, as a zip that Blender installs."""
+
+import io
+import zipfile
+from pathlib import Path
+
+from ...analysis.project import absolute
+from ...core.errors import UsageError
+from ...core.folders import files_under
+from ...core.ledger import Ledger
+from ...core.paths import require_writable, write_whole
+from ...lint.options import Options
+from ...port.port import Ported
+from ...port.porting import port_paths
+from ..source import AddonSource
+
+
+def save(path: Path, target: int, archive: Path) -> Ported:
+    """The add-on itself is only read."""
+    source, ledger = AddonSource.find(path), Ledger()
+    if archive.resolve().is_relative_to(source.path):
+        raise UsageError("the copy cannot be saved inside the add-on; choose another folder")
+    require_writable(archive)
+    ported = port_paths([source.path], target, Options())
+    if not ported.files:
+        raise UsageError("nothing in it can be mended by a rewrite, so no copy was written")
+    files = [source.path]
+    if source.path.is_dir():
+        files = files_under(source.path, ledger=ledger, is_excluded=_is_left_out, hidden=True)
+    ledger.require_no_gaps()
+    if ledger.left_out:
+        raise UsageError(f"the copy would not be whole: {ledger.left_out[0]}")
+    changed = {absolute(each): data for each, data in ported.files.items()}
+    top = Path() if source.is_extension else Path(path.name)  # The name under which Blender knows it.
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as packed:
+        for file in sorted({*files, *changed}):
+            name = (top / file.relative_to(source.path)).as_posix()
+            if file in changed:
+                packed.writestr(name, changed[file])
+            else:
+                packed.write(file, name)
+    write_whole(archive, buffer.getvalue())
+    return ported
+
+
+def _is_left_out(path: Path) -> bool:
+    return path.name in ("__pycache__", ".git")

@@ -1,0 +1,128 @@
+"""Reading one add-on for every release at once. The result is kept until its files, or Witness's, change."""
+
+import contextlib
+import hashlib
+import json
+import os
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...analysis.interpreter import follow
+from ...analysis.project import Project, absolute
+from ...analysis.sources import python_files
+from ...analysis.state import Walk
+from ...analysis.trace import Trace
+from ...api_record.masks import EVERY, labels_of
+from ...core.errors import UsageError
+from ...core.ledger import Ledger
+from ...core.paths import PACKAGE_ROOT, write_whole
+from ...lint import formats
+from ...lint.findings import Finding, LintReport
+from ...lint.linter import lint_text, report_on
+from ...lint.paths import no_automatic_collection
+from ..source import MANIFEST, AddonSource
+from . import packaging
+from .buttons import Buttons
+from .enabling import Enabling, reload_branches
+from .listing import Installed
+
+Reading = dict[str, Any]  # Lint's JSON, where each finding also says what it does to the add-on.
+MOST_BYTES = 30_000_000  # Of Python. Past this, an add-on has bundled a library of a size that takes minutes.
+_NOT_FOR_USERS = {"test", "tests", "testing", "doc", "docs", "examples", "scripts", "tools", "templates"}
+
+
+class _Effect(NamedTuple):
+    """The releases on which a finding stops the add-on from being enabled, or may; and the buttons that reach it."""
+
+    stops: int = 0
+    may_stop: int = 0
+    buttons: Sequence[str] = ()
+
+
+def read(addon: Installed, kept_in: Path) -> Reading:
+    if not addon.path:
+        report = lint_text(addon.code, addon.name)
+        return _document(report, [(each, _Effect()) for each in report.findings])
+    source, ledger = AddonSource.find(Path(addon.path)), Ledger()
+    source.declaration()
+    files = python_files(source.path, ledger=ledger) if source.path.is_dir() else [source.path]
+    ledger.require_no_gaps()
+    digest, file = _digest(source, files), kept_in / f"{hashlib.sha256(os.fsencode(addon.path)).hexdigest()[:16]}.json"
+    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
+        if (kept := json.loads(file.read_bytes()))["digest"] == digest:
+            return {**kept["reading"], "cached": True}
+    with no_automatic_collection():
+        reading = _read(source, files)
+    with contextlib.suppress(OSError):
+        write_whole(file, json.dumps({"digest": digest, "reading": reading}))
+    return reading
+
+
+def _read(source: AddonSource, files: list[Path]) -> Reading:
+    root = source.path if source.path.is_dir() else None
+    names = {absolute(each): each.relative_to(root or source.path.parent).as_posix() for each in files}
+    walk = follow(Project(files, root), EVERY)
+    report = report_on(walk, dict(names.items()), EVERY)
+    traces = {name: walk.modules[path].trace for path, name in names.items()}
+    entry, buttons = root / "__init__.py" if root else source.path, Buttons(walk)
+    surely, maybe = Enabling(walk, entry), Enabling(walk, entry, every_branch=True)
+    judged = [(finding, _Effect(stops, stops)) for finding, stops in packaging.findings_of(source)]
+    for finding in report.findings:
+        trace, effect = traces[finding.path], _Effect()
+        assert trace is not None
+        is_loaded = maybe.loads(trace) or _may_be_loaded(walk, trace, finding.path)
+        if finding.severity == "error" and (not is_loaded or buttons.is_unused(trace, finding.line)):
+            finding.severity, finding.message = "warning", f"{finding.message}; the add-on seems never to run this"
+        elif finding.severity == "error" and _is_for_reloading(trace, finding.line):
+            finding.severity, finding.message = "warning", f"{finding.message}; only Reload Scripts runs this"
+        elif finding.severity == "error":
+            stops, may_stop = (each.releases_at(trace, finding.line, finding.column) for each in (surely, maybe))
+            effect = _Effect(stops & finding.mask, may_stop & finding.mask, buttons.leading_to(trace, finding.line))
+        judged.append((finding, effect))
+    return _document(report, judged)
+
+
+def _is_for_reloading(trace: Trace, line: int) -> bool:
+    statements = (each for branch in reload_branches(trace.tree).values() for each in branch)
+    return any(each.lineno <= line <= (each.end_lineno or 0) for each in statements)
+
+
+def _may_be_loaded(walk: Walk, trace: Trace, name: str) -> bool:
+    if trace.is_imported:
+        return True
+    loads_by_name = walk.project.mentions(r"import_module|__import__|iter_modules|walk_packages")
+    return loads_by_name and not trace.unreadable and _NOT_FOR_USERS.isdisjoint(name.lower().split("/"))
+
+
+def _document(report: LintReport, judged: list[tuple[Finding, _Effect]]) -> Reading:
+    report.findings = [finding for finding, _ in judged]
+    document = formats.document(report)
+    for written, (finding, effect) in zip(document["findings"], judged, strict=True):
+        written |= {"stops_enabling_on": labels_of(effect.stops), "may_stop_enabling_on": labels_of(effect.may_stop)}
+        written |= {"buttons": list(effect.buttons), "mendable": finding.change is not None}
+        written["calls"] = [each for each in written["calls"] if not os.path.isabs(each["path"])]
+    return document | {"cached": False}
+
+
+def _digest(source: AddonSource, files: list[Path]) -> str:
+    hasher = hashlib.sha256(_own_digest() + os.fsencode("\0".join(map(str, packaging.compiled_modules(source.path)))))
+    try:
+        if (size := sum(each.stat().st_size for each in files)) > MOST_BYTES:
+            raise UsageError(f"it has {size // 10**6} MB of Python, and at most {MOST_BYTES // 10**6} MB are read")
+        for path in [*files, *([source.path / MANIFEST] if source.is_extension else [])]:
+            hasher.update(os.fsencode(path) + b"\0" + path.read_bytes())
+    except OSError as error:
+        raise UsageError(f"cannot read {error.filename}: {error.strerror}") from None
+    return hasher.hexdigest()
+
+
+@cache
+def _own_digest() -> bytes:
+    files = (
+        each
+        for name in ("api_record", "analysis", "lint", "addons")
+        for each in sorted((PACKAGE_ROOT / name).rglob("*.*"))
+    )
+    return hashlib.sha256(b"".join(each.read_bytes() for each in files if each.suffix != ".pyc")).digest()

@@ -1,0 +1,93 @@
+"""The `lint` step of `check-addon`: the add-on is linted once, and each Blender's column gets its share."""
+
+import os
+import tempfile
+import time
+import zipfile
+from pathlib import Path
+
+from ..api_record.masks import EVERY, mask_for
+from ..core.errors import UsageError
+from ..core.ledger import Ledger
+from ..core.results import Result, Status
+from ..core.versions import RELEASES, parse_version
+from ..lint import baseline, formats
+from ..lint.findings import Finding, LintReport
+from ..lint.options import Options
+from ..lint.paths import lint_paths, options_for
+from .source import AddonSource
+
+
+class AddonLint:
+    def __init__(self, source: AddonSource) -> None:
+        self._source = source
+        claimed = sum(1 << RELEASES.index(each) for each in source.claimed_releases())
+        started = time.perf_counter()
+        self.ledger = Ledger()  # The files that it passed over.
+        self._report = _lint(source, claimed or EVERY, self.ledger)
+        self._seconds = round(time.perf_counter() - started, 4)
+
+    def result(self, version: str) -> Result:
+        """A column answers for its own release only."""
+        result = Result("lint", path=self._source.declared_in, line=1, seconds=self._seconds)
+        if bit := self._bit(version):
+            return self._judge(result, [each for each in self._report.findings if each.mask & bit])
+        result.status = Status.SKIP
+        result.message = self._source.why_not_for(parse_version(version)) if version else "Blender did not start"
+        return result
+
+    def other_versions(self, columns: list[str]) -> list[Result]:
+        """A row for the findings that hold only on releases which the add-on claims and no column checks, if any."""
+        checked = sum({self._bit(each) for each in columns})
+        findings = [each for each in self._report.findings if not each.mask & checked]
+        row = Result("lint-other-versions", path=self._source.declared_in, line=1)
+        return [self._judge(row, findings)] if findings else []
+
+    def _judge(self, result: Result, findings: list[Finding]) -> Result:
+        errors = [each for each in findings if each.severity == "error"]
+        result.faults = [self._line(each) for each in errors]
+        result.warnings = [self._line(each) for each in findings if each.severity == "warning"]
+        result.status = Status.FAIL if errors else Status.PASS
+        result.message = f"{formats.counted(len(errors), 'error')}. " * bool(errors) + formats.coverage(self._report)
+        if errors and not self._source.is_zip:
+            result.path, result.line = errors[0].path, errors[0].line
+        return result
+
+    def _bit(self, version: str) -> int:
+        """The known release that stands for a Blender; none for one that the add-on does not claim."""
+        try:
+            number = parse_version(version)
+        except ValueError:  # It did not start, and its column says so.
+            return 0
+        return 0 if self._source.why_not_for(number) else mask_for(number)
+
+    def _line(self, finding: Finding) -> str:
+        place = self._source.path
+        name = (
+            finding.path
+            if self._source.is_zip
+            else os.path.relpath(finding.path, place if place.is_dir() else place.parent)
+        )
+        return f"{name}:{finding.line}: {formats.headline(finding)}. {finding.replacement} [{finding.rule}]"
+
+
+def _lint(source: AddonSource, target: int, ledger: Ledger) -> LintReport:
+    if not source.is_zip:
+        options = options_for([source.path])
+        report = lint_paths([source.path], target, options, ledger=ledger)
+        if options.baseline is not None:
+            baseline.apply(report, options.baseline)
+        return report
+    with tempfile.TemporaryDirectory() as folder:
+        try:
+            with zipfile.ZipFile(source.path) as archive:
+                names = [name for name in archive.namelist() if name.lower().endswith((".py", ".toml"))]
+                archive.extractall(folder, names)
+        except (zipfile.BadZipFile, RuntimeError, OSError) as error:
+            raise UsageError(f"cannot unpack {source.path}: {error}") from None
+        # A zip seldom holds its settings, so what the project around it knows and ignores applies.
+        around = options_for([source.path])
+        report = lint_paths([Path(folder)], target, Options(ignore=around.ignore, known=around.known))
+        for finding in report.findings:
+            finding.path = Path(finding.path).relative_to(folder).as_posix()
+    return report

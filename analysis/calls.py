@@ -1,0 +1,175 @@
+"""Calls: of the script's own functions and classes, and through other modules of Python's and Blender's."""
+
+import ast
+import contextlib
+
+from ..api_record import record
+from ..api_record.masks import EVERY, mask_of
+from . import annotations, api_calls, builtins, checks, classes, containers, functions, library, lookup
+from .api_calls import Arguments
+from .definitions import Bound, Function, OwnClass, OwnInstance
+from .registry import ANY
+from .state import Walk
+from .trace import last_name
+from .values import (
+    DOUBT,
+    DOUBTFUL,
+    FOREIGN,
+    UNKNOWN,
+    Atom,
+    Choice,
+    Items,
+    Mapping,
+    Method,
+    Module,
+    Partial,
+    Value,
+    is_all,
+    is_none,
+    join,
+    only,
+    restrict,
+    sole,
+    tentative,
+    text_of,
+    verdict,
+)
+
+
+def call(walk: Walk, node: ast.Call) -> Value:
+    func = node.func
+    walk.trace.called[getattr(func, "attr", None) or getattr(func, "id", "")].append(walk.site(node))
+    builtin = builtins.BY_NAME.get(func.id) if isinstance(func, ast.Name) else None
+    if builtin is not None and walk.look_up(func.id) is None:  # type: ignore[attr-defined]
+        arguments = _arguments(walk, node)
+        if last_name(func) == "setattr" and not arguments.is_whole:
+            walk.registry.add(ANY, ANY, EVERY)
+        return builtin(walk, node, arguments) if arguments.positional or last_name(func) == "dict" else UNKNOWN
+    called = walk.evaluate(func)
+    arguments = _arguments(walk, node)
+    if isinstance(func, ast.Attribute) and (receiver := walk.trace.values.get(func.value)) is not None:
+        value = _method_of_python(walk, func, receiver, arguments)
+        if value is not None:
+            return value
+    if (called is FOREIGN or called is UNKNOWN) and (value := library.call(walk, node, arguments)) is not None:
+        return value
+    return _call_any(walk, node, called, arguments)
+
+
+def _call_any(walk: Walk, node: ast.Call, called: Value, arguments: Arguments) -> Value:
+    if len(called) == 1:
+        atom, mask = called[0]
+        value = _call(walk, node, atom, arguments, mask)
+        return value if mask == EVERY else restrict(value, mask)
+    live = walk.live
+
+    def call_one(atom: Atom, mask: int) -> Value:
+        walk.live, given = live & mask, arguments
+        if isinstance(atom, Method) and any(
+            mask & own and isinstance(other, Method) and other.name != atom.name for other, own in called
+        ):
+            # One of several, as from a table of importers: the arguments may be meant for another.
+            given = Arguments([], {}, [], False)
+        value = _call(walk, node, atom, given, mask)
+        walk.live = live
+        return value
+
+    if is_all(called, Method) and len({getattr(atom, "name", "") for atom, _ in called}) == 1:
+        return walk.each_alternative(called, call_one)
+    return join([restrict(call_one(atom, mask), mask) for atom, mask in called])
+
+
+def _arguments(walk: Walk, node: ast.Call) -> Arguments:
+    positional, keywords, spread = [], {}, []
+    is_whole = True
+    for each in node.args:
+        value = walk.evaluate(each)
+        is_whole = is_whole and each.__class__ is not ast.Starred
+        if is_whole:
+            positional.append(value)
+    for keyword in node.keywords:
+        if keyword.arg:
+            keywords[keyword.arg] = walk.evaluate(keyword.value)
+        else:
+            spread.append(walk.evaluate(keyword.value))
+    for value in spread:
+        if len(value) == 1 and isinstance(held := value[0][0], Mapping) and held.is_exact:
+            keywords |= {name: each for name, each in held.entries.items() if isinstance(name, str)}
+        else:
+            is_whole = False
+    return tuple.__new__(Arguments, (positional, keywords, spread, is_whole))  # In half the time of `Arguments()`.
+
+
+def _call(walk: Walk, node: ast.Call, atom: Atom, arguments: Arguments, on: int) -> Value:
+    if isinstance(atom, Method):
+        return api_calls.call(walk, node, atom, arguments, on)
+    if isinstance(atom, (Function, Bound)):
+        function, first = (atom.function, [atom.receiver]) if isinstance(atom, Bound) else (atom, [])
+        value = functions.call(
+            walk, node, function, first + arguments.positional, arguments.keywords, arguments.is_whole
+        )
+        _forget_changed(walk, node, arguments)
+        return value
+    if isinstance(atom, Partial):
+        spread = [only(Mapping({k: v for k, v in atom.keywords.items() if k not in arguments.keywords}))]
+        whole = atom.positional + arguments.positional, atom.keywords | arguments.keywords, spread + arguments.spread
+        return _call_any(walk, node, atom.called, Arguments(*whole, arguments.is_whole))
+    if isinstance(atom, OwnClass):
+        if isinstance(maker := classes.constructor(atom), Function):
+            given = [atom.made, *arguments.positional]
+            functions.call(walk, node, maker, given, arguments.keywords, arguments.is_whole)
+        else:
+            library.fill(walk, atom, arguments)
+        _forget_changed(walk, node, arguments)
+        return atom.made
+    if isinstance(atom, OwnInstance) and isinstance(
+        method := sole(checks.own_attribute(walk, node, atom, "__call__")), Bound
+    ):
+        return _call(walk, node, method, arguments, on)
+    if isinstance(atom, Module):
+        return annotations.instance_of(atom)
+    if is_none(atom):
+        return ((atom, 0),)
+    _forget_changed(walk, node, arguments)
+    return DOUBT if atom is DOUBTFUL else builtins.opaque(walk, arguments)
+
+
+def _forget_changed(walk: Walk, node: ast.Call, arguments: Arguments) -> None:
+    """A function may add to, or take from, a dictionary or a list that it is given."""
+    if not any(value[0][0].__class__ in (Mapping, Items) for value in (*arguments[0], *arguments[1].values())):
+        return
+    given = [*zip(node.args, arguments.positional, strict=False)]
+    given += [(each.value, arguments.keywords[each.arg]) for each in node.keywords if each.arg in arguments.keywords]
+    for written, value in given:
+        atom = value[0][0]
+        if isinstance(atom, (Mapping, Items)) and not getattr(atom, "values", ()) and isinstance(written, ast.Name):
+            walk.bind(written.id, UNKNOWN)
+
+
+def _method_of_python(walk: Walk, func: ast.Attribute, receiver: Value, arguments: Arguments) -> Value | None:
+    atom, name = sole(receiver), func.attr
+    if isinstance(atom, Method) and atom.owner.name.startswith("bpy.ops.") and name in ("poll", "get_rna_type"):
+        api_calls.check_operator(walk, func, atom.owner.name, atom.name, "operator", EVERY, name == "get_rna_type")
+        is_everywhere = record.mask_of_members(record.members(atom.owner.name, atom.name)) in (0, EVERY)
+        return UNKNOWN if name == "poll" and is_everywhere else DOUBT
+    if isinstance(atom, OwnInstance) and name == "on" and (text := text_of(arguments.get(0, ""))):
+        with contextlib.suppress(ValueError):  # A witness's own version test.
+            return verdict(mask_of(text), ~mask_of(text))
+    elif isinstance(atom, Choice) and atom.key == "engine":  # As in `engine.endswith("NEXT")`.
+        return DOUBT
+    elif is_all(receiver, Items):
+        return containers.of_items(walk, func, receiver, arguments)
+    elif is_all(receiver, Mapping):
+        return containers.of_dictionary(walk, func, receiver, arguments)
+    elif (text := text_of(receiver)) is not None:
+        value = containers.of_text(text, name, arguments)
+        return value if value is None or getattr(atom, "is_firm", True) else tentative(value)
+    elif (
+        name in ("get", "find") and lookup.tells_version(text_of(arguments.get(0, ""))) and _is_description(func.value)
+    ):
+        return DOUBT
+    return None
+
+
+def _is_description(node: ast.expr) -> bool:
+    return isinstance(node, ast.Attribute) and node.attr in ("properties", "functions", "enum_items", "parameters")

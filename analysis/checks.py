@@ -1,0 +1,313 @@
+"""Holds an attribute or an enum item against the record, and reports what a release lacks."""
+
+import ast
+from collections.abc import Callable
+
+from ..api_record import record, replacements
+from ..api_record.masks import EVERY, mask_of
+from ..api_record.record import Member
+from . import classes, hints, lookup, mentions, shapes
+from .definitions import OwnClass, OwnInstance, OwnModule
+from .state import Walk
+from .trace import Miss, last_name
+from .values import (
+    ANYTHING,
+    DOUBT,
+    DOUBTFUL,
+    FOREIGN,
+    FOREIGN_MODULE,
+    GUESSED,
+    INFERRED,
+    PROVED,
+    UNKNOWN,
+    Absent,
+    Atom,
+    Const,
+    Evidence,
+    Instance,
+    Items,
+    Module,
+    Value,
+    const,
+    is_none,
+    join,
+    many,
+    only,
+    restrict,
+)
+
+_LENIENT_GROUPS = mask_of("<5.0")
+
+
+def find(walk: Walk, atom: Atom, name: str) -> lookup.Found | None:
+    """As `lookup.attribute`, allowing for what the project has been seen to register so far."""
+    if not isinstance(atom, (Instance, Module)):
+        return None
+    found = lookup.attribute(atom, name)
+    if found is not None and found.mask != EVERY and name in walk.registry.attributes:
+        added = walk.registry.provided_on(atom.name, name, bool(found.mask)) & ~found.mask
+        if added and not found.mask:
+            return None
+        if added:
+            return found._replace(value=found.value + restrict(UNKNOWN, added), mask=found.mask | added)
+    return found
+
+
+def read_attribute(
+    walk: Walk, node: ast.AST, owner: Value, name: str, rule: str = "attribute", raises: str = ""
+) -> Value:
+    """`rule` is attribute, import or ui-name. `raises` is for a failure that is not the usual one of that rule."""
+    if len(owner) == 1 and (mask := owner[0][1]):
+        atom = owner[0][0]
+        if isinstance(atom, (Instance, Module)):
+            found = lookup.attribute(atom, name)
+            if found is not None and found.mask == EVERY:  # Nearly every use, so it takes a short way.
+                walk.note_attribute(node, name, True)
+                return found.value if mask == EVERY else restrict(found.value, mask)
+        elif not isinstance(atom, Const):
+            return restrict(own_attribute(walk, node, atom, name), mask)
+    return _read_from_any(walk, node, owner, name, rule, raises)
+
+
+def _read_from_any(walk: Walk, node: ast.AST, owner: Value, name: str, rule: str, raises: str) -> Value:
+    values = []
+    asked = present = 0
+    evidence = PROVED
+    missed: tuple[Instance | Module, lookup.Found] | None = None
+    for atom, mask in owner:
+        if isinstance(atom, Const):
+            if isinstance(atom, Absent):
+                report_absent(walk, node, owner, atom)
+            elif atom.value is not None:
+                present |= mask
+                values.append(restrict(_of_constant(walk, atom, name, mask), mask))
+            continue
+        found = find(walk, atom, name)
+        if found is None:
+            present |= mask
+            live, walk.live = walk.live, walk.live & mask
+            values.append(restrict(own_attribute(walk, node, atom, name), mask))
+            walk.live = live
+            continue
+        asked |= mask
+        present |= mask & found.mask
+        if found.mask or len(owner) == 1:
+            values.append(restrict(found.value, mask))
+        if mask & ~found.mask & walk.live:
+            evidence = max(evidence, getattr(atom, "evidence", PROVED))
+            # Of several types that lack it, the one that is meant has had it.
+            had_it = not (missed and missed[1].mask) and replacements.find(getattr(atom, "name", ""), "", name)
+            if missed is None or found.mask > missed[1].mask or had_it:
+                missed = (atom, found)  # type: ignore[assignment]
+    is_sure = bool(asked)
+    if missed is not None:
+        lacking, found = missed
+        is_sure = bool(found.mask) or not found.is_open
+        raises = raises or {"attribute": "AttributeError", "import": "ImportError"}.get(rule, "")
+        whose = lacking.detail if isinstance(lacking, Instance) and lacking.name == lookup.OPERATOR_PROPERTIES else ""
+        known = found.mask or (present & asked if not present & record.exists(lacking.name) else 0)  # In its successor.
+        miss = Miss(rule, node, whose or lacking.name, "", name, known, raises, node, 0, evidence, found.is_open)
+        walk.fail(miss, asked & ~present)
+        if not found.mask:
+            mentions.of_member(walk, name, is_followed=False)
+        elif goes_on := asked & ~present & walk.live:
+            values.append(_as_if_mended(found.value, goes_on))
+    if asked:
+        walk.note_attribute(node, name, is_sure)
+    return values[0] if len(values) == 1 else join(values)
+
+
+def _as_if_mended(value: Value, on: int) -> Value:
+    """What the code goes on with where it failed, so that a fault neither hides the next nor passes for a guard."""
+    values: list[Value] = []
+    for atom, _ in value:
+        if isinstance(atom, Instance) and (exists := record.exists(atom.name) & on):
+            values.append(((atom, exists),))
+        elif isinstance(atom, Items) or lookup.is_collection(atom):
+            items = [each for each, _ in lookup.item_of(only(atom)) if isinstance(each, Instance)]
+            values.append(restrict(many(join(((each, record.exists(each.name)),) for each in items)), on))
+    return join(values) if values else restrict(UNKNOWN, on)
+
+
+def _of_constant(walk: Walk, atom: Const, name: str, on: int) -> Value:
+    if isinstance(atom.value, tuple) and name in ("major", "minor"):  # Of `sys.version_info`.
+        return const(atom.value[name == "minor"])
+    return DOUBT if walk.live & ~on else UNKNOWN
+
+
+def owner_by_member(walk: Walk, name: str) -> Value:
+    if name not in hints.OWNERS or walk.declares(name):
+        return UNKNOWN
+    return lookup.of_type(hints.OWNERS[name], GUESSED)
+
+
+def read_unresolved(walk: Walk, node: ast.AST, name: str) -> Value:
+    """An attribute of something that could not be followed."""
+    if name in walk.methods:
+        mentions.of_member(walk, name, is_followed=False)
+    if lookup.is_pythons(name):
+        return UNKNOWN
+    trace = walk.trace
+    if walk.live:
+        trace.unresolved.add(node)
+    owner = getattr(node, "value", None)
+    if owner.__class__ is ast.Name:
+        trace.members_used[walk.scope.node, owner.id].add(name)
+    if owner is not None and not walk.catchers and record.varies(name):
+        trace.suspects.append((walk.site(node), walk.call))
+    return DOUBT if name in walk.index.version_flags else lookup.guess_member(name)
+
+
+def report_absent(walk: Walk, node: ast.AST, value: Value, absent: Absent) -> None:
+    fails = 0
+    for atom, mask in value:
+        fails |= mask if atom is absent else 0
+    for atom, mask in value:
+        fails &= ~mask if not isinstance(atom, Absent) else EVERY
+    walk.fail(absent.miss._replace(node=node, raises="AttributeError"), fails)
+
+
+def own_attribute(walk: Walk, node: ast.AST, atom: Atom, name: str) -> Value:
+    """Of anything that the record does not describe."""
+    if atom is FOREIGN_MODULE and name == "version_info" and last_name(getattr(node, "value", None)) == "sys":
+        return lookup.PYTHON_VERSION
+    if atom is DOUBTFUL or atom is FOREIGN_MODULE:
+        return DOUBT if atom is DOUBTFUL or lookup.guess(name) is DOUBT else FOREIGN
+    if isinstance(atom, OwnModule):
+        value = classes.of_module(walk, atom, name)
+    elif isinstance(atom, (OwnClass, OwnInstance)):
+        value = classes.attribute(walk, node, atom, name)
+        if value is None and isinstance(atom, OwnInstance) and atom.cls.api_base:
+            found = find(walk, lookup.of_type(atom.cls.api_base)[0][0], name)
+            value = found.value if found and found.mask == EVERY else None
+    elif isinstance(atom, Instance):
+        value = walk.registry.held_by(atom.name, name)
+    else:
+        return read_unresolved(walk, node, name) if atom is ANYTHING else UNKNOWN
+    if value is not None and value is not UNKNOWN:
+        return value
+    if name in walk.methods:
+        mentions.of_member(walk, name, is_followed=False)
+    if name in walk.index.version_flags:
+        return DOUBT
+    guessed = lookup.guess(name)
+    return UNKNOWN if isinstance(atom, Instance) and guessed is DOUBT else guessed
+
+
+def has_attribute(walk: Walk, owner: Value, name: str) -> tuple[int, int] | None:
+    """The releases on which `hasattr` is true, and those on which it is false."""
+    yes = no = either = 0
+    for atom, mask in (each for each in owner if each[1]):
+        if is_none(atom):
+            no |= mask if len(owner) > 1 else 0
+            continue
+        if (found := find(walk, atom, name)) is None or (found.is_open and not found.mask):
+            return None
+        whose = getattr(atom, "name", "")
+        if not (found.mask or replacements.find(whose, "", name) or (record.owners_of(name) and whose != "Context")):
+            return None  # The project or another add-on may have added it.
+        yes |= mask & found.mask
+        no |= mask & ~found.mask
+        has_kinds = isinstance(atom, Instance) and whose != "ObjectData"
+        if has_kinds and not mask & ~found.mask and not record.members(whose, name):
+            either |= mask  # Only some of its kinds have it, and those always did.
+    return (yes, no & ~yes | either) if yes | no else None
+
+
+def check_texts(walk: Walk, value: Value, on: int, miss_of: Callable[[str], Miss | None]) -> None:
+    """Report each text that the value may be, but not where another that it may be looks like its fallback."""
+    misses = [
+        (miss_of(atom.value) if isinstance(atom, Const) and isinstance(atom.value, str) else None, atom, mask)
+        for atom, mask in value
+    ]
+    for miss, text, mask in misses:
+        if miss is not None:
+            if not miss.known and not getattr(text, "is_firm", True):  # It may be a placeholder.
+                miss = miss._replace(evidence=max(miss.evidence, INFERRED))
+            fails = on & mask & ~miss.known
+            for other, atom, own in misses:
+                if _may_stand_in(atom, miss):
+                    fails &= ~own if other is None else ~(own & other.known)
+            walk.fail(miss, fails)
+
+
+def _may_stand_in(atom: Atom, miss: Miss) -> bool:
+    if not (miss.known and isinstance(atom, Const) and isinstance(atom.value, str)):
+        return True
+    return record.varies(atom.value) or replacements.recommends(miss.name, atom.value)
+
+
+def check_item(
+    walk: Walk, node: ast.AST, written: ast.AST | None, owner: str, key: str, value: Value, on: int, evidence: Evidence
+) -> None:
+    """An enum's item, or a set of them."""
+    if value is UNKNOWN or not (items := record.items(owner, key)):
+        return
+    takes_others = items.get(record.ANY_ITEM, 0) & on or hints.OPEN_ENUMS.fullmatch(f"{owner}.{key}")
+    is_open = evidence is GUESSED or bool(takes_others)
+    on &= record.listed_on(owner, key)
+
+    def miss_of(text: str) -> Miss | None:
+        known = items.get(text, 0)
+        if not on & ~known:
+            return None
+        raises = "ValueError" if owner in ("bpy.props", "bpy_struct", "gpu.shader") else "TypeError"
+        return Miss("enum-item", node, owner, key, text, known, raises, written, 0, evidence, is_open)
+
+    first = value[0][0]
+    for each in first.values if len(value) == 1 and isinstance(first, Items) and first.is_exact else (value,):
+        check_texts(walk, each, on & walk.live, miss_of)
+
+
+def write_attribute(walk: Walk, node: ast.Attribute, owner: Value, value: Value, written: ast.AST | None) -> None:
+    # Before 5.0 a property group takes any attribute, and forgets it.
+    is_lenient = all(lookup.is_a(atom, "PropertyGroup") for atom, _ in owner)
+    spared = walk.live & _LENIENT_GROUPS * is_lenient
+    walk.live &= ~spared
+    read_attribute(walk, node, owner, node.attr)
+    walk.live |= spared
+    walk.trace.writes[node.attr].append((walk.site(node), value))
+    forms: list[tuple[Instance, Member, int]] = []
+    for atom, mask in owner:
+        if isinstance(atom, Instance) and (found := find(walk, atom, node.attr)):
+            forms += [(atom, member, mask & member.mask) for member in found.members if mask & member.mask]
+        elif not isinstance(atom, Const):
+            return
+    # Where it may be one of several types, what is wrong for one may be right for another.
+    once = twice = 0
+    for _, mask in dict.fromkeys(each[1:] for each in forms):
+        once, twice = once | mask, twice | once & mask
+    for atom, member, mask in forms:
+        mask &= ~twice
+        if not mask or member.style:
+            continue
+        is_own_member = member.owner in record.lineage(atom.name)
+        if not is_own_member and member.name in replacements.by_name() and atom.name == "ObjectData":
+            continue  # Another type of data once had it.
+        if "r" in member.flags and member.owner != "Context":
+            miss = Miss("read-only", node, member.owner, "", member.name, 0, "AttributeError", evidence=atom.evidence)
+            if not atom.is_guess:
+                walk.fail(miss._replace(problem="is read-only"), mask)
+        elif member.type in ("enum", "flags"):
+            whose, key = (
+                atom.detail.split(" ", 1)
+                if " " in atom.detail and node.attr == "default_value"
+                else (member.owner, member.name)
+            )
+            evidence = atom.evidence if is_own_member or atom.name != "Node" else max(atom.evidence, INFERRED)
+            check_item(walk, node, written, whose, key, value, mask, evidence)
+        elif not atom.is_guess and len(value) == 1:
+            _check_shape(walk, node, atom, member, value[0][0], mask & value[0][1])
+
+
+def _check_shape(walk: Walk, node: ast.Attribute, owner: Instance, member: Member, given: Atom, on: int) -> None:
+    if not (problem := shapes.misfit(member.type, given)):
+        return
+    whose = owner.detail.replace(" ", ".", 1) if " " in owner.detail else member.owner
+    raises = shapes.raised_by(member.type, given)
+    walk.fail(
+        Miss(
+            "value-shape", node, whose, "", member.name, 0, raises, None, 0, owner.evidence, False, f"holds {problem}"
+        ),
+        on,
+    )

@@ -1,0 +1,222 @@
+"""The project's own classes and modules: defining them, and reading and writing their attributes."""
+
+import ast
+import contextlib
+
+from ..api_record.masks import EVERY, mask_of
+from . import functions, lookup, mentions, modules, registering
+from .definitions import Bound, Function, OwnClass, OwnInstance, OwnModule, Scope
+from .state import Walk
+from .trace import last_name
+from .values import (
+    DOUBT,
+    INFERRED,
+    UNKNOWN,
+    Atom,
+    Const,
+    Instance,
+    Items,
+    Mapping,
+    Value,
+    alternatives,
+    follows_version,
+    is_all,
+    is_any,
+    is_none,
+    is_version_flag,
+    join,
+    many,
+    only,
+    restrict,
+    sole,
+    tentative,
+    weakened,
+)
+
+_GETTERS = frozenset({"property", "cached_property", "classproperty"})
+_KEPT_IN_CONTAINERS = (Instance, OwnInstance, OwnClass, OwnModule, Function)
+
+
+def define(walk: Walk, node: ast.ClassDef) -> None:
+    is_guarded = functions.is_guarded(walk, node.decorator_list)
+    cls = OwnClass([alternatives(walk.evaluate(base))[0] for base in node.bases], node.name)
+    for keyword in node.keywords:
+        if isinstance(metaclass := sole(walk.evaluate(keyword.value)), OwnClass) and keyword.arg == "metaclass":
+            cls.metaclass = metaclass
+    walk.trace.values[node] = only(cls)
+    walk.note(node)
+    outer, start = walk.scope, walk.here()
+    walk.scope, walk.doubt = Scope(node, outer, {}), start.doubt or is_guarded
+    walk.live &= _needed_by(node)
+    walk.run(node.body)
+    cls.members, walk.scope = walk.scope.variables, outer
+    walk.restore(start)
+    cls.declared = [last_name(each.target) for each in node.body if isinstance(each, ast.AnnAssign)]
+    for name, value in cls.members.items():
+        for atom, _ in value:
+            if not isinstance(atom, Function) or atom.owner is not None or atom.node.name == functions.LAMBDA:
+                continue
+            if atom.trace is walk.trace and atom.node.lineno >= node.lineno:
+                atom.owner = cls
+                cls.methods.append(atom)
+                value = DOUBT if atom.tests_version and atom.size <= 2 else value
+        if is_version_flag(value, walk.live) and not lookup.is_common_name(name):
+            walk.index.version_flags.add(name)
+    _note_callbacks(walk, node, cls)
+    for each in cls.lineage[1:]:  # Of a mixin, what the other bases define counts too.
+        each.overridden.update(*(other.members for other in cls.lineage[: cls.lineage.index(each)]))
+    walk.bind(node.name, only(cls))
+    if cls.metaclass is not None and isinstance(maker := sole(_member(cls.metaclass, "__init__") or UNKNOWN), Function):
+        functions.call(walk, node, maker, [only(cls)], {}, is_whole=False)
+    registering.note_class(walk, node, cls)
+    if cls.api_base and isinstance(sole(_member(cls, "bl_idname") or UNKNOWN), Function):
+        registering.note_identifier(walk, attribute(walk, node, cls, "bl_idname"), None)
+
+
+def _note_callbacks(walk: Walk, node: ast.ClassDef, cls: OwnClass) -> None:
+    for each in node.body:
+        for keyword in getattr(getattr(each, "annotation", None), "keywords", ()):
+            if isinstance(function := sole(walk.trace.values.get(keyword.value, UNKNOWN)), Function):
+                function.property_of = function.property_of or cls
+
+
+def _needed_by(node: ast.ClassDef) -> int:
+    """A witness runs only on the releases of its `needs = Needs(">=5.0", ...)`."""
+    for each in node.body:
+        call = each.value if isinstance(each, ast.Assign) else None
+        if isinstance(call, ast.Call) and last_name(call) == "Needs" and call.args:
+            with contextlib.suppress(ValueError):
+                return mask_of(str(getattr(call.args[0], "value", "")))
+    return EVERY
+
+
+def _member(cls: OwnClass, name: str) -> Value | None:
+    for each in cls.lineage:
+        if (value := each.members.get(name)) is not None:
+            return value
+    return None
+
+
+def constructor(cls: OwnClass) -> Atom:
+    return sole(_member(cls, "__init__") or UNKNOWN)
+
+
+def attribute(walk: Walk, node: ast.AST, atom: OwnClass | OwnInstance, name: str) -> Value | None:
+    """None for a name that the project does not give it."""
+    cls = atom if isinstance(atom, OwnClass) else atom.cls
+    if atom is cls and cls.metaclass is not None and (value := _member(cls.metaclass, name)) is not None:
+        return _bound(walk, node, value, only(cls), only(cls.metaclass))
+    is_overridden = name in cls.overridden and not getattr(atom, "is_exact", False)
+    for each in cls.lineage:
+        field, member = each.fields.get(name), each.members.get(name)
+        if field is None and member is None:
+            continue
+        if field is None and member is not None and is_all(member, Function):
+            mentions.of_member(walk, name, is_followed=not is_overridden)
+            if is_overridden:
+                mentions.note(walk, member)
+                return None
+            return _bound(walk, node, member, None if atom is cls else only(atom), only(cls))
+        value = field or member or UNKNOWN
+        mentions.note(walk, value)
+        if is_overridden and not is_version_flag(value, walk.live):
+            return None
+        if field is not None or name in walk.index.stored or name in walk.index.mutated or name in each.declared:
+            value = changeable(walk, name, value, is_proved=walk.trace.index.objects_on_self[name] <= 1)
+        return None if value is UNKNOWN else value
+    return None
+
+
+def _bound(walk: Walk, node: ast.AST, member: Value, receiver: Value | None, cls: Value) -> Value:
+    values = []
+    for atom, mask in member:
+        value = only(atom)
+        if isinstance(atom, Function):
+            mentions.of_function(walk, atom, mask)
+            first = cls if "classmethod" in atom.decorators or "classproperty" in atom.decorators else receiver
+            if first is not None and not _GETTERS.isdisjoint(atom.decorators):
+                value = functions.call(walk, node, atom, [first], {})
+            elif first is not None and "staticmethod" not in atom.decorators:
+                value = only(Bound(atom, first))
+        values.append(restrict(value, mask))
+    return values[0] if len(values) == 1 else join(values)
+
+
+def inherited(walk: Walk, node: ast.Attribute) -> Value:
+    """`super().name`"""
+    method = walk.functions.get(walk.scope.node)
+    if method is not None and method.owner is not None and method.positional:
+        receiver = walk.scope.variables.get(method.positional[0], UNKNOWN)
+        for each in method.owner.lineage[1:]:
+            if (member := each.members.get(node.attr)) is not None and is_all(member, Function):
+                return _bound(walk, node, member, receiver, receiver)
+    mentions.of_member(walk, node.attr, is_followed=False)
+    return UNKNOWN
+
+
+def of_module(walk: Walk, module: OwnModule, name: str) -> Value | None:
+    value = module.scope.variables.get(name)
+    if value is None and module.path is not None and module.path.name == "__init__.py":
+        value = modules.load(walk, name, 1, module.path, is_import=False)
+    if value is None or value is UNKNOWN:
+        return None
+    mentions.note(walk, value)
+    is_changed = module.trace is not None and name in module.trace.index.outer_names
+    if is_changed or name in walk.index.stored or name in walk.index.mutated:
+        value = changeable(walk, name, value)
+    return None if value is UNKNOWN else value
+
+
+def changeable(walk: Walk, name: str, value: Value, is_proved: bool = False) -> Value:
+    """What can be relied on of a variable that other functions assign to, at times that the walk cannot know."""
+    if value is DOUBT or any(walk.live & ~mask for _, mask in value):
+        return value  # It was chosen by version.
+    if is_any(value, (Items, Mapping)):
+        return types_in(value) if name in walk.index.mutated else _tentative_items(value)
+    kept = [(atom, mask) for atom, mask in value if not isinstance(atom, Const) or _is_a_name(atom.value)]
+    if not kept:
+        return UNKNOWN
+    return tentative(tuple(kept) if is_proved else weakened(tuple(kept), INFERRED))
+
+
+def _is_a_name(literal: object) -> bool:
+    return isinstance(literal, str) and literal != ""
+
+
+def _tentative_items(value: Value) -> Value:
+    atom = sole(value)
+    is_placeholder = (isinstance(atom, Items) and not atom.values) or (isinstance(atom, Mapping) and not atom.entries)
+    return UNKNOWN if is_placeholder and getattr(atom, "is_exact", False) else value
+
+
+def types_in(container: Value) -> Value:
+    """Of a list or a dictionary that several functions fill, in any order, only the type of its items is known."""
+    if is_all(container, Mapping):
+        held = join(restrict(atom.any_value(), mask) for atom, mask in container if isinstance(atom, Mapping))
+    else:
+        held = lookup.item_of(container)
+    if not is_all(held, _KEPT_IN_CONTAINERS):
+        return UNKNOWN
+    held = weakened(held, INFERRED)
+    return only(Mapping({}, False, held)) if is_all(container, Mapping) else many(held)
+
+
+def keep_field(walk: Walk, cls: OwnClass, name: str, value: Value, stores: int) -> None:
+    """Any method may change it at any time, so a literal is kept only if no more than `stores` lines assign to it."""
+    before = cls.fields.get(name, ())
+    is_chosen = is_version_flag(value, walk.live)
+    if is_chosen and not lookup.is_common_name(name) and not isinstance(getattr(value[0][0], "value", None), str):
+        walk.index.version_flags.add(name)
+    if is_any(value, (Const, Items, Mapping)) and not follows_version(value, walk.live):
+        if is_none(sole(value)):
+            return
+        is_flag = is_any(value, Const) and not all(
+            isinstance(getattr(a, "value", ""), str) for a in alternatives(value)
+        )
+        if is_all(value, Const) and walk.live != walk.target and not walk.doubt:
+            value = restrict(value, walk.live)
+            before = before or restrict(_member(cls, name) or (), ~walk.live)
+        elif is_flag or walk.doubt or walk.trace.index.stores_on_self[name] > stores:
+            value = UNKNOWN
+    if not (is_version_flag(before or UNKNOWN, walk.target) and is_chosen is False and value is UNKNOWN):
+        cls.fields[name] = value if is_chosen and before is UNKNOWN else join((before, value))

@@ -1,0 +1,101 @@
+"""The project's own modules, classes and functions, as values."""
+
+import ast
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .values import Atom, Module, Value, only
+
+if TYPE_CHECKING:
+    from .trace import Trace
+
+FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
+_NOTHING_DECLARED: dict[str, Value] = {}
+
+
+class Scope:
+    """`variables` also holds what a test has shown of a dotted path, such as `context.object`."""
+
+    __slots__ = ("declared", "node", "outer_names", "parent", "paths", "variables")
+
+    def __init__(self, node: ast.AST, parent: "Scope | None", variables: dict[str, Value]) -> None:
+        self.node, self.parent, self.variables = node, parent, variables
+        self.outer_names: tuple[str, ...] = ()  # Declared global or nonlocal.
+        self.declared: dict[str, Value] = _NOTHING_DECLARED  # By an annotation that stands alone.
+        self.paths: dict[str, set[str]] | None = None  # The dotted paths, by their first and by their last name.
+
+
+class OwnModule(Atom):
+    """A file of the project. A folder without `__init__.py` has no trace."""
+
+    def __init__(self, path: Path | None, trace: "Trace | None") -> None:
+        self.path, self.trace = path, trace
+        self.scope = Scope(trace.tree if trace else ast.Pass(), None, {})
+        self.has_run = trace is None
+        self.is_started = trace is None
+        self.ends_on = 0  # The releases on which its import succeeds.
+        self.imports: dict[OwnModule, int] = {}  # With the releases on which it does so.
+
+
+class OwnClass(Atom):
+    """`fields` is what its methods keep on `self`. `named_on` is the releases on which some line names it."""
+
+    def __init__(self, bases: list[Atom], title: str = "") -> None:
+        self.title = title  # Not `name`, by which an atom is taken for one of the API.
+        self.members: dict[str, Value] = {}
+        self.fields: dict[str, Value] = {}
+        self.declared: list[str] = []  # The names that its body annotates.
+        self.overridden: set[str] = set()  # The names that a class derived from it defines.
+        self.methods: list[Function] = []
+        self.parents = parents = [base for base in bases if isinstance(base, OwnClass)]
+        named = [base.name for base in bases if isinstance(base, Module) and "." not in base.name]
+        self.api_base: str = next(iter(named + [each.api_base for each in parents if each.api_base]), "")
+        self.metaclass: OwnClass | None = next((each.metaclass for each in parents if each.metaclass), None)
+        self.lineage: list[OwnClass] = [self, *dict.fromkeys(each for parent in parents for each in parent.lineage)]
+        self.instance = only(OwnInstance(self, is_exact=False))
+        self.made = only(OwnInstance(self, is_exact=True))
+        self.named_on: int | None = None
+        self.registered_on = 0
+
+
+class OwnInstance(Atom):
+    """Unless `is_exact`, it may be of a derived class."""
+
+    __slots__ = ("cls", "is_exact")
+
+    def __init__(self, cls: OwnClass, is_exact: bool) -> None:
+        self.cls, self.is_exact = cls, is_exact
+
+
+class Function(Atom):
+    def __init__(self, node: FunctionNode, scope: Scope, trace: "Trace") -> None:
+        self.node, self.scope, self.trace = node, scope, trace
+        self.owner: OwnClass | None = None
+        self.property_of: OwnClass | None = None  # The class whose property has it as `update`, `get` or the like.
+        self.decorators: list[str] = []
+        self.defaults: dict[str, Value] = {}
+        self.annotations: dict[str, Value] = {}
+        self.positional = [each.arg for each in (*node.args.posonlyargs, *node.args.args)]
+        self.parameters = self.positional + [each.arg for each in node.args.kwonlyargs]
+        has_docstring = len(node.body) > 1 and isinstance(getattr(node.body[0], "value", None), ast.Constant)
+        self.size = (node.end_lineno or node.lineno) - node.body[has_docstring].lineno + 1
+        self.tests_version = False
+
+        self.defined_on = 0
+        self.named_on: int | None = None  # The releases on which some line names it, if any line does.
+        self.named_in: set[ast.AST] = set()  # The functions, classes and modules that name it.
+        self.followed_on = 0
+        self.loose_mentions = 0  # How often it was named, less how often a call of it was followed.
+        self.walks = 0
+        self.is_running = False
+        self.has_skipped_code = False  # Its arguments decided a test, so other arguments may reach more of it.
+        self.is_walked_in_general = False
+        self.arguments_seen: list[dict[str, Value]] = []
+        self.results: dict[object, tuple[Value, int]] = {}
+
+
+class Bound(Atom):
+    __slots__ = ("function", "receiver")
+
+    def __init__(self, function: Function, receiver: Value) -> None:
+        self.function, self.receiver = function, receiver

@@ -1,0 +1,230 @@
+"""The project's own functions. Each is walked where it is called, with those arguments, within an allowance."""
+
+import ast
+from typing import Any
+
+from . import annotations, lookup
+from .definitions import Function, FunctionNode, OwnInstance, Scope
+from .state import Walk
+from .trace import Call, last_name
+from .values import (
+    DOUBT,
+    DOUBTFUL,
+    INFERRED,
+    NONE,
+    UNKNOWN,
+    Const,
+    Instance,
+    Items,
+    Mapping,
+    Value,
+    follows_version,
+    is_all,
+    is_version_flag,
+    join,
+    many,
+    only,
+    restrict,
+    sole,
+    weakened,
+)
+
+LAMBDA = "<lambda>"
+_DEEPEST = 10
+_DEEPEST_VERSION_TEST = 16
+_SHORT = 12  # Lines, of a function that may be nothing but a test of the version.
+_FUEL = 60  # Lines of helpers that each call in the source may have walked again, whatever the file's allowance.
+_MOST_WALKS = 4  # For new releases alone.
+_MOST_SEEN = 8
+_FARTHEST_BROAD_CATCH = 2  # Calls. From farther up, a handler for any exception is a safety net and no version guard.
+_PLAIN_DECORATORS = {"staticmethod", "classmethod", "property", "cached_property", "cache", "lru_cache", "persistent"}
+
+
+def define(walk: Walk, node: FunctionNode) -> None:
+    scope = walk.scope
+    while isinstance(scope.node, ast.ClassDef) and scope.parent is not None:
+        scope = scope.parent
+    # The same `def` may be met again, when the function that holds it is walked again.
+    function = walk.functions.get(node)
+    if function is None:
+        function = walk.functions[node] = Function(node, scope, walk.trace)
+        walk.methods.setdefault(node.name, []).append(function)
+        function.tests_version = function.size <= _SHORT and "app.version" in walk.trace.text_of(node)
+        function.decorators = [last_name(each) for each in node.decorator_list]
+    function.scope = scope
+    function.results.clear()  # They may rest on the variables around it.
+    function.defined_on |= 0 if is_guarded(walk, node.decorator_list) or walk.doubt else walk.live
+    arguments = node.args
+    positional = [*arguments.posonlyargs, *arguments.args]
+    defaults = [*zip(reversed(positional), reversed(arguments.defaults), strict=False)]
+    defaults += [
+        (each, value) for each, value in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True) if value
+    ]
+    function.defaults = {each.arg: walk.evaluate(value) for each, value in defaults}
+    for each in (*positional, *arguments.kwonlyargs):
+        if each.annotation:
+            function.annotations[each.arg] = annotations.value_of(walk, each.annotation)
+    if node.returns:
+        function.annotations["return"] = annotations.value_of(walk, node.returns)
+    if "setter" not in function.decorators and "deleter" not in function.decorators:  # The getter keeps the name.
+        walk.bind(node.name, only(function))
+    else:
+        walk.scope.variables[f"{node.name} {function.decorators[0]}"] = only(function)
+
+
+def define_lambda(walk: Walk, node: ast.Lambda) -> Value:
+    """As the `def` that it stands for, with the variables as they are now, since it is walked later."""
+    if node not in walk.lambdas:
+        body = [ast.copy_location(ast.Return(node.body), node.body)]
+        fields: dict[str, Any] = {"name": LAMBDA, "args": node.args, "body": body, "decorator_list": []}
+        walk.lambdas[node] = ast.copy_location(ast.FunctionDef(**fields, returns=None), node)
+    outer = walk.scope
+    is_kept = isinstance(outer.node, ast.ClassDef)
+    walk.scope = outer if is_kept else Scope(outer.node, outer, outer.variables.copy() if outer.parent else {})
+    define(walk, walk.lambdas[node])
+    value, walk.scope = walk.scope.variables.pop(LAMBDA), outer
+    return value
+
+
+def is_guarded(walk: Walk, decorators: list[ast.expr]) -> bool:
+    """Such as by `@skipIf(bpy.app.version < (5, 0), ...)`."""
+    values = []
+    for each in decorators:
+        walk.evaluate(each)
+        if isinstance(each, ast.Call):
+            values += [walk.trace.values.get(argument, UNKNOWN) for argument in each.args]
+            values += [lookup.guess(last_name(each))]  # As `@only_in_version("<3.0")`.
+    return any(value[0][0] is DOUBTFUL or follows_version(value, walk.live) for value in values)
+
+
+def call(
+    walk: Walk,
+    node: ast.AST,
+    function: Function,
+    positional: list[Value],
+    keywords: dict[str, Value],
+    is_whole: bool = True,
+) -> Value:
+    """`is_whole` is false where a star hides some of the arguments."""
+    if not walk.live:
+        return function.annotations.get("return", UNKNOWN)
+    if not (function.defined_on or walk.doubt):  # Which releases have this `def` could not be worked out.
+        walk.doubt = True
+        value = call(walk, node, function, positional, keywords, is_whole)
+        walk.doubt = False
+        return value
+    function.named_in.add(walk.scope.node)
+    if not walk.doubt:
+        callees = walk.callees.setdefault(node, {})
+        callees[function] = callees.get(function, 0) | walk.live
+    arguments = function.node.args
+    given = (function.defaults if is_whole else {}) | dict(zip(function.positional, positional, strict=False))
+    variables = _bound(function, given | keywords)
+    if arguments.kwarg and (extra := {k: v for k, v in keywords.items() if k not in function.parameters}):
+        variables[arguments.kwarg.arg] = only(Mapping(extra, is_whole))
+    if arguments.vararg and is_whole and (more := positional[len(function.positional) :]):
+        variables[arguments.vararg.arg] = only(Items(tuple(more)))
+
+    outer_catchers = catchers = walk.catchers
+    if catchers:
+        catchers = tuple(e for e in catchers if not e.is_broad or walk.depth - e.depth < _FARTHEST_BROAD_CATCH)
+    key = (walk.live, walk.doubt, walk.looks_ahead, bool(walk.loops), catchers, *variables.values())
+    result = function.results.get(key)
+    if result is None:
+        if len(function.arguments_seen) < _MOST_SEEN or any(is_version_flag(v, walk.live) for v in variables.values()):
+            function.arguments_seen[_MOST_SEEN:] = [variables.copy()]
+        if not _may_walk(walk, function, variables):
+            return _usual_result(function)
+        outer, loops = walk.call, walk.loops
+        walk.loops = loops if function.trace is walk.trace else ()  # Advice on a loop belongs in the file that has it.
+        walk.call, walk.catchers = Call(walk.trace, node, walk.scope.node, outer), catchers
+        result = function.results[key] = _walk_body(walk, function, variables)
+        walk.call, walk.catchers, walk.loops = outer, outer_catchers, loops
+    function.loose_mentions -= 1
+    walk.decisions += function.has_skipped_code
+    value, walk.live = result
+    return value
+
+
+def call_from_outside(walk: Walk, function: Function, arguments: dict[str, Value]) -> Value:
+    live = walk.live
+    function.results[live] = result = _walk_body(walk, function, _bound(function, arguments))
+    return result[0]
+
+
+def _bound(function: Function, given: dict[str, Value]) -> dict[str, Value]:
+    arguments = function.node.args
+    variables = {each.arg: UNKNOWN for each in (arguments.vararg, arguments.kwarg) if each}
+    for name in function.parameters:
+        value = given.get(name, UNKNOWN)
+        atom = value[0][0]
+        if name in function.annotations and (lookup.is_unknown(value) or getattr(sole(value), "is_guess", False)):
+            stated = function.annotations[name]
+            value = value if stated is UNKNOWN else stated
+        elif len(value) == 1 and atom.__class__ is Const and atom.value.__class__ is float:
+            value = UNKNOWN  # So that calls that differ only in these are walked once.
+        variables[name] = value
+    return variables
+
+
+def _may_walk(walk: Walk, function: Function, variables: dict[str, Value]) -> bool:
+    if walk.is_first_walk:
+        walk.fuel = _FUEL
+    if function.is_running or walk.depth > (_DEEPEST_VERSION_TEST if function.size <= _SHORT else _DEEPEST):
+        return False
+    is_new = not walk.doubt and walk.live & ~function.followed_on and function.walks < _MOST_WALKS
+    if is_new or function.tests_version or (not function.walks and (not walk.doubt or function.size <= _SHORT)):
+        return True
+    if function.size <= walk.fuel:
+        walk.fuel -= function.size
+        return True
+    return not walk.doubt and function.trace.spend(function.size)
+
+
+def _usual_result(function: Function) -> Value:
+    """Of a call that is not followed."""
+    if function.tests_version:
+        return DOUBT
+    values = [value for value, _ in function.results.values()][:_MOST_SEEN]
+    is_usual = values and not function.has_skipped_code and all(each == values[0] for each in values)
+    if is_usual and (len(values) > 1 or function.is_walked_in_general) and is_all(values[0], (Instance, OwnInstance)):
+        return weakened(values[0], INFERRED)
+    return function.annotations.get("return", UNKNOWN)
+
+
+def _walk_body(walk: Walk, function: Function, variables: dict[str, Value]) -> tuple[Value, int]:
+    """What it returns, and the releases on which it does."""
+    before = (walk.scope, walk.doubt, walk.looks_ahead, walk.jumps, walk.returns, walk.yields, walk.trace)
+    live, decisions, was_first, held = walk.live, walk.decisions, walk.is_first_walk, walk.held
+    walk.scope, walk.trace = Scope(function.node, function.scope, variables), function.trace
+    walk.jumps, walk.returns, walk.yields, walk.held = [], [], [], None
+    walk.is_first_walk = not function.walks
+    function.walks += 1
+    function.followed_on |= 0 if walk.doubt else live
+    function.is_running = True
+    walk.depth += 1
+    try:
+        walk.run(function.node.body)
+    finally:
+        function.is_running = False
+    walk.depth -= 1
+    returns, yields = walk.returns + ([] if walk.has_ended else [(NONE, walk.live)]), walk.yields
+    walk.scope, walk.doubt, walk.looks_ahead, walk.jumps, walk.returns, walk.yields, walk.trace = before
+    walk.has_ended, walk.is_first_walk, walk.held = False, was_first, held
+    if walk.decisions != decisions and walk.depth and function.parameters and not function.has_skipped_code:
+        function.has_skipped_code = True
+        walk.waiting.append(function)
+
+    leaves = 0
+    for _, mask in returns:
+        leaves |= mask
+    if yields:
+        return many(join(yields)), live
+    value = join([each if mask == live else restrict(each, mask) for each, mask in returns])
+    # A decorator may give something else, but seldom another type of Blender's.
+    is_kept = _PLAIN_DECORATORS.issuperset(function.decorators) or is_all(value, Instance)
+    if lookup.is_unknown(value) or not is_kept:
+        value = function.annotations.get("return", UNKNOWN)
+    elif function.size <= _SHORT and value is not DOUBT and is_version_flag(value, live):
+        function.tests_version = True
+    return value, leaves if returns else live

@@ -1,0 +1,303 @@
+"""Statements: assignments, branches, loops and exception handlers."""
+
+import ast
+import re
+
+from . import annotations, assignments, comparisons, conditions, lookup
+from .index import words_in
+from .state import Branch, Catcher, Walk
+from .trace import last_name
+from .values import (
+    DOUBT,
+    FRACTION,
+    NONE,
+    UNKNOWN,
+    Const,
+    Instance,
+    Items,
+    Mapping,
+    Method,
+    Property,
+    Value,
+    is_all,
+    is_any,
+    is_none,
+    join,
+    sole,
+)
+
+_TELLS_OF_FAILURE = re.compile(r"""report\(.{0,9}["']ERROR|traceback\.|\.exception\(""")
+_PROBES = frozenset({"import", "types", "get_rna_type", "bl_rna"})
+_NOTHING_MUCH = (type(None), ast.Constant, ast.Set)
+_CATCHING_MANAGERS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
+
+
+def expression(walk: Walk, node: ast.Expr) -> None:
+    walk.evaluate(node.value)
+    if isinstance(node.value, ast.Call) and last_name(node.value) in ("exit", "_exit", "skipTest"):
+        func = node.value.func
+        owner = last_name(func.value) if isinstance(func, ast.Attribute) else "sys"
+        walk.has_ended = owner in ("sys", "os") or last_name(func) == "skipTest"
+
+
+def assign(walk: Walk, node: ast.Assign) -> None:
+    value = walk.evaluate(node.value)
+    for target in node.targets:
+        assignments.assign(walk, target, value, node.value)
+
+
+def annotated_assign(walk: Walk, node: ast.AnnAssign) -> None:
+    if isinstance(node.annotation, ast.Call):  # A property of a class that Blender registers.
+        declared = sole(walk.evaluate(node.annotation))
+        stated = declared.held if isinstance(declared, Property) else UNKNOWN
+    else:
+        is_local = isinstance(walk.scope.node, (ast.FunctionDef, ast.AsyncFunctionDef))
+        stated = annotations.value_of(walk, node.annotation, is_local)
+    if node.value is not None:
+        assignments.assign(walk, node.target, _the_more_exact(walk.evaluate(node.value), stated), node.value)
+    elif isinstance(node.target, ast.Name):
+        walk.bind(node.target.id, stated)
+        walk.scope.declared = {**walk.scope.declared, node.target.id: stated}
+
+
+def _the_more_exact(value: Value, stated: Value) -> Value:
+    atom = sole(value)
+    is_vague = value in (UNKNOWN, NONE, FRACTION) or (isinstance(atom, Instance) and atom.is_guess)
+    is_vague |= isinstance(atom, Items) and not atom.values
+    # `mesh: Mesh = obj.data` is more exact than what the record says.
+    is_vague |= isinstance(atom, Instance) and getattr(sole(stated), "name", "") in lookup.family(atom.name)
+    return stated if is_vague and stated is not UNKNOWN else value
+
+
+def augmented_assign(walk: Walk, node: ast.AugAssign) -> None:
+    value = walk.evaluate(node.value)
+    before = walk.evaluate(node.target)
+    if is_any(before, Mapping):
+        assignments.change(walk, node.target, assignments.updated(before, value))
+    elif is_any(before, (Const, Items)) or is_none(before[0][0]):
+        assignments.change(walk, node.target, UNKNOWN)
+
+
+def delete(walk: Walk, node: ast.Delete) -> None:
+    for target in node.targets:
+        if isinstance(target, ast.Subscript):
+            walk.evaluate(target)
+            if is_any(walk.trace.values.get(target.value, UNKNOWN), (Mapping, Items)):
+                assignments.change(walk, target.value, UNKNOWN)
+        elif isinstance(target, ast.Attribute):
+            walk.evaluate(target.value)
+
+
+def return_(walk: Walk, node: ast.Return) -> None:
+    if isinstance(node.value, (ast.Compare, ast.Call)):  # A predicate may be decided by the type of its argument.
+        value = conditions.test(walk, node.value).value
+    else:
+        value = walk.evaluate(node.value) if node.value else NONE
+    walk.returns.append((DOUBT if walk.doubt and is_all(value, Const) else value, walk.live))
+    walk.has_ended = True
+
+
+def raise_(walk: Walk, node: ast.Raise) -> None:
+    if node.exc:
+        walk.evaluate(node.exc)
+    walk.has_ended = True
+
+
+def declare_outer(walk: Walk, node: ast.Global | ast.Nonlocal) -> None:
+    walk.scope.outer_names += tuple(node.names)
+
+
+def assert_(walk: Walk, node: ast.Assert) -> None:
+    outcome = conditions.test(walk, node.test)
+    if outcome.known is None:
+        conditions.assume(walk, walk.here(), outcome, True)
+    elif isinstance(node.test, ast.Constant):
+        walk.has_ended = not outcome.known
+
+
+def if_(walk: Walk, node: ast.If) -> None:
+    first = walk.here()
+    ends: list[Branch] = []
+    while True:  # A long chain of `elif` is a deep tree, so it is walked in a loop.
+        outcome = conditions.test(walk, node.test)
+        if outcome.known:
+            walk.skip(node.orelse)
+            rest = node.body
+            break
+        if outcome.known is None:
+            start = walk.here()
+            first = first if ends else start
+            conditions.assume(walk, start, outcome, True, is_fallback=True)
+            was, walk.is_for_typing = walk.is_for_typing, walk.is_for_typing or last_name(node.test) == "TYPE_CHECKING"
+            walk.run(node.body)
+            walk.is_for_typing = was
+            ends.append(_end_of(walk, start))
+            # What follows a bare way out, as in `if new and not ready: return`, is the main road and no fallback.
+            is_way_out = len(node.body) == 1 and isinstance(getattr(node.body[0], "value", None), _NOTHING_MUCH)
+            conditions.assume(walk, start, outcome, False, is_fallback=bool(node.orelse) or not is_way_out)
+        else:
+            walk.skip(node.body)
+        rest = node.orelse
+        if len(rest) != 1 or not isinstance(rest[0], ast.If):
+            break
+        node = rest[0]
+    walk.run(rest)
+    if ends:
+        walk.merge(first, [*ends, _end_of(walk, first)])
+
+
+def _end_of(walk: Walk, start: Branch) -> Branch:
+    """A flag or a name that is chosen under a doubtful test is as doubtful as the test."""
+    if walk.doubt and not start.doubt:
+        variables = walk.scope.variables
+        for name, value in variables.items():
+            if start.variables.get(name) is not value:
+                literals = [getattr(atom, "value", None) for atom, _ in value]
+                if any(isinstance(each, bool) for each in literals):
+                    variables[name] = DOUBT
+                elif any(isinstance(each, str) for each in literals) or is_any(value, (Mapping, Method)):
+                    variables[name] = UNKNOWN
+    return walk.here()
+
+
+def match(walk: Walk, node: ast.Match) -> None:
+    """As the `if` that it stands for, where its patterns are plain values."""
+    subject = walk.evaluate(node.subject)
+    is_versioned = subject is DOUBT or comparisons.is_versioned(subject, walk.live)
+    start, ends = walk.here(), []
+    for case in node.cases:
+        walk.enter(start, start.live, is_versioned)
+        patterns = case.pattern.patterns if isinstance(case.pattern, ast.MatchOr) else [case.pattern]
+        outcome = None
+        if all(isinstance(each, ast.MatchValue) for each in patterns) and not is_versioned:
+            outcome = conditions.test(walk, _as_comparison(node.subject, case.pattern, patterns))
+            if outcome.known is False:
+                walk.skip(case.body)
+                continue
+            conditions.assume(walk, start, outcome, True)
+        elif isinstance(case.pattern, ast.MatchClass) and isinstance(node.subject, ast.Name):
+            walk.bind(node.subject.id, annotations.value_of(walk, case.pattern.cls))
+        for each in ast.walk(case.pattern):
+            if name := getattr(each, "name", None) or getattr(each, "rest", None):
+                walk.bind(name, UNKNOWN)
+        if case.guard:
+            conditions.assume(walk, walk.here(), conditions.test(walk, case.guard), True)
+        walk.run(case.body)
+        ends.append(walk.here())
+        is_default = isinstance(case.pattern, ast.MatchAs) and case.pattern.pattern is None
+        if not case.guard and (is_default or (outcome is not None and outcome.known)):
+            walk.skip(node.cases[-1].body * (case is not node.cases[-1]))
+            break
+    else:
+        ends.append(start)
+    walk.merge(start, ends)
+
+
+def _as_comparison(subject: ast.expr, whole: ast.pattern, patterns: list[ast.pattern]) -> ast.Compare:
+    group = ast.copy_location(ast.Tuple([each.value for each in patterns], ast.Load()), whole)  # type: ignore[attr-defined]
+    return ast.copy_location(ast.Compare(subject, [ast.In()], [group]), whole)
+
+
+def _exception_names(node: ast.expr | None) -> list[str]:
+    if node is None:
+        return ["BaseException"]
+    names = [last_name(each) for each in (node.elts if isinstance(node, ast.Tuple) else [node])]
+    # A name such as ERRORS stands for a tuple that may hold any of them.
+    return [
+        name if name.endswith(("Error", "Warning", "Interrupt", "Exit", "Iteration")) else "Exception" for name in names
+    ]
+
+
+def _holds(walk: Walk, handler: ast.ExceptHandler, catcher: Catcher) -> bool:
+    """Not one that raises the same again, nor one for any exception that only tells of the failure."""
+    last = handler.body[-1]
+    if isinstance(last, ast.Raise):
+        return last.exc is not None and not catcher.is_broad
+    result = getattr(last, "value", None)
+    is_cancelled = isinstance(result, ast.Set) and getattr(result.elts[0], "value", None) == "CANCELLED"
+    text = walk.trace.text_of(handler.body[0], last)
+    return not (catcher.is_broad and (is_cancelled or (_TELLS_OF_FAILURE.search(text) and "bpy.ops" not in text)))
+
+
+def _may_probe_the_version(walk: Walk, node: ast.Try | ast.TryStar, catcher: Catcher) -> bool:
+    """Whether what its handler leaves behind, such as a flag, may tell which Blender this is."""
+    if not catcher.names.isdisjoint(("AttributeError", "ImportError", "ModuleNotFoundError")):
+        return True
+    words = words_in(walk.trace.text_of(node.body[0], node.body[-1]))
+    return not _PROBES.isdisjoint(words) or any("_" in each and lookup.tells_version(each) for each in words)
+
+
+def _run_tried(walk: Walk, body: list[ast.stmt]) -> dict[str, Value]:
+    """Run a block, and give what the variables may be at any point where it raises."""
+    seen = walk.scope.variables.copy()
+    for statement in body:
+        walk.run([statement])
+        if statement is body[-1] and isinstance(statement, (ast.Assign, ast.AnnAssign, ast.Import, ast.ImportFrom)):
+            return walk.scope.variables | seen  # It binds only once nothing more can raise.
+        if walk.scope.variables != seen:
+            for name, value in walk.scope.variables.items():
+                if (before := seen.get(name)) is not value:
+                    seen[name] = value if before is None else join((before, value))
+    return seen
+
+
+def try_(walk: Walk, node: ast.Try | ast.TryStar) -> None:
+    start, outer = walk.here(), walk.catchers
+    catchers = [Catcher(_exception_names(handler.type), walk.depth) for handler in node.handlers]
+    holding = [each for each, handler in zip(catchers, node.handlers, strict=True) if _holds(walk, handler, each)]
+    walk.enter(start, start.live)
+    walk.catchers = (*outer, *reversed(holding))
+    variables = _run_tried(walk, node.body)
+    walk.catchers = outer
+    tried = start._replace(variables={k: v for k, v in variables.items() if "." not in k or k in start.variables})
+    walk.run(node.orelse)
+    ends = [walk.here()]
+    for handler, catcher in zip(node.handlers, catchers, strict=True):
+        # With no failure in sight, the handler is for a version or a fault that cannot be seen from here.
+        is_for_api = any(
+            map(catcher.takes, ("AttributeError", "KeyError", "TypeError", "ModuleNotFoundError", "RuntimeError"))
+        )
+        walk.enter(tried, catcher.failed or start.live, is_for_api and not catcher.failed)
+        if handler.name:
+            walk.bind(handler.name, UNKNOWN)
+        returned = len(walk.returns)
+        walk.run(handler.body)
+        if walk.doubt and not start.doubt and not _may_probe_the_version(walk, node, catcher):
+            walk.returns[returned:] = [(UNKNOWN if each is DOUBT else each, on) for each, on in walk.returns[returned:]]
+            walk.doubt = False
+        ends.append(_end_of(walk, start))
+    walk.merge(start, ends)
+    if node.finalbody:
+        has_ended, walk.has_ended = walk.has_ended, False
+        walk.run(node.finalbody)
+        walk.has_ended |= has_ended
+
+
+def with_(walk: Walk, node: ast.With | ast.AsyncWith) -> None:
+    caught: list[str] = []
+    for item in node.items:
+        value = walk.evaluate(item.context_expr)
+        manager = last_name(item.context_expr)
+        if manager in _CATCHING_MANAGERS and isinstance(item.context_expr, ast.Call):
+            caught += [name for each in item.context_expr.args for name in _exception_names(each)]
+        elif manager == "watching":  # A gate of a witness.
+            caught.append("Exception")
+        if item.optional_vars:
+            # A generator that is used here is a context manager, and gives what it yields.
+            is_generator = isinstance(items := sole(value), Items) and not items.is_exact
+            assignments.assign(walk, item.optional_vars, lookup.item_of(value) if is_generator else UNKNOWN)
+    if not caught:
+        walk.run(node.body)
+        return
+    start, outer, catcher = walk.here(), walk.catchers, Catcher(caught, walk.depth)
+    walk.enter(start, start.live)
+    walk.catchers = (*outer, catcher)
+    walk.run(node.body)
+    walk.catchers = outer
+    walk.merge(
+        start, [walk.here(), start._replace(live=catcher.failed or start.live, doubt=start.doubt or not catcher.failed)]
+    )
+
+
+def nothing(walk: Walk, node: ast.stmt) -> None:
+    pass

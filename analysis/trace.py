@@ -1,0 +1,200 @@
+"""What following a file showed: the names that were missed, and the typed code that the rules look through."""
+
+import ast
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from ..api_record.masks import EVERY
+from ..lint.findings import Severity
+from .index import FileIndex
+from .lookup import is_a
+from .project import Project
+from .registry import Registry
+from .sources import UnreadableError
+from .values import PROVED, UNKNOWN, Atom, Evidence, Value, alternatives
+
+_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+class Call(NamedTuple):
+    """A call of one of the project's functions that the walk has followed, and the one that it was inside."""
+
+    trace: "Trace"
+    node: ast.AST
+    scope: ast.AST
+    outer: "Call | None"
+
+
+class Miss(NamedTuple):
+    """A name that the releases of `fails` lack, and those of `known` have.
+
+    It was looked for in `owner`, and there in `slot`: a property, a function, or a side of a node. `node` is where
+    Python would raise, and `written` where the name is spelled, which a fix may change.
+    """
+
+    rule: str
+    node: ast.AST
+    owner: str
+    slot: str
+    name: str
+    known: int
+    raises: str
+    written: ast.AST | None = None
+    fails: int = 0
+    evidence: Evidence = PROVED
+    is_open: bool = False  # If no release has it either, only the table of replacements can say that it is wrong.
+    problem: str = ""  # In place of "does not exist".
+    scope: ast.AST | None = None
+    call: Call | None = None
+    inside: str = ""  # The file and line where it fails, if it is reported at a call that leads there.
+    is_by_usage: bool = False  # The type is inferred from the attributes that are used on the value.
+
+
+class Site(NamedTuple):
+    """A place in the code, with the function or module and the loops that it is in, and the releases that get there."""
+
+    node: ast.AST
+    scope: ast.AST
+    loops: tuple[ast.AST, ...]
+    live: int
+    is_caught: bool
+    looks_ahead: bool = False  # Under a test that is about a Blender still to come.
+
+
+class Remark(NamedTuple):
+    """What a rule has to say. It holds on those releases of `versions` that reach the site."""
+
+    site: Site
+    message: str
+    replacement: str
+    versions: int = EVERY
+    severity: Severity | None = None  # In place of the rule's.
+
+
+class Trace:
+    """`reach` is the releases on which the file is imported. `spare_lines` is how many may be walked once more."""
+
+    def __init__(
+        self, source: str, path: Path | None, project: Project, target: int, registry: Registry, index: FileIndex
+    ) -> None:
+        self.source, self.path, self.target = source, path, target
+        self.project, self.registry, self.index = project, registry, index
+        self.lines = source.split("\n")
+        self.tree = ast.Module([], [])
+        self.unreadable: UnreadableError | None = None
+        self.too_new: UnreadableError | None = None  # Syntax that the oldest Python of the target lacks.
+        self.has_lazy_annotations = False
+        self.reach = target
+        self.is_imported = False  # Whether the add-on's `__init__.py` leads to it.
+        self.spare_lines = 0
+        self.misses: list[Miss] = []
+        self.values: dict[ast.AST | None, Value] = {}
+        self.resolved: set[ast.AST] = set()
+        self.unresolved: set[ast.AST] = set()
+        # Attributes of the API by name; calls of operators by path; other code by its class in `ast`.
+        self.attributes: dict[str, list[Site]] = defaultdict(list)
+        self.operators: dict[str, list[Site]] = defaultdict(list)
+        self.writes: dict[str, list[tuple[Site, Value]]] = defaultdict(list)  # By attribute, with what it is given.
+        self.called: dict[str, list[Site]] = defaultdict(list)  # Every call, by its last name.
+        self.loose: dict[str, list[Site]] = defaultdict(list)  # Attributes of what is unknown or foreign, by name.
+        self.sites: dict[type, list[Site]] = defaultdict(list)
+        # For a value of no known type: by function and variable the attributes that are used, and those that vary.
+        self.members_used: dict[tuple[ast.AST, str], set[str]] = defaultdict(set)
+        self.suspects: list[tuple[Site, Call | None]] = []
+        self._reads: dict[ast.AST, dict[str, list[ast.Name]]] = {}
+        self._parents: dict[ast.AST, dict[ast.AST, ast.AST]] = {}
+
+    def spend(self, lines: int) -> bool:
+        """Whether so many lines may be walked once more. The allowance keeps the cost in step with the size."""
+        if lines > self.spare_lines:
+            return False
+        self.spare_lines -= lines
+        return True
+
+    def text_of(self, first: ast.AST, last: ast.AST | None = None) -> str:
+        """The whole lines from one node to another."""
+        return "\n".join(self.lines[place_of(first)[0] - 1 : getattr(last or first, "end_lineno", None)])
+
+    def atoms(self, node: ast.AST | None) -> list[Atom]:
+        return [atom for atom, mask in self.values.get(node, UNKNOWN) if mask]
+
+    def is_a(self, node: ast.AST | None, *types: str) -> bool:
+        """Whether an expression is known to be of one of these types, and not just guessed."""
+        atoms = alternatives(self.values.get(node, UNKNOWN))
+        return all(any(is_a(atom, each) for each in types) and not atom.is_guess for atom in atoms)  # type: ignore[attr-defined]
+
+    def uses(self, name: str, *owners: str) -> Iterator[tuple[Site, ast.Attribute]]:
+        """Each use of an attribute, on one of these types if any are given."""
+        for site in self.attributes.get(name, ()):
+            assert isinstance(site.node, ast.Attribute)
+            if not owners or self.is_a(site.node.value, *owners):
+                yield site, site.node
+
+    def calls(self, *prefixes: str) -> Iterator[tuple[str, Site, ast.Call]]:
+        """Each call of an operator whose path, such as `object.join`, starts so."""
+        for path, sites in self.operators.items():
+            if path.startswith(prefixes):
+                yield from ((path, site, site.node) for site in sites if isinstance(site.node, ast.Call))
+
+    def parents(self, scope: ast.AST) -> dict[ast.AST, ast.AST]:
+        """Every node of a function or a module, but for the bodies of inner functions, with the node that holds it."""
+        if scope not in self._parents:
+            parents = self._parents[scope] = {}
+            waiting = [scope]
+            while waiting:
+                holder = waiting.pop()
+                for node in ast.iter_child_nodes(holder):
+                    parents[node] = holder
+                    if not isinstance(node, (ast.Name, ast.Constant, *_SCOPES)):
+                        waiting.append(node)
+        return self._parents[scope]
+
+    def parent(self, site: Site, node: ast.AST | None = None) -> ast.AST | None:
+        return self.parents(site.scope).get(node or site.node)
+
+    def statements_before(self, holder: ast.AST, node: ast.stmt, most: int) -> list[ast.stmt]:
+        """In the same block."""
+        for field in ("body", "orelse", "finalbody"):
+            block = getattr(holder, field, ())
+            place = bisect_left(block, place_of(node), key=place_of)
+            if place < len(block) and block[place] is node:
+                return list(block[max(place - most, 0) : place])
+        return []
+
+    def kept_as(self, site: Site, node: ast.AST) -> str | None:
+        """The variable that an expression is assigned to."""
+        holder = self.parent(site, node)
+        targets = holder.targets if isinstance(holder, ast.Assign) else [getattr(holder, "target", None)]
+        is_value = isinstance(holder, ast.Assign | ast.AnnAssign) and holder.value is node
+        return targets[0].id if is_value and len(targets) == 1 and isinstance(targets[0], ast.Name) else None
+
+    def reads(self, scope: ast.AST, variable: str) -> list[ast.Name]:
+        """Where a variable is named in a scope, in the order of the lines."""
+        if scope not in self._reads:
+            by_name = self._reads[scope] = {}
+            for node in sorted((each for each in self.parents(scope) if isinstance(each, ast.Name)), key=place_of):
+                by_name.setdefault(node.id, []).append(node)
+        return self._reads[scope].get(variable, [])
+
+
+def place_of(node: ast.AST) -> tuple[int, int]:
+    return getattr(node, "lineno", 1), getattr(node, "col_offset", 0)
+
+
+def path_of(node: ast.AST | None) -> str:
+    """`a.b.c` for just that, and nothing for any other expression."""
+    if isinstance(node, ast.NamedExpr):
+        return node.target.id
+    if isinstance(node, ast.Attribute):
+        return (start := path_of(node.value)) and f"{start}.{node.attr}"
+    return node.id if isinstance(node, ast.Name) else ""
+
+
+def last_name(node: ast.AST | None) -> str:
+    """`c` for `a.b.c`, and for `a.b.c(d)`."""
+    if isinstance(node, ast.Call):
+        node = node.func
+    return node.attr if isinstance(node, ast.Attribute) else node.id if isinstance(node, ast.Name) else ""

@@ -1,0 +1,57 @@
+"""Infers the type of a value that could not be followed from the attributes that are used on it.
+
+Only to find a name that a release has removed: from every type that fits, and while those types are still there.
+"""
+
+import ast
+from functools import cache
+
+from ..api_record import record
+from ..api_record.masks import NEWEST
+from . import lookup
+from .state import Walk
+from .tested import is_type_tested
+from .trace import Miss, Site, Trace
+from .values import INFERRED, instance
+
+_MOST_CANDIDATES = 60
+
+
+@cache
+def was_lost(name: str) -> bool:
+    """Whether a type that the newest release has once had such a member, and has it no more."""
+    return any(record.exists(owner) & NEWEST & ~_known(owner, name) for owner in record.owners_of(name))
+
+
+def _known(owner: str, name: str) -> int:
+    return record.mask_of_members(record.members(owner, name))
+
+
+def infer_misses(walk: Walk, trace: Trace) -> None:
+    for site, call in trace.suspects:
+        node = site.node
+        assert isinstance(node, ast.Attribute)
+        if node in trace.resolved or not was_lost(node.attr) or walk.declares(node.attr):
+            continue
+        owners = _candidates(walk, trace, site, node)
+        known = exists = 0
+        for owner in owners:
+            known, exists = known | _known(owner, node.attr), exists | record.exists(owner)
+        fails = site.live & exists & ~known
+        if fails and not known & NEWEST and not is_type_tested(trace, site.scope, node, node.value):
+            owner = max(owners, key=lambda each: bool(record.exists(each) & fails))
+            miss = Miss("attribute", node, owner, "", node.attr, known, "AttributeError", None, fails, INFERRED)
+            trace.misses.append(miss._replace(scope=site.scope, call=call, is_by_usage=True))
+
+
+def _candidates(walk: Walk, trace: Trace, site: Site, node: ast.Attribute) -> list[str]:
+    """The types that have all the attributes, if those are telling enough."""
+    variable = node.value.id if isinstance(node.value, ast.Name) else ""
+    others = trace.members_used.get((site.scope, variable), set()) - {node.attr} - walk.registry.attributes.keys()
+    owners = [each for each in record.owners_of(node.attr) if each[0].isupper() or each.startswith("bmesh.types.")]
+    if len(owners) > _MOST_CANDIDATES:
+        return []
+    telling = sum(1 + name.count("_") for name in others if not lookup.is_common_name(name))
+    if 2 * node.attr.count("_") + (len(node.attr) > 6) + telling < 3:
+        return []
+    return [each for each in owners if all(lookup.members_of(instance(each), name) for name in others)]

@@ -1,0 +1,1 @@
+"""What each Blender has and does, and what replaced what."""

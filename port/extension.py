@@ -1,0 +1,106 @@
+"""From a legacy add-on's `bl_info` to the manifest of an extension."""
+
+import json
+import re
+import textwrap
+import unicodedata
+from typing import Any
+
+from ..addons.source import AddonSource
+from ..core.versions import RELEASES
+
+_LONGEST = 64
+# The platform's own list. A category that is not on it is left out.
+_TAGS = [
+    "3D View",
+    "Add Curve",
+    "Add Mesh",
+    "Animation",
+    "Bake",
+    "Camera",
+    "Compositing",
+    "Development",
+    "Game Engine",
+    "Geometry Nodes",
+    "Grease Pencil",
+    "Import-Export",
+    "Lighting",
+    "Material",
+    "Modeling",
+    "Mesh",
+    "Node",
+    "Object",
+    "Paint",
+    "Pipeline",
+    "Physics",
+    "Render",
+    "Rigging",
+    "Scene",
+    "Sculpt",
+    "Sequencer",
+    "System",
+    "Text Editor",
+    "Tracking",
+    "User Interface",
+    "UV",
+]
+_LICENCE = "GPL-3.0-or-later"
+
+
+def manifest_for(source: AddonSource, target: int, entry: str) -> tuple[dict[str, Any], list[str]]:
+    """`entry` is the text of its first file. Also returns what a person should check in the manifest."""
+    info, notes = source.declaration(), []
+    stem = source.path.stem if source.path.is_file() else source.path.name
+    name = _line(info.get("name")) or stem
+    first = next(release for place, release in enumerate(RELEASES) if target >> place & 1)
+    licence = _licence(entry)
+    manifest: dict[str, Any] = {
+        "schema_version": "1.0.0",
+        "id": _identifier(stem),
+        "version": _version(info.get("version")) or "0.1.0",
+        "name": name,
+        "tagline": textwrap.shorten(_line(info.get("description")) or name, _LONGEST, placeholder="").rstrip(".,;:!? "),
+        "maintainer": _line(info.get("author")) or "Unknown",
+        "type": "add-on",
+        "blender_version_min": _version(first),
+        "license": [f"SPDX:{licence or _LICENCE}"],
+    }
+    manifest["tagline"] = manifest["tagline"] or manifest["id"][:_LONGEST]
+    if (website := _line(info.get("doc_url") or info.get("wiki_url"))).startswith(("http://", "https://")):
+        manifest["website"] = website
+    if info.get("category") in _TAGS:
+        manifest["tags"] = [info["category"]]
+    if not licence:
+        notes.append(f"The add-on's first file names no licence, so the manifest says {_LICENCE}. Check that.")
+    if not _line(info.get("author")):
+        notes.append("bl_info names no author. Put the maintainer in the manifest.")
+    notes.append("If the add-on uses files or the network, add its [permissions] to the manifest.")
+    return manifest, notes
+
+
+def as_toml(manifest: dict[str, Any]) -> bytes:
+    """JSON spells strings and lists of them as TOML does."""
+    return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in manifest.items()).encode()
+
+
+def _line(value: object) -> str:
+    text = ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value or "")
+    return " ".join("".join(each for each in text if each.isprintable() or each.isspace()).split())
+
+
+def _identifier(stem: str) -> str:
+    plain = unicodedata.normalize("NFKD", stem).encode("ascii", "ignore").decode()
+    name = re.sub(r"[\W_]+", "_", plain).strip("_")
+    return name if name.isidentifier() else f"addon_{name}".rstrip("_")
+
+
+def _version(value: object) -> str:
+    numbers = [str(int(each)) for each in re.findall(r"[0-9]+", str(value or ""))]
+    return ".".join([*numbers, "0", "0"][:3]) if numbers else ""
+
+
+def _licence(text: str) -> str:
+    if found := re.search(r"SPDX-License-Identifier:\s*([\w.+-]+)", text):
+        return found[1]
+    found = re.search(r"either[\s#]+version[\s#]+([23])[\s#]+of[\s#]+the[\s#]+License", text)
+    return f"GPL-{found[1]}.0-or-later" if found else ""

@@ -1,0 +1,179 @@
+"""The idioms that rewritten code calls, and how they and its imports get into a file."""
+
+import ast
+import re
+from collections.abc import Collection, Iterable
+from functools import cache
+from typing import NamedTuple
+
+from ..analysis.sources import Source
+from ..api_record.replacements import helper_idioms
+from ..core.paths import PACKAGE_ROOT
+from .edits import Position, Splice, spliced
+from .layout import Layout
+
+MODULE = "blender_compat"
+MARK = "Added by `witness port`"
+_ABOUT = f"{MARK}, which may add more but never changes what is here."
+HEADING = f'"""What differs between Blender versions.\n\n{_ABOUT}\n"""\n'
+_INLINE_HEADING = f"# What differs between Blender versions. {MARK}.\n"
+_IMPORTS = (ast.Import, ast.ImportFrom)
+
+
+class Definition(NamedTuple):
+    """`needs` is the other definitions that it names, and `imports` the statements that it counts on."""
+
+    source: str
+    needs: tuple[str, ...]
+    imports: frozenset[str]
+
+
+@cache
+def definitions() -> dict[str, Definition]:
+    """The functions, classes and constants of the idioms that `replacements.toml` lists under `helpers`."""
+    found = {}
+    for idiom in helper_idioms():
+        source = (PACKAGE_ROOT / "idioms" / f"{idiom}.py").read_text("utf-8")
+        source = _without_annotations(source)
+        layout = Layout(source, ast.parse(source))
+        imports, own = _imports_of(layout.tree), _definitions_of(layout.tree)
+        for name, node in own.items():
+            used = {each.id for each in ast.walk(node) if isinstance(each, ast.Name)}
+            text = "\n".join(layout.lines[_first_line(node) - 1 : node.end_lineno])
+            needs = tuple(each for each in own if each in used and each != name)
+            found[name] = Definition(text, needs, frozenset(imports[each] for each in used & imports.keys()))
+    return found
+
+
+def _without_annotations(source: str) -> str:
+    """They would only add imports to code that mostly has none."""
+    layout, cuts = Layout(source, ast.parse(source)), []
+    for node in layout.parents:
+        if isinstance(node, ast.arg) and node.annotation:
+            (line, column), end = layout.start(node), layout.end(node)
+            has_default = layout.after(node).startswith(" = ")
+            cuts.append(Splice((line, column + len(node.arg)), (end[0], end[1] + 3 * has_default), "=" * has_default))
+        elif isinstance(node, ast.AnnAssign):
+            cuts.append(Splice(layout.end(node.target), layout.end(node.annotation), ""))
+        elif isinstance(node, ast.FunctionDef) and node.returns:
+            line, column = layout.start(node.returns)
+            cuts.append(Splice((line, column - len(" -> ")), layout.end(node.returns), ""))
+    return spliced(Source(source), cuts)[0].original
+
+
+def given_to(layout: Layout) -> set[str]:
+    """The helpers that an earlier run gave this file."""
+    names = {alias.name for node in _own_imports(layout.tree) for alias in node.names}
+    return names | (_definitions_of(layout.tree).keys() if MARK in layout.source else set())
+
+
+def clashes(layout: Layout, helpers: Iterable[str]) -> bool:
+    """Whether the file uses a name of these helpers, or of what they need, for something else."""
+    return any(name in layout.bound_names and name not in given_to(layout) for name in _with_needs(helpers))
+
+
+def imported(layout: Layout, line: int, module: str, helpers: Collection[str], imports: Iterable[str]) -> list[Splice]:
+    """What lets the code from `line` on call the helpers of `module`, which is as a relative import spells it."""
+    place, statements, splices = _place_for_imports(layout, line), _lacking(layout, line, imports), []
+    if names := sorted({*helpers} - given_to(layout)):
+        earlier = (each for each in _own_imports(layout.tree) if each.lineno < line and each.names[0].name != "*")
+        if (node := next(earlier, None)) is not None:
+            splices.append(Splice(layout.end(node.names[-1]), layout.end(node.names[-1]), f", {', '.join(names)}"))
+        else:
+            statements.append(f"from {module} import {', '.join(names)}")
+    return splices + [Splice(place, place, "".join(f"{each}\n" for each in statements))] * bool(statements)
+
+
+def inlined(layout: Layout, line: int, helpers: Iterable[str], imports: Iterable[str]) -> list[Splice]:
+    """The same for a file that must hold the helpers itself."""
+    text, needed = _definitions(layout, helpers)
+    place = _place_for_imports(layout, line)
+    statements = "".join(f"{each}\n" for each in _lacking(layout, line, {*imports, *needed}))
+    if not text:
+        return [Splice(place, place, statements)] * bool(statements)
+    rest = layout.lines[place[0] - 1 :]
+    blanks = next((count for count, each in enumerate(rest) if each.strip()), 0)
+    text = _INLINE_HEADING * (MARK not in layout.source) + text + "\n" * max(2 - blanks, 0)
+    return [Splice(place, place, statements + "\n\n" * bool(statements or place[0] > 1) + text)]
+
+
+def appended(layout: Layout, helpers: Iterable[str]) -> list[Splice]:
+    """What the helper module lacks. All that it has stays as it is, since a person may have edited it."""
+    text, needed = _definitions(layout, helpers)
+    end = (len(layout.lines), len(layout.lines[-1]))
+    place = _place_for_imports(layout, end[0] + 1)
+    statements = "".join(f"{each}\n" for each in _lacking(layout, end[0] + 1, needed))
+    if statements and not _imports_of(layout.tree):
+        statements = f"\n{statements}"
+    ending = "\n" * (2 + bool(end[1])) + text if text else ""
+    if place >= end:
+        return [Splice(end, end, "\n" * bool(end[1] and statements) + statements + ending)]
+    return [Splice(place, place, statements), Splice(end, end, ending)]
+
+
+def _definitions(layout: Layout, helpers: Iterable[str]) -> tuple[str, set[str]]:
+    present = _definitions_of(layout.tree).keys() | _imports_of(layout.tree).keys()
+    wanted = [definitions()[name] for name in _with_needs(sorted({*helpers} - present)) if name not in present]
+    text = "\n\n".join(f"{each.source}\n" for each in wanted)
+    text = re.sub(r"(?m)^(    )+", lambda found: layout.indent_unit * (len(found[0]) // 4), text)
+    return text, {statement for each in wanted for statement in each.imports}
+
+
+def _with_needs(names: Iterable[str]) -> list[str]:
+    """Each after what it needs."""
+    return list(dict.fromkeys(each for name in names for each in (*_with_needs(definitions()[name].needs), name)))
+
+
+def _lacking(layout: Layout, line: int, statements: Iterable[str]) -> list[str]:
+    earlier = ast.Module([node for node in layout.tree.body if node.lineno < line], [])
+    present = set(_imports_of(earlier).values())
+    return sorted({*statements} - present, key=lambda each: (each.startswith("from ."), each == "import bpy", each))
+
+
+def _place_for_imports(layout: Layout, line: int) -> Position:
+    """After the file's first run of imports, but before the statement that holds `line`."""
+    body, found = layout.tree.body, None
+    for node in body:  # An earlier `import bpy` would send the usual test for a reload down the wrong branch.
+        if isinstance(node, ast.If) and "locals()" in layout.text(node.test) and (node.end_lineno or 0) < line:
+            return (node.end_lineno or 0) + 1, 0
+    for node in body:
+        if (node.end_lineno or 0) >= line or (found is not None and not isinstance(node, _IMPORTS)):
+            break
+        found = node if isinstance(node, _IMPORTS) else None
+    if found is not None and not layout.after(found).lstrip().startswith(";"):
+        return (found.end_lineno or 0) + 1, 0
+    if ast.get_docstring(layout.tree) is not None:
+        return (body[0].end_lineno or 0) + 1, 0
+    return _first_line(body[0]) if body else len(layout.lines), 0
+
+
+def _first_line(node: ast.stmt) -> int:
+    return min(each.lineno for each in (node, *getattr(node, "decorator_list", ())))
+
+
+def _own_imports(tree: ast.Module) -> list[ast.ImportFrom]:
+    found = (node for node in tree.body if isinstance(node, ast.ImportFrom) and node.level)
+    return [node for node in found if re.fullmatch(rf"{MODULE}(_\d+)?", node.module or "")]
+
+
+def _imports_of(tree: ast.Module) -> dict[str, str]:
+    """By each name that the top level imports, a statement for that one."""
+    found = {}
+    for node in tree.body:
+        for alias in node.names if isinstance(node, _IMPORTS) else ():
+            name = alias.asname or alias.name.partition(".")[0]
+            if isinstance(node, ast.ImportFrom):
+                found[name] = ast.unparse(ast.ImportFrom(node.module, [alias], node.level))
+            else:
+                found[name] = f"import {ast.unparse(alias) if alias.asname else name}"
+    return found
+
+
+def _definitions_of(tree: ast.Module) -> dict[str, ast.stmt]:
+    found: dict[str, ast.stmt] = {}
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            found[node.name] = node
+        elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
+            found[node.targets[0].id] = node
+    return found

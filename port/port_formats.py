@@ -1,0 +1,46 @@
+"""What `port` did and what it left, as text and as JSON."""
+
+import json
+from collections.abc import Iterator
+
+from ..api_record.masks import spans
+from ..api_record.replacements import entries
+from ..lint import formats
+from ..lint.findings import LintReport
+from ..lint.formats import counted
+from ..lint.rules import all_rules
+from .port import Ported
+
+
+def text(ported: Ported, is_written: bool) -> str:
+    """Of the warnings, which `lint` lists, only the number."""
+    lines = []
+    for findings in formats.by_cause(ported.mended):
+        first = findings[0]
+        place = f"{first.path}:{first.line}" if len(findings) == 1 else counted(len(findings), "place")
+        lines.append(f"mended: {first.subject or first.message} ({place})")
+    for findings in formats.by_cause([each for each in ported.report.findings if each.severity == "error"]):
+        lines += [*formats.cause(findings), *_example(findings[0].rule, findings[0].replacement)]
+    return formats.printed([*lines, *ported.notes, summary(ported, is_written)])
+
+
+def summary(ported: Ported, is_written: bool) -> str:
+    report, done = ported.report, formats.totals(LintReport(ported.mended))
+    verb = "Mended" if is_written else "Would mend"
+    changed = f"{counted(len(ported.files), 'file')} {'written' if is_written else 'to write'}"
+    return f"{verb} {done} for Blender {spans(report.target)}; {changed}. Left: {formats.totals(report)}."
+
+
+def _example(rule: str, advice: str) -> Iterator[str]:
+    if example := next((each.new for each in entries() if advice.endswith(each.write)), ""):
+        yield "    For example:"
+        yield from (f"      {line}" for line in example.strip().splitlines())
+    elif all_rules()[rule].good:
+        yield f"    For an example: witness lint --explain {rule}"
+
+
+def as_json(ported: Ported, is_written: bool) -> str:
+    document = formats.document(ported.report)
+    document["mended"] = formats.document(LintReport(ported.mended))["findings"]
+    document |= {"files": sorted(map(str, ported.files)), "written": is_written, "notes": ported.notes}
+    return json.dumps(document, indent=1) + "\n"

@@ -1,0 +1,130 @@
+"""Applying changes in rounds. The linter judges each, and a mended line may let it see the next mistake."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import or_
+
+from ..analysis.sources import Source
+from ..lint.findings import Finding, LintReport
+from .edits import Change, Splice, spliced
+
+_MOST_ROUNDS = 12
+Sources = dict[str, Source]  # By what findings call each file.
+Origins = dict[str, list[int]]  # For each file that changed, and by each of its lines, the line that it came from.
+Attempt = list[tuple[Finding, Change]]
+
+
+@dataclass
+class Rounds:
+    """`is_better` is asked about the findings on a change's lines, before and after it.
+
+    `support` gives what else must be written for the changes to run, by file.
+    """
+
+    sources: Sources
+    report: LintReport
+    lint: Callable[[Sources], LintReport]
+    change_of: Callable[[Finding], Change | None]
+    is_better: Callable[[list[Finding], list[Finding]], bool] = lambda before, after: True
+    support: Callable[[Sources, Attempt], dict[str, list[Splice]]] = lambda sources, attempt: {}
+    mended: list[Finding] = field(default_factory=list)
+    _origins: Origins = field(default_factory=dict)
+
+    def run(self) -> None:
+        """A round tries one change on every line at once, so the cost does not grow with the number of changes."""
+        refused: set[tuple[object, ...]] = set()
+        for _ in range(_MOST_ROUNDS):
+            attempt = _apart(
+                (each, change)
+                for each in self.report.findings
+                if each.path in self.sources and (change := self.change_of(each)) and self._key(each) not in refused
+            )
+            if not attempt:
+                return
+            while attempt:
+                sources, origins = self._applied(attempt)
+                after = self.lint(sources)
+                verdicts = self._judged(attempt, after, origins)
+                if all(verdicts):
+                    self.mended += [self.as_at_first(each) for gone in verdicts for each in gone]
+                    self._keep(sources, after, origins)
+                    break
+                refused |= {self._key(each) for (each, _), gone in zip(attempt, verdicts, strict=True) if not gone}
+                attempt = [each for each, gone in zip(attempt, verdicts, strict=True) if gone]
+
+    def as_at_first(self, finding: Finding) -> Finding:
+        """With the line that it had before any change."""
+        return replace(finding, line=_origin(self._origins, finding))
+
+    def _key(self, finding: Finding) -> tuple[object, ...]:
+        return finding.path, _origin(self._origins, finding), *_cause(finding)
+
+    def _applied(self, attempt: Attempt) -> tuple[Sources, Origins]:
+        splices = defaultdict(list, self.support(self.sources, attempt))
+        for finding, change in attempt:
+            splices[finding.path] += change.splices
+        sources, origins = dict(self.sources), {}
+        for name, own in splices.items():
+            sources[name], origins[name] = spliced(self.sources[name], own)
+        return sources, origins
+
+    def _judged(self, attempt: Attempt, after: LintReport, origins: Origins) -> list[list[Finding]]:
+        """For each change, the findings that it mended: none if it is refused."""
+        was, now = _by_line(self.report, {}), _by_line(after, origins)
+        unparsed = {each.path for each in after.findings if each.rule == "syntax"}
+        unparsed -= {each.path for each in self.report.findings if each.rule == "syntax"}
+        served = defaultdict(set)  # One change may mend findings on lines that it does not touch.
+        for each in self.report.findings:
+            served[each.path, self.change_of(each)].add(each.line)
+        verdicts = []
+        for finding, change in attempt:
+            lines = [(finding.path, line) for line in sorted(served[finding.path, change] | change.lines)]
+            old, new = ([each for line in lines for each in found[line]] for found in (was, now))
+            left, gone = Counter(map(_cause, new)), []
+            for each in sorted(old, key=lambda each: each is finding):
+                left[_cause(each)] -= 1
+                if left[_cause(each)] < 0 and self.change_of(each):
+                    gone.append(each)
+            is_safe = finding.path not in unparsed and not _breaking(new) & ~(_breaking(old) | finding.mask)
+            is_good = is_safe and any(each is finding for each in gone) and self.is_better(old, new)
+            verdicts.append(gone if is_good else [])
+        return verdicts
+
+    def _keep(self, sources: Sources, report: LintReport, origins: Origins) -> None:
+        self.sources, self.report = sources, report
+        for name, lines in origins.items():
+            earlier = self._origins.get(name)
+            self._origins[name] = [earlier[min(line, len(earlier) - 1)] for line in lines] if earlier else lines
+
+
+def _apart(candidates: Iterable[tuple[Finding, Change]]) -> Attempt:
+    """Those that share no line with an earlier one."""
+    taken: set[tuple[str, int]] = set()
+    chosen = []
+    for finding, change in candidates:
+        if taken.isdisjoint(lines := {(finding.path, line) for line in (finding.line, *change.lines)}):
+            taken |= lines
+            chosen.append((finding, change))
+    return chosen
+
+
+def _cause(finding: Finding) -> tuple[str, str]:
+    return finding.rule, finding.subject or finding.message
+
+
+def _breaking(findings: list[Finding]) -> int:
+    return reduce(or_, (each.mask for each in findings if each.severity == "error"), 0)
+
+
+def _origin(origins: Origins, finding: Finding) -> int:
+    lines = origins.get(finding.path)
+    return lines[min(finding.line, len(lines) - 1)] if lines else finding.line
+
+
+def _by_line(report: LintReport, origins: Origins) -> dict[tuple[str, int], list[Finding]]:
+    found = defaultdict(list)
+    for each in report.findings:
+        found[each.path, _origin(origins, each)].append(each)
+    return found
