@@ -8,8 +8,8 @@ from pathlib import Path
 
 from ..api_record.masks import EVERY, mask_for
 from ..core.errors import UsageError
-from ..core.ledger import Ledger
 from ..core.results import Result, Status
+from ..core.tally import Tally
 from ..core.versions import RELEASES, parse_version
 from ..lint import baseline, formats
 from ..lint.findings import Finding, LintReport
@@ -23,8 +23,8 @@ class AddonLint:
         self._source = source
         claimed = sum(1 << RELEASES.index(each) for each in source.claimed_releases())
         started = time.perf_counter()
-        self.ledger = Ledger()  # The files that it passed over.
-        self._report = _lint(source, claimed or EVERY, self.ledger)
+        self.tally = Tally()  # The files that it passed over.
+        self._report = _lint(source, claimed or EVERY, self.tally)
         self._seconds = round(time.perf_counter() - started, 4)
 
     def result(self, version: str) -> Result:
@@ -71,10 +71,10 @@ class AddonLint:
         return f"{name}:{finding.line}: {formats.headline(finding)}. {finding.replacement} [{finding.rule}]"
 
 
-def _lint(source: AddonSource, target: int, ledger: Ledger) -> LintReport:
+def _lint(source: AddonSource, target: int, tally: Tally) -> LintReport:
     if not source.is_zip:
         options = options_for([source.path])
-        report = lint_paths([source.path], target, options, ledger=ledger)
+        report = lint_paths([source.path], target, options, tally=tally)
         if options.baseline is not None:
             baseline.apply(report, options.baseline)
         return report

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..core.folders import files_under, is_environment
-from ..core.ledger import Ledger
+from ..core.tally import Tally
 
 
 class UnreadableError(Exception):
@@ -96,7 +96,7 @@ def _parse_newest(text: str) -> ast.Module:
 
 
 def python_files(
-    folder: Path, is_excluded: Callable[[Path], bool] = lambda path: False, ledger: Ledger | None = None
+    folder: Path, is_excluded: Callable[[Path], bool] = lambda path: False, tally: Tally | None = None
 ) -> list[Path]:
     """In order, leaving out hidden folders and environments."""
-    return files_under(folder, (".py",), ledger, lambda path: is_environment(path) or is_excluded(path))
+    return files_under(folder, (".py",), tally, lambda path: is_environment(path) or is_excluded(path))

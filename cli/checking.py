@@ -63,7 +63,7 @@ class Checking:
         """Check the selection, once or at every change, and return the exit code."""
 
         def check(choice: Choice) -> int:
-            return conclude(self.check(choice, requests).ledger(self._arguments.allow_empty))
+            return conclude(self.check(choice, requests).tally(self._arguments.allow_empty))
 
         if self._arguments.watch:
             watching.watch(self._invocation, self.context, self.choose, check)
@@ -87,7 +87,7 @@ class Checking:
             plan.execute(context.pool, context.conditions, on_result, arguments.shuffle)
         finally:
             report = plan.report(self._command)
-            report.gaps, report.left_out = list(context.ledger.gaps), list(context.ledger.left_out)
+            report.gaps, report.left_out = list(context.tally.gaps), list(context.tally.left_out)
             planned = {request.info.name for _, request in checks}
             if idle := [info.name for info in choice.witnesses if info.name not in planned]:
                 lack = "falsifier that applies" if self._command == "falsify" else "parameter to vary"

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..addons.source import AddonSource
 from ..core.description import WitnessInfo
 from ..core.launch import Blender
-from ..core.ledger import Ledger
+from ..core.tally import Tally
 from ..runner import blenders, catalogue, selection, settings
 from ..runner.checks import Conditions
 from ..runner.pool import Pool
@@ -23,7 +23,7 @@ class Context:
         self._invocation = invocation
         self._settings = settings.load(Path.cwd())
         self.sources: set[Path] = set()
-        self.ledger = Ledger()  # What the last selection passed over.
+        self.tally = Tally()  # What the last selection passed over.
         option = vars(arguments).get
         addon = (arguments.addon or self._settings.addon) if "addon" in arguments else None
         self.conditions = Conditions(
@@ -43,9 +43,9 @@ class Context:
 
     def select(self, patterns: Sequence[str]) -> list[WitnessInfo]:
         option = vars(self._arguments).get
-        self.ledger = Ledger()
+        self.tally = Tally()
         home = self._settings.existing_paths()
-        return selection.select(self._load, patterns, option("tag", ()), option("skip_tag", ()), home, self.ledger)
+        return selection.select(self._load, patterns, option("tag", ()), option("skip_tag", ()), home, self.tally)
 
     def repeat_options(self, blender: Blender) -> list[str]:
         """The options that a command needs in order to repeat a check on that Blender."""

@@ -14,9 +14,9 @@ from ..core.description import WitnessInfo
 from ..core.discovery import mentions_witness
 from ..core.errors import UsageError
 from ..core.launch import Blender
-from ..core.ledger import Ledger
 from ..core.paths import CATALOGUE_FOLDER
 from ..core.results import Report, Result, Status
+from ..core.tally import Tally
 from ..core.witness_sources import derives_from_witness
 from ..reports.commands import repeat_command
 from ..reports.wording import evidence, verdict
@@ -42,7 +42,7 @@ class WitnessSession:
             project.timeout or DEFAULT_TIMEOUT, str(AddonSource.find(Path(addon)).path) if addon else None
         )
         self._pool = Pool(1)
-        self._ledger = Ledger(may_be_empty=True)
+        self._tally = Tally(may_be_empty=True)
         self._warm: Blender | None = None
         self._described: dict[Path, list[WitnessInfo]] = {}
         # Now, so that a bad name is one line and a download is seen, and happens once for all of xdist's workers.
@@ -120,17 +120,17 @@ class WitnessSession:
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if report.skipped and "witness" in report.keywords:
-            self._ledger.may_be_empty = False
+            self._tally.may_be_empty = False
         elif report.when == "call" and not report.skipped:
-            self._ledger.count(report.passed)
+            self._tally.count(report.passed)
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         """pytest is green when every item skips."""
-        if self._ledger.is_empty and not session.exitstatus and not hasattr(session.config, "workerinput"):
+        if self._tally.is_empty and not session.exitstatus and not hasattr(session.config, "workerinput"):
             session.exitstatus = pytest.ExitCode.NO_TESTS_COLLECTED
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        if self._ledger.is_empty:
+        if self._tally.is_empty:
             terminalreporter.write_line("witness: every check was skipped, so nothing was checked", red=True)
 
     def pytest_unconfigure(self) -> None:

@@ -65,4 +65,4 @@ def run_on_each(
         report.interrupted = False
     finally:
         files.conclude(report, console)
-    return conclude(report.ledger())
+    return conclude(report.tally())

@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
-from .ledger import Ledger
+from .tally import Tally
 
 
 def files_under(
     folder: Path,
     suffixes: tuple[str, ...] = ("",),
-    ledger: Ledger | None = None,
+    tally: Tally | None = None,
     is_excluded: Callable[[Path], bool] = lambda path: False,
     *,
     hidden: bool = False,
@@ -18,17 +18,17 @@ def files_under(
 ) -> list[Path]:
     """The files with one of these endings, each folder's own before its subfolders'. Hidden names need `hidden`.
 
-    A folder that cannot be read is a gap in the ledger, or with `closed` is listed. A broken link with a wanted ending
+    A folder that cannot be read is a gap in the tally, or with `closed` is listed. A broken link with a wanted ending
     is listed, so that its reader reports it.
     """
-    ledger = ledger or Ledger()
+    tally = tally or Tally()
     top, found = Path(os.path.realpath(folder)), []
 
     def unreadable(error: OSError) -> None:
         if closed:
             found.append(Path(error.filename))
         else:
-            ledger.gaps.append(f"cannot read {error.filename}: {error.strerror}")
+            tally.gaps.append(f"cannot read {error.filename}: {error.strerror}")
 
     for place, folders, names in os.walk(folder, onerror=unreadable):
         inner, files = (
@@ -43,17 +43,17 @@ def files_under(
         folders[:] = [each.name for each in inner]
         for link in filter(os.path.islink, inner):
             if not Path(os.path.realpath(link)).is_relative_to(top):
-                ledger.left_out.append(f"{link} is a link to a folder elsewhere; name it to have it checked")
+                tally.left_out.append(f"{link} is a link to a folder elsewhere; name it to have it checked")
         for file in files:
             if not file.name.lower().endswith(suffixes):
                 if not file.suffix and not os.path.exists(file) and not is_excluded(file):
-                    ledger.left_out.append(f"{file} is a broken link")
+                    tally.left_out.append(f"{file} is a broken link")
             elif is_excluded(file):
                 continue
             elif os.path.isfile(file) or not os.path.exists(file):
                 found.append(file)
             else:
-                ledger.left_out.append(f"{file} is not a regular file")
+                tally.left_out.append(f"{file} is not a regular file")
     return found
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from .bounds import show
 from .description import Value
-from .ledger import FAILED, Ledger
+from .tally import FAILED, Tally
 
 SCHEMA = 1
 
@@ -122,7 +122,7 @@ class Run:
 class Report:
     """`command` says how to read it: under `falsify`, a failure at the right gate is a success.
 
-    `gaps` and `left_out` are what the command passed over, as in a `Ledger`.
+    `gaps` and `left_out` are what the command passed over, as in a `Tally`.
     """
 
     runs: list[Run] = field(default_factory=list)
@@ -136,7 +136,7 @@ class Report:
     @property
     def remarks(self) -> list[str]:
         """The notes, and what was passed over, for a page or a file."""
-        return [*self.notes, *self.ledger().passed_over()]
+        return [*self.notes, *self.tally().passed_over()]
 
     def results(self) -> Iterator[Result]:
         return (result for run in self.runs for result in run.results)
@@ -147,21 +147,21 @@ class Report:
             return Status.PASS if result.caught else Status.FAIL
         return result.status
 
-    def ledger(self, allow_empty: bool = False) -> Ledger:
-        ledger = Ledger(gaps=list(self.gaps), left_out=list(self.left_out), may_be_empty=allow_empty)
+    def tally(self, allow_empty: bool = False) -> Tally:
+        tally = Tally(gaps=list(self.gaps), left_out=list(self.left_out), may_be_empty=allow_empty)
         for result in self.results():
             if (outcome := self.outcome(result)) is not Status.SKIP:
                 gate = result.failed_gate if self.command == "run" and result.status is Status.FAIL else None
-                ledger.count(outcome is Status.PASS, gate.code if gate else FAILED)
-        if self.command == "check-addon" and not ledger.failure:
+                tally.count(outcome is Status.PASS, gate.code if gate else FAILED)
+        if self.command == "check-addon" and not tally.failure:
             # Its other steps pass on an add-on that never ran.
             enabling = [result for result in self.results() if result.witness == "enable"]
             if enabling and all(result.status is Status.SKIP for result in enabling):
-                ledger.gaps.append(f"no Blender enabled the add-on: {enabling[0].message}")
-        return ledger
+                tally.gaps.append(f"no Blender enabled the add-on: {enabling[0].message}")
+        return tally
 
     def exit_code(self, allow_empty: bool = False) -> int:
-        return self.ledger(allow_empty).exit_code()
+        return self.tally(allow_empty).exit_code()
 
     def to_json(self) -> dict[str, Any]:
         return {"schema": SCHEMA, **asdict(self)}

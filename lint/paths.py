@@ -9,7 +9,7 @@ from pathlib import Path
 from ..analysis.project import Project, absolute, root_of
 from ..analysis.sources import Source, UnreadableError, python_files, read
 from ..core.errors import UsageError
-from ..core.ledger import Ledger
+from ..core.tally import Tally
 from ..port import fixes
 from ..port.writing import written
 from .findings import LintReport
@@ -24,18 +24,18 @@ def lint_paths(
     target: int = 0,
     options: Options | None = None,
     fix: bool = False,
-    ledger: Ledger | None = None,
+    tally: Tally | None = None,
 ) -> LintReport:
     """`target` is a mask of releases; 0 takes the settings', else each file's manifest's, else every release.
 
     Without `options`, the settings nearest to the first path apply. Bad input raises UsageError, and so does a
-    folder that cannot be read or holds no Python, unless there is a `ledger` to note it in.
+    folder that cannot be read or holds no Python, unless there is a `tally` to note it in.
     """
     paths = list(paths)
     options = options or options_for(paths)
     report = LintReport(target=target or options.target)
     with no_automatic_collection():
-        for project, files, mask in projects_in(paths, target, options, ledger):
+        for project, files, mask in projects_in(paths, target, options, tally):
             if report.files:
                 gc.collect()  # What the project before it left.
             report.add(_lint_files(project, files, mask, options, fix))
@@ -43,14 +43,14 @@ def lint_paths(
 
 
 def projects_in(
-    paths: list[Path], target: int, options: Options, ledger: Ledger | None
+    paths: list[Path], target: int, options: Options, tally: Tally | None
 ) -> Iterator[tuple[Project, list[Path], int]]:
     """Each add-on, and the loose scripts as one more, with the files that were asked for and the target."""
     projects: dict[Path | None, list[Path]] = {}
     roots: dict[Path, Path | None] = {}
-    walked = ledger or Ledger()
+    walked = tally or Tally()
     found = files_in(paths, options, walked)
-    if ledger is None:
+    if tally is None:
         walked.require_no_gaps()
     for path in found:
         if path.parent not in roots:
@@ -66,7 +66,7 @@ def options_for(paths: list[Path]) -> Options:
     return load(first if os.path.isdir(first) else first.parent)
 
 
-def files_in(paths: list[Path], options: Options, ledger: Ledger) -> list[Path]:
+def files_in(paths: list[Path], options: Options, tally: Tally) -> list[Path]:
     """Each once. What `exclude` names is left out even if it is given, as a pre-commit hook gives it."""
     files: dict[str, Path] = {}
     excluded: list[Path] = []
@@ -85,17 +85,17 @@ def files_in(paths: list[Path], options: Options, ledger: Ledger) -> list[Path]:
             raise UsageError(f"cannot read {path}: permission denied")
         if is_excluded(path):
             continue
-        explained = len(excluded) + len(ledger.gaps)
-        inside = python_files(path, is_excluded, ledger) if path.is_dir() else [path]
-        if not inside and explained == len(excluded) + len(ledger.gaps):
-            ledger.gaps.append(f"no Python file is in {path}")
+        explained = len(excluded) + len(tally.gaps)
+        inside = python_files(path, is_excluded, tally) if path.is_dir() else [path]
+        if not inside and explained == len(excluded) + len(tally.gaps):
+            tally.gaps.append(f"no Python file is in {path}")
         for each in inside:
             files.setdefault(os.path.realpath(each), each)
     if excluded:
         more = f" and {len(excluded) - _EXCLUDED_SHOWN:,} more" * (len(excluded) > _EXCLUDED_SHOWN)
-        ledger.left_out.append(f"{', '.join(map(str, excluded[:_EXCLUDED_SHOWN]))}{more}, which `exclude` names")
+        tally.left_out.append(f"{', '.join(map(str, excluded[:_EXCLUDED_SHOWN]))}{more}, which `exclude` names")
     # A commit that touches only excluded files must get through the hook.
-    ledger.may_be_empty = bool(paths) and not any(path.is_dir() for path in paths)
+    tally.may_be_empty = bool(paths) and not any(path.is_dir() for path in paths)
     return list(files.values())
 
 

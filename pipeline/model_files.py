@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..core.errors import UsageError
 from ..core.folders import files_under, require_open
-from ..core.ledger import Ledger
+from ..core.tally import Tally
 from ..core.text import byte_order_mark, plain
 from . import plain_copy
 from .formats import gltf, obj, ply, stl, text, usd
@@ -60,7 +60,7 @@ class ModelFile:
     undefined_materials: tuple[str, ...] = ()
 
 
-def gather(paths: Iterable[Path], skip: Iterable[Path] = (), ledger: Ledger | None = None) -> list[Path]:
+def gather(paths: Iterable[Path], skip: Iterable[Path] = (), tally: Tally | None = None) -> list[Path]:
     """The files named, and the models under the folders named, each once. Hidden folders and `skip` are not entered.
 
     A named file is returned even if it is bad, so that it gets its own line and the rest go on. So is a folder that
@@ -73,7 +73,7 @@ def gather(paths: Iterable[Path], skip: Iterable[Path] = (), ledger: Ledger | No
     for path in named:
         inside = [path]
         if os.path.isdir(path):
-            inside = files_under(path, SUFFIXES, ledger, lambda each: os.path.realpath(each) in skipped, closed=True)
+            inside = files_under(path, SUFFIXES, tally, lambda each: os.path.realpath(each) in skipped, closed=True)
         empty += not inside
         for model in inside or [path]:
             found.setdefault(os.path.realpath(model), model)

@@ -10,7 +10,7 @@ from ..addons.source import MANIFEST, AddonSource
 from ..analysis.project import absolute
 from ..analysis.sources import Source
 from ..core.errors import UsageError
-from ..core.ledger import Ledger
+from ..core.tally import Tally
 from ..lint.findings import Finding
 from ..lint.options import Options, manifest_target
 from ..lint.paths import linter_of_text, no_automatic_collection, projects_in
@@ -18,11 +18,11 @@ from . import extension
 from .port import Ported, port_project, port_text
 
 
-def port_paths(paths: list[Path], target: int, options: Options, ledger: Ledger | None = None) -> Ported:
+def port_paths(paths: list[Path], target: int, options: Options, tally: Tally | None = None) -> Ported:
     """The arguments are those of `lint_paths`."""
     ported = Ported()
     with no_automatic_collection():
-        for project, files, mask in projects_in(paths, target, options, ledger):
+        for project, files, mask in projects_in(paths, target, options, tally):
             if ported.report.files:
                 gc.collect()  # What the project before it left.
             ported.add(port_project(project, files, mask, options.ignore))
@@ -38,22 +38,22 @@ def port_source(
         return port_text(project, source, name, lint, only)
 
 
-def port_to_extension(path: Path, target: int, options: Options, ledger: Ledger | None = None) -> Ported:
+def port_to_extension(path: Path, target: int, options: Options, tally: Tally | None = None) -> Ported:
     """A folder gets a manifest. A single file stays as it is, and gets a folder beside it."""
     source = AddonSource.find(path)
     if source.is_zip:
         raise UsageError(f"{path} is a zip; give the folder that it unpacks to")
     folder = path if path.is_dir() else path.parent
     if source.is_extension:
-        return port_paths([folder], target, options, ledger)
+        return port_paths([folder], target, options, tally)
     if source.path.is_dir():
-        return _with_manifest(source, folder, target, options, ledger)
+        return _with_manifest(source, folder, target, options, tally)
     if (folder := path.with_suffix("")).exists():
         raise UsageError(f"the extension would be the folder {folder}, which exists")
     with tempfile.TemporaryDirectory(prefix="witness-") as name:
         (staged := Path(name, folder.name)).mkdir()
         entry = shutil.copyfile(path, staged / "__init__.py")
-        ported = _with_manifest(source, staged, target, options, ledger)
+        ported = _with_manifest(source, staged, target, options, tally)
         files = {entry: entry.read_bytes()} | ported.files
     ported.files = {folder / each.relative_to(staged): data for each, data in files.items()}
     ported.mended, ported.unmoved = ([replace(e, path=str(path)) for e in f] for f in (ported.mended, ported.unmoved))
@@ -63,12 +63,12 @@ def port_to_extension(path: Path, target: int, options: Options, ledger: Ledger 
     return ported
 
 
-def _with_manifest(source: AddonSource, folder: Path, target: int, options: Options, ledger: Ledger | None) -> Ported:
+def _with_manifest(source: AddonSource, folder: Path, target: int, options: Options, tally: Tally | None) -> Ported:
     target = target or options.target or manifest_target(absolute(folder))
     manifest, notes = extension.manifest_for(source, target, (folder / "__init__.py").read_text("utf-8", "replace"))
     ported = Ported({folder / MANIFEST: extension.as_toml(manifest)}, notes=notes)
     with no_automatic_collection():
-        for project, files, _ in projects_in([folder], target, options, ledger):
+        for project, files, _ in projects_in([folder], target, options, tally):
             if project.root == absolute(folder):
                 project.manifest = manifest
             ported.add(port_project(project, files, target, (*options.ignore, "bl-info")))

@@ -63,9 +63,9 @@ class Console:
         line += f" in {time.monotonic() - self._started:.1f} s" if self._total != 0 else ""
         if report.interrupted:
             line += f"; interrupted with {self._total - self._done} to go" if self._total else "; incomplete"
-        elif (ledger := report.ledger()).is_empty:
+        elif (tally := report.tally()).is_empty:
             line += "; nothing was checked"
-        elif ledger.gaps:
+        elif tally.gaps:
             line += "; not all was checked"
         self._print(self._paint(line, Status.FAIL if report.exit_code() or report.interrupted else Status.PASS))
 

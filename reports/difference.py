@@ -7,8 +7,8 @@ from typing import Any
 
 from ..core.bounds import show
 from ..core.errors import UsageError
-from ..core.ledger import Ledger
 from ..core.results import GateResult, Report, Result, Run, Status
+from ..core.tally import Tally
 from .wording import cause, verdict
 
 # Below these a reading has only float noise to show.
@@ -38,9 +38,9 @@ def changes(first: Report, second: Report) -> list[Change]:
     return found
 
 
-def ledger(first: Report, second: Report) -> Ledger:
+def tally(first: Report, second: Report) -> Tally:
     """A check counts where the second report has a verdict on it, and the first has it too or it is broken."""
-    found = Ledger(gaps=[*second.ledger().gaps, *["the second report is incomplete"] * second.interrupted])
+    found = Tally(gaps=[*second.tally().gaps, *["the second report is incomplete"] * second.interrupted])
     for before, after in _pairs(first.runs, second.runs):
         old = {result.title: result for result in before.results}
         for new in (result for result in after.results if result.status is not Status.SKIP):

@@ -8,8 +8,8 @@ from pathlib import Path
 from ..core.description import WitnessInfo, dashed
 from ..core.errors import UsageError, suggestion
 from ..core.folders import files_under, is_environment
-from ..core.ledger import Ledger
 from ..core.paths import CATALOGUE_FOLDER
+from ..core.tally import Tally
 from .catalogue import without_duplicates
 
 Load = Callable[[Path], list[WitnessInfo]]
@@ -25,15 +25,15 @@ def select(
     tags: Sequence[str] = (),
     skip_tags: Sequence[str] = (),
     home: Sequence[Path] = (),
-    ledger: Ledger | None = None,
+    tally: Tally | None = None,
 ) -> list[WitnessInfo]:
     """The chosen witnesses, in the catalogue's order.
 
     A path chooses all that is in it, and `PATH::NAME` one of those. A name or glob is looked up in `home`,
     a project's own folders, and then in the built-in catalogue. No pattern at all chooses everything at
-    home, or with no home the catalogue. The ledger learns of the places where a chosen witness may lie unseen.
+    home, or with no home the catalogue. The tally learns of the places where a chosen witness may lie unseen.
     """
-    ledger = ledger or Ledger()
+    tally = tally or Tally()
     chosen: list[WitnessInfo] = []
     places = [list(home), [CATALOGUE_FOLDER]] if home else [[CATALOGUE_FOLDER]]
     loaded: dict[Path, list[WitnessInfo]] = {}
@@ -48,7 +48,7 @@ def select(
         matches: list[WitnessInfo] = []
         if not is_path(pattern) and set(pattern) & set("*?["):
             for source in home:
-                _walk(source, ledger)
+                _walk(source, tally)
         for sources in () if is_path(pattern) else places:
             matches = matches or [info for info in contents(sources) if fnmatch.fnmatchcase(info.name, dashed(pattern))]
         if not matches and (is_path(pattern) or (pattern and os.path.exists(pattern))):
@@ -58,9 +58,9 @@ def select(
             if not os.path.exists(path):
                 raise UsageError(f"no such file or folder: {path}")
             if not name:
-                _walk(Path(path), ledger)
+                _walk(Path(path), tally)
             if not (inside := contents([Path(path).resolve()])):
-                ledger.require_no_gaps()
+                tally.require_no_gaps()
                 raise UsageError(f"no witness in {path}")
             matches = [info for info in inside if info.problem or fnmatch.fnmatchcase(info.name, dashed(name) or "*")]
             pattern = name
@@ -70,10 +70,10 @@ def select(
         chosen += matches
     if not patterns:
         for source in home:
-            _walk(source, ledger)
+            _walk(source, tally)
         chosen = contents(places[0])
         if empty := [str(source) for source in places[0] if not loaded[source]]:
-            ledger.gaps.append(f"no witness is in {', '.join(empty)}")
+            tally.gaps.append(f"no witness is in {', '.join(empty)}")
 
     everything = [info for infos in loaded.values() for info in infos]
     known_tags = sorted({tag for info in everything for tag in info.tags})
@@ -91,6 +91,6 @@ def select(
     return selected
 
 
-def _walk(source: Path, ledger: Ledger) -> None:
+def _walk(source: Path, tally: Tally) -> None:
     if os.path.isdir(source):
-        files_under(source, (".py",), ledger, is_environment)
+        files_under(source, (".py",), tally, is_environment)

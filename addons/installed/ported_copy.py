@@ -7,8 +7,8 @@ from pathlib import Path
 from ...analysis.project import absolute
 from ...core.errors import UsageError
 from ...core.folders import files_under
-from ...core.ledger import Ledger
 from ...core.paths import require_writable, write_whole
+from ...core.tally import Tally
 from ...lint.options import Options
 from ...port.port import Ported
 from ...port.porting import port_paths
@@ -17,7 +17,7 @@ from ..source import AddonSource
 
 def save(path: Path, target: int, archive: Path) -> Ported:
     """The add-on itself is only read."""
-    source, ledger = AddonSource.find(path), Ledger()
+    source, tally = AddonSource.find(path), Tally()
     if archive.resolve().is_relative_to(source.path):
         raise UsageError("the copy cannot be saved inside the add-on; choose another folder")
     require_writable(archive)
@@ -26,10 +26,10 @@ def save(path: Path, target: int, archive: Path) -> Ported:
         raise UsageError("nothing in it can be mended by a rewrite, so no copy was written")
     files = [source.path]
     if source.path.is_dir():
-        files = files_under(source.path, ledger=ledger, is_excluded=_is_left_out, hidden=True)
-    ledger.require_no_gaps()
-    if ledger.left_out:
-        raise UsageError(f"the copy would not be whole: {ledger.left_out[0]}")
+        files = files_under(source.path, tally=tally, is_excluded=_is_left_out, hidden=True)
+    tally.require_no_gaps()
+    if tally.left_out:
+        raise UsageError(f"the copy would not be whole: {tally.left_out[0]}")
     changed = {absolute(each): data for each, data in ported.files.items()}
     top = Path() if source.is_extension else Path(path.name)  # The name under which Blender knows it.
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as packed:

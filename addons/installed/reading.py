@@ -16,8 +16,8 @@ from ...analysis.state import Walk
 from ...analysis.trace import Trace
 from ...api_record.masks import EVERY, labels_of
 from ...core.errors import UsageError
-from ...core.ledger import Ledger
 from ...core.paths import PACKAGE_ROOT, write_whole
+from ...core.tally import Tally
 from ...lint import formats
 from ...lint.findings import Finding, LintReport
 from ...lint.linter import lint_text, report_on
@@ -45,10 +45,10 @@ def read(addon: Installed, kept_in: Path) -> Reading:
     if not addon.path:
         report = lint_text(addon.code, addon.name)
         return _document(report, [(each, _Effect()) for each in report.findings])
-    source, ledger = AddonSource.find(Path(addon.path)), Ledger()
+    source, tally = AddonSource.find(Path(addon.path)), Tally()
     source.declaration()
-    files = python_files(source.path, ledger=ledger) if source.path.is_dir() else [source.path]
-    ledger.require_no_gaps()
+    files = python_files(source.path, tally=tally) if source.path.is_dir() else [source.path]
+    tally.require_no_gaps()
     digest, file = _digest(source, files), kept_in / f"{hashlib.sha256(os.fsencode(addon.path)).hexdigest()[:16]}.json"
     with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
         if (kept := json.loads(file.read_bytes()))["digest"] == digest:

@@ -8,8 +8,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ...core.errors import UsageError
-from ...core.ledger import Ledger
 from ...core.results import Status
+from ...core.tally import Tally
 from ...pipeline import model_files
 from ...pipeline.audit.checks import CHECKS
 from ...pipeline.audit.findings import OFF, Audit, AuditReport
@@ -49,8 +49,8 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     profile = load_profile(arguments.profile)
     if all(profile.severity(check) == OFF for check in CHECKS):
         raise UsageError(f"{profile.name} turns every check off, so nothing would be checked")
-    walk = Ledger()
-    paths = model_files.gather(arguments.paths, ledger=walk)
+    walk = Tally()
+    paths = model_files.gather(arguments.paths, tally=walk)
     audits: dict[Path, Audit] = {}
     inputs = list(paths)
     for path in paths:  # Before a Blender starts, so that a bad file is refused at once.
@@ -93,7 +93,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
                 outputs.write(target, _FORMATS[name](report))
         finally:
             console.finish(report, arguments.verbose)
-    return invocation.interrupt_code if report.interrupted else conclude(report.ledger())
+    return invocation.interrupt_code if report.interrupted else conclude(report.tally())
 
 
 def _audit_of(path: Path, reply: Reply) -> Audit:

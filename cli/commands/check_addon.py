@@ -66,5 +66,5 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
 
         job = Job("life_cycle", {"path": str(source.path), "platform": arguments.platform}, context.conditions.timeout)
         notes = [] if operators else [NOT_DONE]
-        report = Report(command="check-addon", notes=notes, gaps=linted.ledger.gaps, left_out=linted.ledger.left_out)
+        report = Report(command="check-addon", notes=notes, gaps=linted.tally.gaps, left_out=linted.tally.left_out)
         return stepped.run_on_each(report, job, source.path, arguments, context, files, repeat, amend, afterwards)

@@ -12,8 +12,8 @@ from ...addons.installed.verdict import Verdict
 from ...api_record.masks import LABELS
 from ...core.errors import UsageError
 from ...core.launch import Blender, running_blender
-from ...core.ledger import Ledger
 from ...core.results import Status
+from ...core.tally import Tally
 from ...lint.formats import printed
 from ...reports import github
 from ...runner import blenders
@@ -36,7 +36,7 @@ def configure(parser: Parser) -> None:
 
 
 def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
-    target, ledger = survey.release_of(arguments.target), Ledger()
+    target, tally = survey.release_of(arguments.target), Tally()
     if arguments.json is not None:
         outputs.require_target(arguments.json)
     blender = blenders.only_one(arguments.blender) if arguments.blender else blenders.resolve([])[0]
@@ -50,7 +50,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
             pool.wait([ticket])
             assert ticket.reply is not None
             verdicts.append(survey.verdict_from(addon, ticket.reply, target, version.rpartition(".")[0]))
-            ledger.count_status(verdicts[-1].status)
+            tally.count_status(verdicts[-1].status)
             print(
                 github.disarmed(printed(list(_lines(verdicts[-1], arguments.verbose)))),
                 end="",
@@ -60,13 +60,11 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     if verdicts:
         print(f"From Blender {version} to {target}: {survey.tally(verdicts)}.", file=console)
     else:
-        ledger.gaps.append(
-            f"Blender {version} ({blender}) has no add-on installed but its own; --blender names another"
-        )
+        tally.gaps.append(f"Blender {version} ({blender}) has no add-on installed but its own; --blender names another")
     if arguments.json is not None:
         document = {"schema": 1, "blender": version, "target": target, "addons": [each.to_json() for each in verdicts]}
         outputs.write(arguments.json, json.dumps(document, indent=1) + "\n")
-    return conclude(ledger)
+    return conclude(tally)
 
 
 def _installed_in(blender: Blender, pool: Pool) -> list[Installed]:

@@ -34,4 +34,4 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
             for change in sorted(group, key=lambda change: (change.kind != "broke", change.kind == "value")):
                 print(printable(f"  {change.kind:<11} {change.check}  {change.text}"))
         print(", ".join(f"{kind}: {count}" for kind, count in kinds.items()) or "Nothing changed.")
-    return conclude(difference.ledger(*reports))
+    return conclude(difference.tally(*reports))

@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     with invocation.pool(arguments.jobs) as pool:
         context = Context(arguments, invocation, pool)
         infos = context.select(arguments.patterns)
-        context.ledger.require_no_gaps()
+        context.tally.require_no_gaps()
         if problem := next((info.problem for info in infos if info.problem), None):
             raise UsageError(problem)
         names = [info.name for info in infos]
@@ -70,11 +70,11 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     print(f"{totals(evidence)} Stills: {stills.summary()}.")
     print(printable(f"Wrote {arguments.out / 'index.html'}"))
     # A failed check is shown, and fails nothing. A site that shows no check at all is of no use.
-    ledger = context.ledger
-    ledger.count(complete)
+    tally = context.tally
+    tally.count(complete)
     if not any(evidence.checked.results()):
-        ledger.gaps.append("the reports hold none of these witnesses")
-    return conclude(ledger)
+        tally.gaps.append("the reports hold none of these witnesses")
+    return conclude(tally)
 
 
 def _read(paths: Sequence[Path]) -> dict[str, Report]:

@@ -11,7 +11,7 @@ from pathlib import Path
 from ...analysis.sources import UnreadableError, decode
 from ...api_record.masks import EVERY, target_with_forecast
 from ...core.errors import UsageError
-from ...core.ledger import Ledger
+from ...core.tally import Tally
 from ...lint import baseline, formats
 from ...lint.findings import LintReport
 from ...lint.linter import unreadable
@@ -65,25 +65,25 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     is_piping = arguments.fix and STANDARD_INPUT in names
     if is_piping and (outputs.STANDARD_OUTPUT in targets.values() or arguments.format == "github"):
         raise UsageError("with --fix, standard input is written to standard output, so the report needs a file")
-    ledger = Ledger()
+    tally = Tally()
     gc.disable()
-    report = lint_paths(paths, target, options, arguments.fix, ledger)
+    report = lint_paths(paths, target, options, arguments.fix, tally)
     gc.freeze()  # The process is about to end, and collecting the syntax trees would take a tenth of its time.
     gc.enable()
     if STANDARD_INPUT in names:
         report.add(_lint_input(arguments.stdin_name, target, options, arguments.fix))
-    ledger.checked = report.files
-    if ledger.is_empty:
-        raise UsageError("; ".join(ledger.gaps or [f"no Python file is left in {', '.join(names)}", *ledger.left_out]))
+    tally.checked = report.files
+    if tally.is_empty:
+        raise UsageError("; ".join(tally.gaps or [f"no Python file is left in {', '.join(names)}", *tally.left_out]))
 
     if options.baseline is not None:
         if arguments.write_baseline:
-            ledger.require_no_gaps()  # Or what the baseline lists for an unread folder would be lost.
+            tally.require_no_gaps()  # Or what the baseline lists for an unread folder would be lost.
             outputs.write(str(options.baseline), baseline.render(report, options.baseline, paths))
         baseline.apply(report, options.baseline)
-    ledger.failure = int(bool(report.findings if arguments.strict or options.strict else report.count("error")))
+    tally.failure = int(bool(report.findings if arguments.strict or options.strict else report.count("error")))
     _write(report, targets, arguments.format, is_piping)
-    return conclude(ledger)
+    return conclude(tally)
 
 
 def _inputs_and_outputs(arguments: argparse.Namespace) -> tuple[list[str], dict[str, str]]:

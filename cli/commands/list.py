@@ -41,5 +41,5 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     for info in selected:
         if info.problem:
             print(f"witness: {printable(info.problem)}", file=sys.stderr)
-        context.ledger.count(not info.problem)
-    return conclude(context.ledger)
+        context.tally.count(not info.problem)
+    return conclude(context.tally)

@@ -9,7 +9,7 @@ from pathlib import Path
 from ...addons.source import MANIFEST, AddonSource
 from ...api_record.masks import target_with_forecast
 from ...core.errors import UsageError
-from ...core.ledger import Ledger
+from ...core.tally import Tally
 from ...lint.formats import counted
 from ...lint.options import rules_named
 from ...lint.paths import options_for
@@ -45,16 +45,16 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     paths = _paths(arguments)
     target = target_with_forecast(arguments.target) if arguments.target is not None else 0
     ignored = rules_named(arguments.ignore)
-    settings, ledger = options_for(paths), Ledger()
+    settings, tally = options_for(paths), Tally()
     settings = replace(settings, ignore=settings.ignore + ignored)
     if arguments.extension:
-        ported = port_to_extension(paths[0], target, settings, ledger)
+        ported = port_to_extension(paths[0], target, settings, tally)
     else:
-        ported = port_paths(paths, target, settings, ledger)
-    ledger.checked = ported.report.files
-    if ledger.is_empty:
-        raise UsageError("; ".join(ledger.gaps or ["no Python file is left to port", *ledger.left_out]))
-    ledger.require_no_gaps()  # Or an add-on would be ported in part.
+        ported = port_paths(paths, target, settings, tally)
+    tally.checked = ported.report.files
+    if tally.is_empty:
+        raise UsageError("; ".join(tally.gaps or ["no Python file is left to port", *tally.left_out]))
+    tally.require_no_gaps()  # Or an add-on would be ported in part.
 
     is_written = not arguments.diff and _write(ported, paths[0], arguments, invocation)
     if not is_written:
@@ -65,8 +65,8 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
         outputs.write(arguments.json, port_formats.as_json(ported, is_written))
     console = sys.stderr if arguments.diff or arguments.json == outputs.STANDARD_OUTPUT else sys.stdout
     console.write(github.disarmed(port_formats.text(ported, is_written)))
-    ledger.failure = int(bool(ported.report.count("error")) or not (is_written or arguments.diff))
-    return conclude(ledger)
+    tally.failure = int(bool(ported.report.count("error")) or not (is_written or arguments.diff))
+    return conclude(tally)
 
 
 def _paths(arguments: argparse.Namespace) -> list[Path]:

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from ...core.errors import UsageError
-from ...core.ledger import Ledger
 from ...core.paths import require_writable
 from ...core.results import Status
+from ...core.tally import Tally
 from ...pipeline import model_files
 from ...pipeline.prepare import delivery
 from ...pipeline.prepare import options as choices
@@ -109,8 +109,8 @@ class _Batch:
         self._arguments = arguments
         # An earlier run's results are not taken for inputs when --out lies in the folder that is searched.
         earlier = [each for each in arguments.out.glob("*/") if delivery.earlier_files(each)]
-        self._ledger = Ledger()
-        self._paths = model_files.gather(arguments.paths, earlier, self._ledger)
+        self._tally = Tally()
+        self._paths = model_files.gather(arguments.paths, earlier, self._tally)
         self._inputs = list(self._paths)
         self._results: dict[Path, dict[str, Any]] = {}
         self._pictures: dict[str, dict[str, str]] = {}
@@ -165,8 +165,8 @@ class _Batch:
         if len(self._paths) > 1:
             print(prepare_console.summary(statuses), file=self._console)
         for status in statuses:
-            self._ledger.count_status(status)
-        return conclude(self._ledger)
+            self._tally.count_status(status)
+        return conclude(self._tally)
 
     def _refuse(self, path: Path, error: UsageError) -> None:
         self._results[path] = {"path": str(path), "status": "error", "message": str(error)}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...core.errors import UsageError
 from ...core.folders import files_under
-from ...core.ledger import FAILED, Ledger
+from ...core.tally import FAILED, Tally
 from ...reports import json_report
 from ...reports.console import Console
 from ...runner import shards
@@ -20,20 +20,20 @@ def configure(parser: Parser) -> None:
 
 
 def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
-    walk = Ledger()
+    walk = Tally()
     paths = {path.resolve(): path for given in arguments.files for path in _reports_at(given, walk)}.values()
     files = outputs.Outputs(arguments, paths)
     report = shards.merge({str(path): json_report.read(path) for path in paths})
     report.gaps += walk.gaps
     report.left_out += walk.left_out
     files.conclude(report, Console(files.console, report.command, total=0))
-    ledger = report.ledger()
+    tally = report.tally()
     if report.interrupted:
-        ledger.count(False)
-    return min(conclude(ledger), FAILED)  # Its 2 is for a file that is no report.
+        tally.count(False)
+    return min(conclude(tally), FAILED)  # Its 2 is for a file that is no report.
 
 
-def _reports_at(path: Path, walk: Ledger) -> list[Path]:
+def _reports_at(path: Path, walk: Tally) -> list[Path]:
     if not (found := sorted(files_under(path, (".json",), walk, hidden=True)) if path.is_dir() else [path]):
         walk.require_no_gaps()
         raise UsageError(f"no .json report in {path}")

@@ -44,10 +44,10 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
         choice = call.choose()
         still = _still_in_waiting(arguments.output, choice, call.context)
         report = call.check(choice, functools.partial(requests, still=still))
-        ledger = report.ledger()
-        if not ledger.exit_code():
-            ledger.count(_deliver(still, arguments.output, report, call.files), choice.witnesses[0].still_code)
-        return conclude(ledger)
+        tally = report.tally()
+        if not tally.exit_code():
+            tally.count(_deliver(still, arguments.output, report, call.files), choice.witnesses[0].still_code)
+        return conclude(tally)
 
 
 def _still_in_waiting(output: Path, choice: witness_flags.Choice, context: Context) -> Path:

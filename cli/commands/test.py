@@ -79,7 +79,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
             report.gaps += [f"no test was found in {where} on {each.title}" for each in report.runs if not each.results]
         finally:
             files.conclude(report, console)
-    return conclude(report.ledger())
+    return conclude(report.tally())
 
 
 def _packages_for(blender: Blender, context: Context, arguments: argparse.Namespace) -> Path | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from ...core.ledger import Ledger
+from ...core.tally import Tally
 from .checks import CHECKS
 
 ERROR, WARNING, OFF = "error", "warning", "off"
@@ -75,14 +75,14 @@ class AuditReport:
     interrupted: bool = False
     left_out: list[str] = field(default_factory=list)
 
-    def ledger(self) -> Ledger:
-        ledger = Ledger(left_out=list(self.left_out))
+    def tally(self) -> Tally:
+        tally = Tally(left_out=list(self.left_out))
         for asset in self.assets:
-            ledger.count_status(asset.status(self.strict))
-        return ledger
+            tally.count_status(asset.status(self.strict))
+        return tally
 
     def exit_code(self) -> int:
-        return self.ledger().exit_code()
+        return self.tally().exit_code()
 
     def to_json(self) -> dict[str, Any]:
         assets = [

@@ -9,16 +9,16 @@ from pathlib import Path
 from ...core.errors import UsageError
 from ...core.paths import require_writable, write_whole
 
-LEDGER = ".witness-gallery.json"
+MANIFEST = ".witness-gallery.json"
 
 
 class SiteFolder:
-    """Files are named by their path inside the folder. The ledger has the digests of what was written to each."""
+    """Files are named by their path inside the folder. The manifest has the digests of what was written to each."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        require_writable(path / LEDGER)
-        self._written = self._read_ledger()
+        require_writable(path / MANIFEST)
+        self._written = self._read_manifest()
 
     def require_free(self, names: Iterable[str]) -> None:
         for name in names:
@@ -41,7 +41,7 @@ class SiteFolder:
         changed = [
             name for name in contents if not (self.path / name).exists() or self._written[name] != [digests[name]]
         ]
-        # The ledger goes first and allows both contents, so that a run that is cut short disowns nothing.
+        # The manifest goes first and allows both contents, so that a run that is cut short disowns nothing.
         self._save({name: [*self._written.get(name, ()), digests[name]] for name in changed})
         for name in changed:
             self._put(name, contents[name])
@@ -66,8 +66,8 @@ class SiteFolder:
         plain = self._is_inside(name) and file.is_file() and not file.is_symlink()
         return plain and _digest(file.read_bytes()) in self._written.get(name, ())
 
-    def _read_ledger(self) -> dict[str, list[str]]:
-        file = self.path / LEDGER
+    def _read_manifest(self) -> dict[str, list[str]]:
+        file = self.path / MANIFEST
         if not file.exists():
             return {}
         try:
@@ -77,7 +77,7 @@ class SiteFolder:
 
     def _save(self, entries: Mapping[str, list[str]]) -> None:
         self._written |= entries
-        self._put(LEDGER, json.dumps({"written": self._written}, indent=0, sort_keys=True).encode())
+        self._put(MANIFEST, json.dumps({"written": self._written}, indent=0, sort_keys=True).encode())
 
     def _put(self, name: str, content: bytes) -> None:
         try:

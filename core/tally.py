@@ -8,7 +8,7 @@ PASSED, FAILED, UNCHECKED = 0, 1, 2
 
 
 @dataclass
-class Ledger:
+class Tally:
     """Every command that gives a verdict takes its exit code from here, so that none is green on nothing.
 
     `gaps` say what was asked for and could not be checked. `left_out` says what was passed over on purpose, which
