@@ -22,7 +22,7 @@ from .witness_operator import Settings, make_operator
 _registered: dict[str, tuple[WitnessInfo, type]] = {}
 
 
-class _Errand:
+class _Call:
     """One call of the operator: a check, and perhaps a stage."""
 
     def __init__(self, settings: Settings) -> None:
@@ -54,9 +54,9 @@ class _Errand:
 
 
 def _hand_over_and_wait(operator: Any, context: Any, settings: Settings) -> set[str]:
-    errand = _Errand(settings)
-    session.wait(errand.tickets)
-    return errand.conclude(operator, context)
+    call = _Call(settings)
+    session.wait(call.tickets)
+    return call.conclude(operator, context)
 
 
 class _Interactive:
@@ -65,17 +65,17 @@ class _Interactive:
     bl_options = {"REGISTER", "UNDO"}
 
     def invoke(self: Any, context: Any, event: Any) -> set[str]:
-        self._errand = _Errand(self._settings())
+        self._call = _Call(self._settings())
         self._timer = session.wake_up_regularly(context)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
 
     def modal(self: Any, context: Any, event: Any) -> set[str]:
-        is_done = all(ticket.settled for ticket in self._errand.tickets)
+        is_done = all(ticket.settled for ticket in self._call.tickets)
         if event.type != "TIMER" or not is_done or session.is_mid_gesture(context):
             return {"PASS_THROUGH"}
         session.stop_waking(self._timer)
-        return self._errand.conclude(self, context)
+        return self._call.conclude(self, context)
 
     def cancel(self: Any, context: Any) -> None:
         session.stop_waking(self._timer)

@@ -12,7 +12,7 @@ from ..props.installed_addons import list_addons, survey
 from ..props.sidebar_state import redraw
 from ..props.trials import Trial, trials
 from ..runner.protocol import Job
-from . import errands, session
+from . import background, session
 
 
 def _selected_verdict(context: Any) -> Any:
@@ -20,7 +20,7 @@ def _selected_verdict(context: Any) -> Any:
     return (addon := settings.selected()) and survey.verdict(addon.module, settings.target)
 
 
-class WITNESS_UI_OT_check_installed(errands.InBackground, bpy.types.Operator):
+class WITNESS_UI_OT_check_installed(background.InBackground, bpy.types.Operator):
     """Read the code of every installed add-on, and of this file's scripts. None of it is run or changed"""
 
     bl_idname = "witness_ui.check_installed"
@@ -51,7 +51,7 @@ class WITNESS_UI_OT_copy_report(bpy.types.Operator):
         return {"FINISHED"}
 
 
-class WITNESS_UI_OT_try_installed(errands.InBackground, bpy.types.Operator):
+class WITNESS_UI_OT_try_installed(background.InBackground, bpy.types.Operator):
     """Enable a copy of this add-on in each of the preferences' other Blenders, in a throw-away profile"""
 
     bl_idname = "witness_ui.try_installed"
@@ -65,7 +65,7 @@ class WITNESS_UI_OT_try_installed(errands.InBackground, bpy.types.Operator):
 
     def start(self, context: Any) -> None:
         path = context.window_manager.witness_addons.selected().path
-        errands.run_on_each(
+        background.run_on_each(
             ("try", path),
             ["check-addon", path],
             Path(path) if Path(path).is_dir() else Path(path).parent,
@@ -73,7 +73,7 @@ class WITNESS_UI_OT_try_installed(errands.InBackground, bpy.types.Operator):
         )
 
 
-class WITNESS_UI_OT_save_ported(errands.InBackground, bpy.types.Operator):
+class WITNESS_UI_OT_save_ported(background.InBackground, bpy.types.Operator):
     """Write a zip of this add-on with what can be mended, mended. The installed one is left as it is"""
 
     bl_idname = "witness_ui.save_ported"
@@ -116,5 +116,5 @@ class WITNESS_UI_OT_save_ported(errands.InBackground, bpy.types.Operator):
             trial.note = f"{counts['mended']} mended, {counts['left']} left. Install it with Install from Disk."
 
         target = mask_for(bpy.app.version) | mask_of(settings.target)  # It must go on working here.
-        job = Job("ported_copy", {"path": addon.path, "target": target, "archive": str(archive)}, errands.LONGEST)
-        trials["save", addon.path] = [errands.submit(trial, job, take_in)]
+        job = Job("ported_copy", {"path": addon.path, "target": target, "archive": str(archive)}, background.LONGEST)
+        trials["save", addon.path] = [background.submit(trial, job, take_in)]

@@ -9,7 +9,7 @@ from ..api_record.masks import LABELS, mask_for, mask_of
 from ..core.errors import UsageError
 from ..lint import formats
 from ..props.text_lint import Linted, finding_at, reports
-from . import errands, session
+from . import background, session
 
 if TYPE_CHECKING:
     from ..analysis.sources import Source
@@ -74,7 +74,7 @@ class WITNESS_UI_OT_fix_finding(_OnText, bpy.types.Operator):
         return {"FINISHED"}
 
 
-class WITNESS_UI_OT_try_text(_OnText, errands.InBackground, bpy.types.Operator):
+class WITNESS_UI_OT_try_text(_OnText, background.InBackground, bpy.types.Operator):
     """Run this text in the background, from factory settings, in this Blender and in those of the preferences"""
 
     bl_idname = "witness_ui.try_text"
@@ -84,7 +84,9 @@ class WITNESS_UI_OT_try_text(_OnText, errands.InBackground, bpy.types.Operator):
         text, folder = context.edit_text, session.pool.new_folder("text")
         # Its own name could be that of a module which it imports.
         (script := folder / "tried_text.py").write_text(text.as_string(), "utf-8")
-        errands.run_on_each(("text", str(text.session_uid)), ["try", str(script)], folder, errands.every_blender())
+        background.run_on_each(
+            ("text", str(text.session_uid)), ["try", str(script)], folder, background.every_blender()
+        )
 
 
 def _arguments(context: Any) -> "tuple[Source, str, Path | None, int, Options]":

@@ -8,7 +8,7 @@ import bpy
 from ..core.errors import UsageError
 from ..core.paths import PACKAGE_ROOT
 from ..props import preferences
-from . import errands, session
+from . import background, session
 from .open_source import runnable
 from .texts import show_file, show_text
 
@@ -54,7 +54,7 @@ class WITNESS_UI_OT_new_addon(bpy.types.Operator):
             if not self.directory or (folder.is_dir() and any(each.name[0] != "." for each in folder.iterdir())):
                 raise UsageError("Choose an empty folder; its name becomes the add-on's")
             session.wait(
-                [ticket := session.submit(errands.command_job(["new", "addon", str(folder)], Path.home(), False))]
+                [ticket := session.submit(background.command_job(["new", "addon", str(folder)], Path.home(), False))]
             )
             assert ticket.reply is not None
             if not ticket.reply.data or ticket.reply.data["code"]:

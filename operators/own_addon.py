@@ -10,11 +10,11 @@ from ..core.errors import UsageError
 from ..props import preferences
 from ..props.trials import Trial, trials
 from ..runner.protocol import Job
-from . import errands
+from . import background
 from .texts import show_generated
 
 
-class _OnOwnAddon(errands.InBackground):
+class _OnOwnAddon(background.InBackground):
     @classmethod
     def poll(cls: Any, context: Any) -> bool:
         cls.poll_message_set("Choose your add-on's folder")
@@ -47,7 +47,7 @@ class WITNESS_UI_OT_lint_addon(_OnOwnAddon, bpy.types.Operator):
                 found = {each["severity"] for each in report["findings"] if version in each["versions"]}
                 trial.badges[version] = "fail" if "error" in found else "warning" if found else "pass"
 
-        trials["lint", str(folder)] = [errands.submit(trial, errands.command_job(["lint", "."], folder), take_in)]
+        trials["lint", str(folder)] = [background.submit(trial, background.command_job(["lint", "."], folder), take_in)]
 
 
 class WITNESS_UI_OT_check_addon(_OnOwnAddon, bpy.types.Operator):
@@ -58,8 +58,8 @@ class WITNESS_UI_OT_check_addon(_OnOwnAddon, bpy.types.Operator):
 
     def start(self, context: Any) -> None:
         folder, more = self.folder(), ["--operators"] * context.window_manager.witness.with_operators
-        errands.run_on_each(
-            ("check", str(folder)), ["check-addon", str(folder), *more], folder, errands.every_blender()
+        background.run_on_each(
+            ("check", str(folder)), ["check-addon", str(folder), *more], folder, background.every_blender()
         )
 
 
@@ -76,7 +76,7 @@ class WITNESS_UI_OT_test_addon(_OnOwnAddon, bpy.types.Operator):
         if not command:
             raise UsageError(f"There is no folder `tests` in or beside {folder}, and no `witnesses` in it")
         arguments = [command, str(tests), "--addon", str(folder)]
-        errands.run_on_each(("test", str(folder)), arguments, tests.parent, errands.every_blender())
+        background.run_on_each(("test", str(folder)), arguments, tests.parent, background.every_blender())
 
 
 class WITNESS_UI_OT_preview_port(_OnOwnAddon, bpy.types.Operator):
@@ -96,7 +96,7 @@ class WITNESS_UI_OT_preview_port(_OnOwnAddon, bpy.types.Operator):
                 show_generated(bpy.context, "port.diff", port["patch"])
 
         trials["port", str(folder)] = [
-            errands.submit(trial, Job("port", {"folder": str(folder)}, errands.LONGEST), take_in)
+            background.submit(trial, Job("port", {"folder": str(folder)}, background.LONGEST), take_in)
         ]
 
 

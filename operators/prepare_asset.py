@@ -12,7 +12,7 @@ from ..pipeline.prepare import options as choices
 from ..pipeline.prepare.options import Options
 from ..props.preparation import latest
 from . import session
-from .prepare_errand import PrepareErrand
+from .prepare_job import PrepareJob
 
 _RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
 _SECTIONS = {
@@ -93,7 +93,7 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
         """After the dialog it is modal, so that the interface stays live. Redo and scripts wait instead."""
         from_dialog, self._from_dialog = getattr(self, "_from_dialog", False), False
         try:
-            self._errand = self._hand_over(context)
+            self._job = self._hand_over(context)
         except UsageError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
@@ -102,16 +102,16 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
             context.window_manager.modal_handler_add(self)
             return {"RUNNING_MODAL"}
         try:
-            session.wait([self._errand.ticket])
+            session.wait([self._job.ticket])
             return self._conclude()
         finally:
-            self._errand.close()
+            self._job.close()
 
     def modal(self, context: Any, event: Any) -> set[str]:
         if event.type != "TIMER":
             return {"PASS_THROUGH"}
-        self._errand.show_stage()
-        if not self._errand.ticket.settled or session.is_mid_gesture(context):
+        self._job.show_stage()
+        if not self._job.ticket.settled or session.is_mid_gesture(context):
             return {"PASS_THROUGH"}
         try:
             return self._conclude()
@@ -121,9 +121,9 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
     def cancel(self, context: Any) -> None:
         if hasattr(self, "_timer"):  # Blender also calls this when the dialog is dismissed.
             session.stop_waking(self._timer)
-            self._errand.close()
+            self._job.close()
 
-    def _hand_over(self, context: Any) -> PrepareErrand:
+    def _hand_over(self, context: Any) -> PrepareJob:
         chosen, selected = self._options(), context.selected_objects
         if not self.directory or (self.directory.startswith("//") and not bpy.data.filepath):
             raise UsageError("Choose a folder, or save the file so that // has a meaning")
@@ -131,11 +131,11 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
         children = [each for each in children if not each.hide_render or (chosen.keep and role_of(each.name).is_marked)]
         name = self.asset_name or (context.active_object if context.active_object in selected else selected[0]).name
         out = Path(bpy.path.abspath(self.directory)).absolute()
-        return PrepareErrand([*selected, *children], name, out, chosen, self.show_result)
+        return PrepareJob([*selected, *children], name, out, chosen, self.show_result)
 
     def _conclude(self) -> set[str]:
         try:
-            report = self._errand.take_in()
+            report = self._job.take_in()
         except UsageError as error:
             latest.problem = str(error)
             self.report({"ERROR"}, str(error))

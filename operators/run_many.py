@@ -10,7 +10,7 @@ from ..props import preferences
 from ..props.board import HERE, board
 from ..runner.checks import Request
 from . import session
-from .errands import InBackground
+from .background import InBackground
 
 _FAILED = ("fail", "error", "crash", "timeout")
 

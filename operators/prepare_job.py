@@ -22,7 +22,7 @@ from ..runner.protocol import Job
 from . import session
 
 
-class PrepareErrand:
+class PrepareJob:
     """It holds no Blender data, since the person may edit, undo or delete while the worker is busy."""
 
     def __init__(self, objects: Sequence[Any], name: str, out: Path, options: Options, show_result: bool) -> None:
