@@ -12,7 +12,7 @@ from ..core.versions import format_version
 from ..props import preferences
 from ..props.board import HERE
 from ..props.sidebar_state import redraw
-from ..props.trials import Trial, trials
+from ..props.tasks import Task, tasks
 from ..runner import blenders
 from ..runner.protocol import Job, Reply
 from . import session
@@ -43,17 +43,17 @@ class InBackground:
         return outcome
 
 
-def submit(trial: Trial, job: Job, take_in: Callable[[Any], object]) -> Trial:
+def submit(task: Task, job: Job, take_in: Callable[[Any], object]) -> Task:
     def on_reply(reply: Reply) -> None:
         if reply.status is Status.PASS:
-            trial.data = reply.data
+            task.data = reply.data
             take_in(reply.data)
         else:
-            trial.badges, trial.note = {trial.label: "error"}, reply.message
+            task.badges, task.note = {task.label: "error"}, reply.message
         redraw()
 
-    trial.ticket = session.submit(job, on_reply, first=False)
-    return trial
+    task.ticket = session.submit(job, on_reply, first=False)
+    return task
 
 
 def command_job(arguments: Sequence[str], folder: Path, has_report: bool = True) -> Job:
@@ -63,33 +63,33 @@ def command_job(arguments: Sequence[str], folder: Path, has_report: bool = True)
 
 def run_on_each(key: tuple[str, str], arguments: Sequence[str], folder: Path, specs: Sequence[str]) -> None:
     """A command that writes a run report, on each of these Blenders."""
-    session.pool.cancel(each.ticket for each in trials.get(key, ()) if each.ticket)
-    trials[key] = [_run_on(spec, arguments, folder) for spec in specs]
+    session.pool.cancel(each.ticket for each in tasks.get(key, ()) if each.ticket)
+    tasks[key] = [_run_on(spec, arguments, folder) for spec in specs]
 
 
 def every_blender() -> list[str]:
     return [HERE, *preferences.other_blenders()]
 
 
-def _run_on(spec: str, arguments: Sequence[str], folder: Path) -> Trial:
+def _run_on(spec: str, arguments: Sequence[str], folder: Path) -> Task:
     from ..reports import faults
 
-    trial = Trial(spec or format_version(bpy.app.version[:2]))
+    task = Task(spec or format_version(bpy.app.version[:2]))
 
     def take_in(answer: dict[str, Any]) -> None:
         report = Report.from_json(answer["report"] or {"runs": []})
-        label = report.runs[0].blender.rpartition(".")[0] if report.runs else trial.label
-        trial.badges, trial.faults = (
+        label = report.runs[0].blender.rpartition(".")[0] if report.runs else task.label
+        task.badges, task.faults = (
             {label: ("pass", "fail", "error")[min(answer["code"], 2)]},
             faults.of_run(report, folder),
         )
-        trial.label, trial.note = label, answer["said"] if answer["code"] > 1 or not report.runs else ""
-        trial.note = trial.note or " ".join(each for each in report.notes if report.command == "test")
+        task.label, task.note = label, answer["said"] if answer["code"] > 1 or not report.runs else ""
+        task.note = task.note or " ".join(each for each in report.notes if report.command == "test")
 
     try:
         blender = blenders.only_one(spec) if spec else session.this_blender()
     except UsageError as error:
-        trial.badges, trial.note = {spec: "error"}, str(error)
-        return trial
+        task.badges, task.note = {spec: "error"}, str(error)
+        return task
     options = ["--blender", str(blender.program), "--timeout", f"{preferences.conditions().timeout:g}"]
-    return submit(trial, command_job([*arguments, *options], folder), take_in)
+    return submit(task, command_job([*arguments, *options], folder), take_in)

@@ -10,7 +10,7 @@ from ..core.errors import UsageError
 from ..props import preferences
 from ..props.installed_addons import list_addons, survey
 from ..props.sidebar_state import redraw
-from ..props.trials import Trial, trials
+from ..props.tasks import Task, tasks
 from ..runner.protocol import Job
 from . import background, session
 
@@ -109,12 +109,12 @@ class WITNESS_UI_OT_save_ported(background.InBackground, bpy.types.Operator):
         archive = Path(bpy.path.abspath(bpy.path.ensure_ext(self.filepath, ".zip"))).absolute()
         if not self.filepath or archive.name == ".zip":
             raise UsageError("Give the zip a name")
-        trial = Trial(archive.name)
+        task = Task(archive.name)
 
         def take_in(counts: dict[str, int]) -> None:
-            trial.badges = {trial.label: "warning" if counts["left"] else "pass"}
-            trial.note = f"{counts['mended']} mended, {counts['left']} left. Install it with Install from Disk."
+            task.badges = {task.label: "warning" if counts["left"] else "pass"}
+            task.note = f"{counts['mended']} mended, {counts['left']} left. Install it with Install from Disk."
 
         target = mask_for(bpy.app.version) | mask_of(settings.target)  # It must go on working here.
         job = Job("ported_copy", {"path": addon.path, "target": target, "archive": str(archive)}, background.LONGEST)
-        trials["save", addon.path] = [background.submit(trial, job, take_in)]
+        tasks["save", addon.path] = [background.submit(task, job, take_in)]

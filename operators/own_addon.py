@@ -8,7 +8,7 @@ import bpy
 
 from ..core.errors import UsageError
 from ..props import preferences
-from ..props.trials import Trial, trials
+from ..props.tasks import Task, tasks
 from ..runner.protocol import Job
 from . import background
 from .texts import show_generated
@@ -36,18 +36,18 @@ class WITNESS_UI_OT_lint_addon(_OnOwnAddon, bpy.types.Operator):
     def start(self, context: Any) -> None:
         from ..reports import faults
 
-        folder, trial = self.folder(), Trial("Lint")
+        folder, task = self.folder(), Task("Lint")
 
         def take_in(answer: dict[str, Any]) -> None:
             if (report := answer["report"]) is None or answer["code"] > 1:
-                trial.badges, trial.note = {trial.label: "error"}, answer["said"]
+                task.badges, task.note = {task.label: "error"}, answer["said"]
                 return
-            trial.faults = faults.of_lint(report, folder)
+            task.faults = faults.of_lint(report, folder)
             for version in report["target"]:
                 found = {each["severity"] for each in report["findings"] if version in each["versions"]}
-                trial.badges[version] = "fail" if "error" in found else "warning" if found else "pass"
+                task.badges[version] = "fail" if "error" in found else "warning" if found else "pass"
 
-        trials["lint", str(folder)] = [background.submit(trial, background.command_job(["lint", "."], folder), take_in)]
+        tasks["lint", str(folder)] = [background.submit(task, background.command_job(["lint", "."], folder), take_in)]
 
 
 class WITNESS_UI_OT_check_addon(_OnOwnAddon, bpy.types.Operator):
@@ -86,17 +86,17 @@ class WITNESS_UI_OT_preview_port(_OnOwnAddon, bpy.types.Operator):
     bl_label = "Preview Port"
 
     def start(self, context: Any) -> None:
-        folder, trial = self.folder(), Trial("Port")
+        folder, task = self.folder(), Task("Port")
 
         def take_in(port: dict[str, Any]) -> None:
-            trial.badges = {
+            task.badges = {
                 f"{port['mended']} to mend, {port['left']} left": "warning" if port["files"] or port["left"] else "pass"
             }
             if port["files"]:
                 show_generated(bpy.context, "port.diff", port["patch"])
 
-        trials["port", str(folder)] = [
-            background.submit(trial, Job("port", {"folder": str(folder)}, background.LONGEST), take_in)
+        tasks["port", str(folder)] = [
+            background.submit(task, Job("port", {"folder": str(folder)}, background.LONGEST), take_in)
         ]
 
 
@@ -109,26 +109,26 @@ class WITNESS_UI_OT_apply_port(bpy.types.Operator):
     @classmethod
     def poll(cls, context: Any) -> bool:
         cls.poll_message_set("Preview the port first")
-        return any(each.data and each.data["files"] for each in trials.get(("port", str(preferences.own_addon())), ()))
+        return any(each.data and each.data["files"] for each in tasks.get(("port", str(preferences.own_addon())), ()))
 
     def execute(self, context: Any) -> set[str]:
         from ..port import writing
 
         folder = str(preferences.own_addon())
-        (trial,) = trials["port", folder]
-        port, trial.data = trial.data, None
+        (task,) = tasks["port", folder]
+        port, task.data = task.data, None
         files = {Path(name): base64.b64decode(data) for name, (_, data) in port["files"].items()}
         try:
             if changed := [name for name, (digest, _) in port["files"].items() if writing.digest(Path(name)) != digest]:
                 raise UsageError(f"{Path(changed[0]).name} has changed since the preview, so nothing was written")
             copies = writing.keep_copies(files)
             with writing.written(files):
-                trial.note = f"The originals are in {copies}" if copies else ""
+                task.note = f"The originals are in {copies}" if copies else ""
         except UsageError as error:
-            trial.badges, trial.note = {"Not applied": "error"}, str(error)
+            task.badges, task.note = {"Not applied": "error"}, str(error)
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        trial.badges = {f"{port['mended']} mended, {port['left']} left": "warning" if port["left"] else "pass"}
+        task.badges = {f"{port['mended']} mended, {port['left']} left": "warning" if port["left"] else "pass"}
         for step in ("lint", "check", "test"):  # They spoke of the files as they were.
-            trials.pop((step, folder), None)
+            tasks.pop((step, folder), None)
         return {"FINISHED"}

@@ -6,9 +6,9 @@ import bpy
 
 from ..props import preferences
 from ..props.installed_addons import survey
-from ..props.trials import trials
+from ..props.tasks import tasks
 from . import icons
-from .progress import draw_progress, draw_trials
+from .progress import draw_progress, draw_tasks
 from .sidebar import InSidebar
 from .text import INDENT, paragraph
 
@@ -67,5 +67,5 @@ def _draw_verdict(layout: Any, context: Any, verdict: Any, badge: str) -> None:
         if preferences.other_blenders():
             buttons.operator("witness_ui.try_installed", icon="PLAY")
     for step in ("save", "try"):
-        if (step, addon.path) in trials:
-            draw_trials(layout, context, trials[step, addon.path], step)
+        if (step, addon.path) in tasks:
+            draw_tasks(layout, context, tasks[step, addon.path], step)

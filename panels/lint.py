@@ -7,10 +7,10 @@ import bpy
 from ..api_record.masks import spans
 from ..lint import formats
 from ..lint.findings import Finding
+from ..props.tasks import tasks
 from ..props.text_lint import finding_at, reports
-from ..props.trials import trials
 from .icons import badge
-from .progress import draw_progress, draw_trials
+from .progress import draw_progress, draw_tasks
 from .sidebar import InSidebar
 from .text import paragraph, room
 
@@ -65,7 +65,7 @@ class WITNESS_PT_try_text(InSidebar, bpy.types.Panel):
     def draw(self, context: Any) -> None:
         if not draw_progress(self.layout):
             self.layout.operator("witness_ui.try_text", text="Each Blender", icon="PLAY")
-        draw_trials(self.layout, context, trials.get(("text", str(context.edit_text.session_uid)), ()), "text", True)
+        draw_tasks(self.layout, context, tasks.get(("text", str(context.edit_text.session_uid)), ()), "text", True)
 
 
 class WITNESS_UI_OT_explain_finding(bpy.types.Operator):

@@ -5,8 +5,8 @@ from typing import Any
 import bpy
 
 from ..props import preferences
-from ..props.trials import trials
-from .progress import draw_progress, draw_trials
+from ..props.tasks import tasks
+from .progress import draw_progress, draw_tasks
 from .sidebar import InSidebar
 from .text import paragraph
 
@@ -35,9 +35,9 @@ class WITNESS_PT_own_addon(InSidebar, bpy.types.Panel):
         row.operator("witness_ui.apply_port")
         draw_progress(layout)
         for step in ("port", "lint", "check", "test"):
-            if ran := trials.get((step, str(folder))):
+            if ran := tasks.get((step, str(folder))):
                 layout.separator(type="LINE")
                 layout.label(text=step.title())
-                draw_trials(layout, context, ran, step)
+                draw_tasks(layout, context, ran, step)
         if not preferences.other_blenders():
             paragraph(layout, context, "For more badges, name other Blenders in the preferences.", quiet=True)

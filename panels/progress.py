@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ..operators import session
-from ..props.trials import Trial
+from ..props.tasks import Task
 from . import icons
 from .text import INDENT, paragraph
 
@@ -23,9 +23,9 @@ def draw_progress(layout: Any) -> bool:
     return session.pool.busy
 
 
-def draw_trials(layout: Any, context: Any, trials: Sequence[Trial], name: str, in_text: bool = False) -> None:
+def draw_tasks(layout: Any, context: Any, tasks: Sequence[Task], name: str, in_text: bool = False) -> None:
     """`name` tells this list of faults from the panel's others. With `in_text`, their lines are the shown text's."""
-    badges = [each for trial in trials for each in trial.statuses().items()]
+    badges = [each for task in tasks for each in task.statuses().items()]
     are_versions = all(len(label) < 5 for label, _ in badges)
     grid = layout.grid_flow(row_major=True, columns=2 if in_text else 4, align=True) if are_versions else layout
     for label, status in badges:
@@ -33,19 +33,19 @@ def draw_trials(layout: Any, context: Any, trials: Sequence[Trial], name: str, i
             grid.label(text=label, icon_value=icons.badge(status), translate=False)
         else:
             paragraph(layout, context, label, icons.badge(status))
-    for note in dict.fromkeys(trial.note for trial in trials if trial.note):
+    for note in dict.fromkeys(task.note for task in tasks if task.note):
         paragraph(layout, context, note[:_LONGEST_FAULT], INDENT, quiet=True)
     found: dict[Any, list[str]] = {}
-    for trial in trials:
-        for fault in trial.faults:
-            found.setdefault(fault, []).append(trial.label)
+    for task in tasks:
+        for fault in task.faults:
+            found.setdefault(fault, []).append(task.label)
     if not found:
         return
     header, body = layout.panel(f"witness_{name}_faults")
     header.label(text=f"Faults ({len(found):,})")
     for fault in sorted(found, key=lambda each: not each.is_error)[:_MOST_FAULTS] if body else ():
         _draw_fault(
-            body.column(align=True), context, fault, f"On {', '.join(found[fault])}: " * (len(trials) > 1), in_text
+            body.column(align=True), context, fault, f"On {', '.join(found[fault])}: " * (len(tasks) > 1), in_text
         )
     if body and len(found) > _MOST_FAULTS:
         whole = "\n".join(f"{each.path}:{each.line}: {each.text}" if each.path else each.text for each in found)

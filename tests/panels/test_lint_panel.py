@@ -86,11 +86,11 @@ def test_a_finding_is_copied_and_fixed_alone_and_the_text_is_tried_on_another_bl
         text = area.spaces.active.text = bpy.data.texts.new("bpy.py")
         text.from_string({script!r})
         bpy.context.preferences.addons["{window.PACKAGE}"].preferences.blenders.add().path = "5.2"
-        trials = __import__("sys").modules["{window.PACKAGE}.props.trials"].trials
+        tasks = __import__("sys").modules["{window.PACKAGE}.props.tasks"].tasks
         def tried():
             with bpy.context.temp_override(area=area, region=side):
                 bpy.ops.witness_ui.try_text()
-            other = trials["text", str(text.session_uid)][1]
+            other = tasks["text", str(text.session_uid)][1]
             return [other.badges, [each.line for each in other.faults]]
     """)
     assert blender.ask("tried()") == [{"5.2": "fail"}, [2]]

@@ -47,10 +47,10 @@ def session(extension_zip, tmp_path_factory):
             preferences.blenders.add().path = "5.3"
             pool = sys.modules["{window.PACKAGE}.operators.session"].pool
             survey = sys.modules["{window.PACKAGE}.props.installed_addons"].survey
-            trials = sys.modules["{window.PACKAGE}.props.trials"].trials
+            tasks = sys.modules["{window.PACKAGE}.props.tasks"].tasks
             manager = bpy.context.window_manager
             def badges(step):
-                ran = [each for (name, _), found in trials.items() if name == step for each in found]
+                ran = [each for (name, _), found in tasks.items() if name == step for each in found]
                 return {{label: status for each in ran for label, status in each.statuses().items()}}
         """)
         yield opened

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 @dataclass
-class Trial:
+class Task:
     """`badges` has a status for each version that it speaks of. `data` is the job's own answer."""
 
     label: str
@@ -25,8 +25,8 @@ class Trial:
         return self.badges or {self.label: RUNNING if self.ticket and not self.ticket.settled else NOT_RUN}
 
 
-trials: dict[tuple[str, str], list[Trial]] = {}  # By what was run, and on what.
+tasks: dict[tuple[str, str], list[Task]] = {}  # By what was run, and on what.
 
 
 def unregister() -> None:
-    trials.clear()
+    tasks.clear()
