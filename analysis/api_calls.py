@@ -12,11 +12,11 @@ from .items import check_modifier_inputs, read_item
 from .kinds import of_kind
 from .nodes import creatable
 from .state import Walk
-from .trace import Miss
+from .trace import FailedLookup
 from .values import (
-    DOUBT,
     GUESSED,
     PROVED,
+    TAINTED,
     UNKNOWN,
     Const,
     Evidence,
@@ -96,7 +96,8 @@ def check_operator(
     walk.count(node, bool(known) or not is_open)
     raises = "KeyError" if is_lookup else "AttributeError" if rule == "operator" else ""
     walk.fail(
-        Miss(rule, node, family, "", name, known, raises, getattr(node, "func", None), is_open=is_open), on & ~known
+        FailedLookup(rule, node, family, "", name, known, raises, getattr(node, "func", None), is_open=is_open),
+        on & ~known,
     )
 
 
@@ -105,7 +106,7 @@ def _check_arguments(
 ) -> None:
     def fail(name: str, problem: str) -> None:
         if evidence is not GUESSED:
-            walk.fail(Miss("keyword", node, form.owner, form.name, name, 0, "TypeError", problem=problem), on)
+            walk.fail(FailedLookup("keyword", node, form.owner, form.name, name, 0, "TypeError", problem=problem), on)
 
     if form.style == "doc":
         if len(arguments.positional) > hints.MOST_ARGUMENTS.get(form.path, len(arguments.positional)):
@@ -163,10 +164,10 @@ def _check_keyword(
     if parameter is None and (form.owner, name) != ("bpy.props", "attr"):  # It is taken, though not documented.
         forms = record.members(form.owner, form.name)
         known = record.mask_of_members([each for each in forms if name in record.parameters(each.signature)])
-        miss = Miss(
+        failure = FailedLookup(
             "keyword", node, form.owner, form.name, name, known, "TypeError", keyword, 0, evidence, evidence is GUESSED
         )
-        walk.fail(miss, on)
+        walk.fail(failure, on)
     elif parameter is None:
         return
     elif parameter.type in ("enum", "flags"):
@@ -180,8 +181,10 @@ def _check_keyword(
 def _check_shape(walk: Walk, node: ast.Call, form: Member, parameter: Parameter, value: Value, on: int) -> None:
     if len(value) == 1 and (problem := shapes.misfit(parameter.type, value[0][0])):
         raises = shapes.raised_by(parameter.type, value[0][0])
-        miss = Miss("keyword", node, form.owner, form.name, parameter.name, 0, raises, problem=f"takes {problem}")
-        walk.fail(miss, on & value[0][1])
+        failure = FailedLookup(
+            "keyword", node, form.owner, form.name, parameter.name, 0, raises, problem=f"takes {problem}"
+        )
+        walk.fail(failure, on & value[0][1])
 
 
 def _result(form: Member, arguments: Arguments, evidence: Evidence) -> Value:
@@ -226,7 +229,7 @@ def _special_result(
         value = read_item(walk, node, node.args[0], owner, arguments.positional[0], on, is_get=True)
         return join([value, *arguments.positional[1:]]) if len(arguments.positional) > 1 else value
     if name == "find" and record.varies(text_of(arguments.get(0, "key")) or ""):
-        return DOUBT
+        return TAINTED
     if name in ("values", "items"):
         return many(item if name == "values" else only(Items((UNKNOWN, item))))
     if owner.item == hints.UV_LAYER_KEY and name in ("verify", "new"):
@@ -252,15 +255,17 @@ def _check_path(walk: Walk, node: ast.Call, owner: Value, path: Value, raises: s
 def new_node(walk: Walk, node: ast.Call, nodes: Instance, kind: Value, on: int) -> Value:
     written = node.args[0] if node.args else next((each.value for each in node.keywords), None)
 
-    def miss_of(text: str) -> Miss | None:
+    def failure_of(text: str) -> FailedLookup | None:
         known = creatable(nodes.detail, text)
         if known == EVERY or text in walk.registry.identifiers:
             return None
         is_open = not (text.startswith(NODE_PREFIXES) or nodes.detail in hints.NODE_TREES)
         # Nothing but a Blender tree is asked for a node of such a name, so this is no guess.
-        return Miss("node-type", node, nodes.detail, "", text, known, "RuntimeError", written, 0, PROVED, is_open)
+        return FailedLookup(
+            "node-type", node, nodes.detail, "", text, known, "RuntimeError", written, 0, PROVED, is_open
+        )
 
-    checks.check_texts(walk, kind, on & walk.live, miss_of)
+    checks.check_texts(walk, kind, on & walk.live, failure_of)
     values = []
     for atom, mask in kind:
         text = atom.value if isinstance(atom, Const) and isinstance(atom.value, str) else ""

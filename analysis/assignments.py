@@ -10,9 +10,9 @@ from .items import check_modifier_inputs, read_item, uv_of_loop
 from .state import Walk
 from .trace import last_name, path_of
 from .values import (
-    DOUBT,
-    DOUBTFUL,
     GUESSED,
+    TAINT,
+    TAINTED,
     UNKNOWN,
     Atom,
     Choice,
@@ -149,7 +149,7 @@ def _item(atom: Atom, key: Value, is_slice: bool) -> Value:
         return only(atom)
     if isinstance(atom, Mapping):
         if keys is None:
-            return DOUBT if key is DOUBT else atom.any_value()
+            return TAINTED if key is TAINTED else atom.any_value()
         rest = atom.rest or UNKNOWN
         return join(restrict(rest if is_slice else atom.entries.get(each, rest), m) for each, m in keys)
     if keys is not None and not is_slice:
@@ -158,7 +158,7 @@ def _item(atom: Atom, key: Value, is_slice: bool) -> Value:
         with contextlib.suppress(TypeError, ValueError):
             return const(atom.value[keys[0][0]])
     item = _item_at(atom, None)
-    return many(item) if is_slice and item is not DOUBT else item
+    return many(item) if is_slice and item is not TAINTED else item
 
 
 def _item_at(atom: Atom, place: object) -> Value:
@@ -170,4 +170,4 @@ def _item_at(atom: Atom, place: object) -> Value:
         return UNKNOWN
     if isinstance(atom, Items) and atom.is_exact and isinstance(place, int):
         return atom.values[place] if -len(atom.values) <= place < len(atom.values) else UNKNOWN
-    return DOUBT if atom is DOUBTFUL else lookup.item_of(only(atom))
+    return TAINTED if atom is TAINT else lookup.item_of(only(atom))

@@ -12,8 +12,8 @@ from .registry import ANY
 from .state import Walk
 from .trace import last_name
 from .values import (
-    DOUBT,
     LOOKS_AHEAD,
+    TAINTED,
     UNKNOWN,
     Const,
     Instance,
@@ -38,15 +38,15 @@ from .values import (
 
 
 def opaque(walk: Walk, arguments: Arguments) -> Value:
-    """What is made from the version, in a way that cannot be followed, is in doubt."""
+    """What is made from the version, in a way that cannot be followed, is tainted."""
     # As in `has(material, "shadow_method")`.
     if any(lookup.tells_version(text_of(value)) for value in arguments.positional[1:]) and any(
         is_any(value, (Instance, Module, Method)) for value in arguments.positional
     ):
-        return DOUBT
+        return TAINTED
     for value in arguments.positional:
         if is_version_flag(value, walk.live) and not any(isinstance(getattr(a, "value", 0), str) for a, _ in value):
-            return DOUBT
+            return TAINTED
     return UNKNOWN
 
 
@@ -54,7 +54,7 @@ def _hasattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     owner, names = arguments.positional[0], constants(arguments.get(1, ""))
     walk.note(node)
     if not names:
-        return DOUBT if is_any(owner, (Instance, Module)) else UNKNOWN
+        return TAINTED if is_any(owner, (Instance, Module)) else UNKNOWN
     yes = no = 0
     for name, mask in names:
         outcome = checks.has_attribute(walk, owner, name) if isinstance(name, str) else None
@@ -62,8 +62,8 @@ def _hasattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
             walk.registry.stored.add(str(name))  # The code allows for it being absent.
             is_own = is_all(owner, OwnInstance)
             is_class = is_any(owner, Module)
-            is_chosen = owner is DOUBT or follows_version(owner, walk.live)
-            return DOUBT if is_class or is_chosen or (not is_own and lookup.tells_version(name)) else UNKNOWN
+            is_chosen = owner is TAINTED or follows_version(owner, walk.live)
+            return TAINTED if is_class or is_chosen or (not is_own and lookup.tells_version(name)) else UNKNOWN
         yes, no = yes | outcome[0] & mask, no | outcome[1] & mask
     is_going = any(record.deprecation(getattr(atom, "name", ""), str(name)) for atom, _ in owner for name, _ in names)
     return verdict(yes, no) + ((LOOKS_AHEAD, 0),) * is_going
@@ -73,19 +73,21 @@ def _getattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     owner, names = arguments.positional[0], constants(arguments.get(1, ""))
     has_default = len(arguments.positional) > 2
     if not names or not all(isinstance(name, str) for name, _ in names):
-        return DOUBT if owner is DOUBT or follows_version(owner, walk.live) else UNKNOWN
-    live, doubt, values = walk.live, walk.doubt, []
+        return TAINTED if owner is TAINTED or follows_version(owner, walk.live) else UNKNOWN
+    live, is_tainted, values = walk.live, walk.is_tainted, []
     for name, mask in names:
         outcome = checks.has_attribute(walk, owner, name) if has_default else (EVERY, 0)
         if outcome is None:
-            return DOUBT if lookup.tells_version(name) or owner is DOUBT or follows_version(owner, live) else UNKNOWN
+            return (
+                TAINTED if lookup.tells_version(name) or owner is TAINTED or follows_version(owner, live) else UNKNOWN
+            )
         walk.live = live & mask & outcome[0]
         # Of several names that may be meant on one release, any may be the right one.
-        walk.doubt = doubt or sum(bool(mask & other) for _, other in names) > 1
+        walk.is_tainted = is_tainted or sum(bool(mask & other) for _, other in names) > 1
         values.append(restrict(checks.read_attribute(walk, node, owner, name), mask & outcome[0]))
         if outcome[1] & mask or (has_default and (lookup.tells_version(name) or _is_never_none(values[-1]))):
             values.append(restrict(arguments.positional[2], outcome[1] & mask))
-    walk.live, walk.doubt = live, doubt
+    walk.live, walk.is_tainted = live, is_tainted
     return join(values)
 
 
@@ -133,8 +135,8 @@ def _map(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
 def _same_items(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     value = arguments.positional[0]
     _apply(walk, node, arguments.keywords.get("key", UNKNOWN), [value])
-    if is_all(value, Const) or value is DOUBT:
-        return value if len(value) > 1 or value is DOUBT else UNKNOWN
+    if is_all(value, Const) or value is TAINTED:
+        return value if len(value) > 1 or value is TAINTED else UNKNOWN
     if last_name(node) in ("list", "tuple") and (turns := lookup.turns_of(value)):
         return only(Items(turns))
     return many(lookup.item_of(value))
@@ -168,7 +170,7 @@ def _enumerate(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
 
 def _any_or_all(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     item = lookup.item_of(arguments.positional[0])
-    return DOUBT if item is DOUBT or follows_version(item, walk.live) else UNKNOWN
+    return TAINTED if item is TAINTED or follows_version(item, walk.live) else UNKNOWN
 
 
 def _dict(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
@@ -180,7 +182,7 @@ def _dict(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
 
 def _truth_of(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     value = arguments.positional[0]
-    return value if value is DOUBT or follows_version(value, walk.live) else UNKNOWN
+    return value if value is TAINTED or follows_version(value, walk.live) else UNKNOWN
 
 
 BY_NAME: dict[str, Callable[[Walk, ast.Call, Arguments], Value]] = {

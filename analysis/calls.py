@@ -12,9 +12,9 @@ from .registry import ANY
 from .state import Walk
 from .trace import last_name
 from .values import (
-    DOUBT,
-    DOUBTFUL,
     FOREIGN,
+    TAINT,
+    TAINTED,
     UNKNOWN,
     Atom,
     Choice,
@@ -131,7 +131,7 @@ def _call(walk: Walk, node: ast.Call, atom: Atom, arguments: Arguments, on: int)
     if is_none(atom):
         return ((atom, 0),)
     _forget_changed(walk, node, arguments)
-    return DOUBT if atom is DOUBTFUL else builtins.opaque(walk, arguments)
+    return TAINTED if atom is TAINT else builtins.opaque(walk, arguments)
 
 
 def _forget_changed(walk: Walk, node: ast.Call, arguments: Arguments) -> None:
@@ -151,12 +151,12 @@ def _method_of_python(walk: Walk, func: ast.Attribute, receiver: Value, argument
     if isinstance(atom, Method) and atom.owner.name.startswith("bpy.ops.") and name in ("poll", "get_rna_type"):
         api_calls.check_operator(walk, func, atom.owner.name, atom.name, "operator", EVERY, name == "get_rna_type")
         is_everywhere = record.mask_of_members(record.members(atom.owner.name, atom.name)) in (0, EVERY)
-        return UNKNOWN if name == "poll" and is_everywhere else DOUBT
+        return UNKNOWN if name == "poll" and is_everywhere else TAINTED
     if isinstance(atom, OwnInstance) and name == "on" and (text := text_of(arguments.get(0, ""))):
         with contextlib.suppress(ValueError):  # A witness's own version test.
             return verdict(mask_of(text), ~mask_of(text))
     elif isinstance(atom, Choice) and atom.key == "engine":  # As in `engine.endswith("NEXT")`.
-        return DOUBT
+        return TAINTED
     elif is_all(receiver, Items):
         return containers.of_items(walk, func, receiver, arguments)
     elif is_all(receiver, Mapping):
@@ -167,7 +167,7 @@ def _method_of_python(walk: Walk, func: ast.Attribute, receiver: Value, argument
     elif (
         name in ("get", "find") and lookup.tells_version(text_of(arguments.get(0, ""))) and _is_description(func.value)
     ):
-        return DOUBT
+        return TAINTED
     return None
 
 

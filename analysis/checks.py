@@ -9,16 +9,16 @@ from ..api_record.record import Member
 from . import classes, hints, lookup, mentions, shapes
 from .definitions import OwnClass, OwnInstance, OwnModule
 from .state import Walk
-from .trace import Miss, last_name
+from .trace import FailedLookup, last_name
 from .values import (
     ANYTHING,
-    DOUBT,
-    DOUBTFUL,
     FOREIGN,
     FOREIGN_MODULE,
     GUESSED,
     INFERRED,
     PROVED,
+    TAINT,
+    TAINTED,
     UNKNOWN,
     Absent,
     Atom,
@@ -73,7 +73,7 @@ def _read_from_any(walk: Walk, node: ast.AST, owner: Value, name: str, rule: str
     values = []
     asked = present = 0
     evidence = PROVED
-    missed: tuple[Instance | Module, lookup.Found] | None = None
+    absent: tuple[Instance | Module, lookup.Found] | None = None
     for atom, mask in owner:
         if isinstance(atom, Const):
             if isinstance(atom, Absent):
@@ -96,18 +96,20 @@ def _read_from_any(walk: Walk, node: ast.AST, owner: Value, name: str, rule: str
         if mask & ~found.mask & walk.live:
             evidence = max(evidence, getattr(atom, "evidence", PROVED))
             # Of several types that lack it, the one that is meant has had it.
-            had_it = not (missed and missed[1].mask) and replacements.find(getattr(atom, "name", ""), "", name)
-            if missed is None or found.mask > missed[1].mask or had_it:
-                missed = (atom, found)  # type: ignore[assignment]
+            had_it = not (absent and absent[1].mask) and replacements.find(getattr(atom, "name", ""), "", name)
+            if absent is None or found.mask > absent[1].mask or had_it:
+                absent = (atom, found)  # type: ignore[assignment]
     is_sure = bool(asked)
-    if missed is not None:
-        lacking, found = missed
+    if absent is not None:
+        lacking, found = absent
         is_sure = bool(found.mask) or not found.is_open
         raises = raises or {"attribute": "AttributeError", "import": "ImportError"}.get(rule, "")
         whose = lacking.detail if isinstance(lacking, Instance) and lacking.name == lookup.OPERATOR_PROPERTIES else ""
         known = found.mask or (present & asked if not present & record.exists(lacking.name) else 0)  # In its successor.
-        miss = Miss(rule, node, whose or lacking.name, "", name, known, raises, node, 0, evidence, found.is_open)
-        walk.fail(miss, asked & ~present)
+        failure = FailedLookup(
+            rule, node, whose or lacking.name, "", name, known, raises, node, 0, evidence, found.is_open
+        )
+        walk.fail(failure, asked & ~present)
         if not found.mask:
             mentions.of_member(walk, name, is_followed=False)
         elif goes_on := asked & ~present & walk.live:
@@ -132,7 +134,7 @@ def _as_if_mended(value: Value, on: int) -> Value:
 def _of_constant(walk: Walk, atom: Const, name: str, on: int) -> Value:
     if isinstance(atom.value, tuple) and name in ("major", "minor"):  # Of `sys.version_info`.
         return const(atom.value[name == "minor"])
-    return DOUBT if walk.live & ~on else UNKNOWN
+    return TAINTED if walk.live & ~on else UNKNOWN
 
 
 def owner_by_member(walk: Walk, name: str) -> Value:
@@ -153,9 +155,9 @@ def read_unresolved(walk: Walk, node: ast.AST, name: str) -> Value:
     owner = getattr(node, "value", None)
     if owner.__class__ is ast.Name:
         trace.members_used[walk.scope.node, owner.id].add(name)
-    if owner is not None and not walk.catchers and record.varies(name):
+    if owner is not None and not walk.try_guards and record.varies(name):
         trace.suspects.append((walk.site(node), walk.call))
-    return DOUBT if name in walk.index.version_flags else lookup.guess_member(name)
+    return TAINTED if name in walk.index.version_flags else lookup.guess_member(name)
 
 
 def report_absent(walk: Walk, node: ast.AST, value: Value, absent: Absent) -> None:
@@ -164,15 +166,15 @@ def report_absent(walk: Walk, node: ast.AST, value: Value, absent: Absent) -> No
         fails |= mask if atom is absent else 0
     for atom, mask in value:
         fails &= ~mask if not isinstance(atom, Absent) else EVERY
-    walk.fail(absent.miss._replace(node=node, raises="AttributeError"), fails)
+    walk.fail(absent.failure._replace(node=node, raises="AttributeError"), fails)
 
 
 def own_attribute(walk: Walk, node: ast.AST, atom: Atom, name: str) -> Value:
     """Of anything that the record does not describe."""
     if atom is FOREIGN_MODULE and name == "version_info" and last_name(getattr(node, "value", None)) == "sys":
         return lookup.PYTHON_VERSION
-    if atom is DOUBTFUL or atom is FOREIGN_MODULE:
-        return DOUBT if atom is DOUBTFUL or lookup.guess(name) is DOUBT else FOREIGN
+    if atom is TAINT or atom is FOREIGN_MODULE:
+        return TAINTED if atom is TAINT or lookup.guess(name) is TAINTED else FOREIGN
     if isinstance(atom, OwnModule):
         value = classes.of_module(walk, atom, name)
     elif isinstance(atom, (OwnClass, OwnInstance)):
@@ -189,9 +191,9 @@ def own_attribute(walk: Walk, node: ast.AST, atom: Atom, name: str) -> Value:
     if name in walk.methods:
         mentions.of_member(walk, name, is_followed=False)
     if name in walk.index.version_flags:
-        return DOUBT
+        return TAINTED
     guessed = lookup.guess(name)
-    return UNKNOWN if isinstance(atom, Instance) and guessed is DOUBT else guessed
+    return UNKNOWN if isinstance(atom, Instance) and guessed is TAINTED else guessed
 
 
 def has_attribute(walk: Walk, owner: Value, name: str) -> tuple[int, int] | None:
@@ -214,27 +216,27 @@ def has_attribute(walk: Walk, owner: Value, name: str) -> tuple[int, int] | None
     return (yes, no & ~yes | either) if yes | no else None
 
 
-def check_texts(walk: Walk, value: Value, on: int, miss_of: Callable[[str], Miss | None]) -> None:
+def check_texts(walk: Walk, value: Value, on: int, failure_of: Callable[[str], FailedLookup | None]) -> None:
     """Report each text that the value may be, but not where another that it may be looks like its fallback."""
-    misses = [
-        (miss_of(atom.value) if isinstance(atom, Const) and isinstance(atom.value, str) else None, atom, mask)
+    failures = [
+        (failure_of(atom.value) if isinstance(atom, Const) and isinstance(atom.value, str) else None, atom, mask)
         for atom, mask in value
     ]
-    for miss, text, mask in misses:
-        if miss is not None:
-            if not miss.known and not getattr(text, "is_firm", True):  # It may be a placeholder.
-                miss = miss._replace(evidence=max(miss.evidence, INFERRED))
-            fails = on & mask & ~miss.known
-            for other, atom, own in misses:
-                if _may_stand_in(atom, miss):
+    for failure, text, mask in failures:
+        if failure is not None:
+            if not failure.known and not getattr(text, "is_firm", True):  # It may be a placeholder.
+                failure = failure._replace(evidence=max(failure.evidence, INFERRED))
+            fails = on & mask & ~failure.known
+            for other, atom, own in failures:
+                if _may_stand_in(atom, failure):
                     fails &= ~own if other is None else ~(own & other.known)
-            walk.fail(miss, fails)
+            walk.fail(failure, fails)
 
 
-def _may_stand_in(atom: Atom, miss: Miss) -> bool:
-    if not (miss.known and isinstance(atom, Const) and isinstance(atom.value, str)):
+def _may_stand_in(atom: Atom, failure: FailedLookup) -> bool:
+    if not (failure.known and isinstance(atom, Const) and isinstance(atom.value, str)):
         return True
-    return record.varies(atom.value) or replacements.recommends(miss.name, atom.value)
+    return record.varies(atom.value) or replacements.recommends(failure.name, atom.value)
 
 
 def check_item(
@@ -247,16 +249,16 @@ def check_item(
     is_open = evidence is GUESSED or bool(takes_others)
     on &= record.listed_on(owner, key)
 
-    def miss_of(text: str) -> Miss | None:
+    def failure_of(text: str) -> FailedLookup | None:
         known = items.get(text, 0)
         if not on & ~known:
             return None
         raises = "ValueError" if owner in ("bpy.props", "bpy_struct", "gpu.shader") else "TypeError"
-        return Miss("enum-item", node, owner, key, text, known, raises, written, 0, evidence, is_open)
+        return FailedLookup("enum-item", node, owner, key, text, known, raises, written, 0, evidence, is_open)
 
     first = value[0][0]
     for each in first.values if len(value) == 1 and isinstance(first, Items) and first.is_exact else (value,):
-        check_texts(walk, each, on & walk.live, miss_of)
+        check_texts(walk, each, on & walk.live, failure_of)
 
 
 def write_attribute(walk: Walk, node: ast.Attribute, owner: Value, value: Value, written: ast.AST | None) -> None:
@@ -285,9 +287,11 @@ def write_attribute(walk: Walk, node: ast.Attribute, owner: Value, value: Value,
         if not is_own_member and member.name in replacements.by_name() and atom.name == "ObjectData":
             continue  # Another type of data once had it.
         if "r" in member.flags and member.owner != "Context":
-            miss = Miss("read-only", node, member.owner, "", member.name, 0, "AttributeError", evidence=atom.evidence)
+            failure = FailedLookup(
+                "read-only", node, member.owner, "", member.name, 0, "AttributeError", evidence=atom.evidence
+            )
             if not atom.is_guess:
-                walk.fail(miss._replace(problem="is read-only"), mask)
+                walk.fail(failure._replace(problem="is read-only"), mask)
         elif member.type in ("enum", "flags"):
             whose, key = (
                 atom.detail.split(" ", 1)
@@ -306,7 +310,7 @@ def _check_shape(walk: Walk, node: ast.Attribute, owner: Instance, member: Membe
     whose = owner.detail.replace(" ", ".", 1) if " " in owner.detail else member.owner
     raises = shapes.raised_by(member.type, given)
     walk.fail(
-        Miss(
+        FailedLookup(
             "value-shape", node, whose, "", member.name, 0, raises, None, 0, owner.evidence, False, f"holds {problem}"
         ),
         on,

@@ -9,8 +9,8 @@ from .definitions import Bound, Function, OwnClass, OwnInstance, OwnModule, Scop
 from .state import Walk
 from .trace import last_name
 from .values import (
-    DOUBT,
     INFERRED,
+    TAINTED,
     UNKNOWN,
     Atom,
     Const,
@@ -46,7 +46,7 @@ def define(walk: Walk, node: ast.ClassDef) -> None:
     walk.trace.values[node] = only(cls)
     walk.note(node)
     outer, start = walk.scope, walk.here()
-    walk.scope, walk.doubt = Scope(node, outer, {}), start.doubt or is_guarded
+    walk.scope, walk.is_tainted = Scope(node, outer, {}), start.is_tainted or is_guarded
     walk.live &= _needed_by(node)
     walk.run(node.body)
     cls.members, walk.scope = walk.scope.variables, outer
@@ -59,7 +59,7 @@ def define(walk: Walk, node: ast.ClassDef) -> None:
             if atom.trace is walk.trace and atom.node.lineno >= node.lineno:
                 atom.owner = cls
                 cls.methods.append(atom)
-                value = DOUBT if atom.tests_version and atom.size <= 2 else value
+                value = TAINTED if atom.tests_version and atom.size <= 2 else value
         if is_version_flag(value, walk.live) and not lookup.is_common_name(name):
             walk.index.version_flags.add(name)
     _note_callbacks(walk, node, cls)
@@ -169,7 +169,7 @@ def of_module(walk: Walk, module: OwnModule, name: str) -> Value | None:
 
 def changeable(walk: Walk, name: str, value: Value, is_proved: bool = False) -> Value:
     """What can be relied on of a variable that other functions assign to, at times that the walk cannot know."""
-    if value is DOUBT or any(walk.live & ~mask for _, mask in value):
+    if value is TAINTED or any(walk.live & ~mask for _, mask in value):
         return value  # It was chosen by version.
     if is_any(value, (Items, Mapping)):
         return types_in(value) if name in walk.index.mutated else _tentative_items(value)
@@ -213,10 +213,10 @@ def keep_field(walk: Walk, cls: OwnClass, name: str, value: Value, stores: int) 
         is_flag = is_any(value, Const) and not all(
             isinstance(getattr(a, "value", ""), str) for a in alternatives(value)
         )
-        if is_all(value, Const) and walk.live != walk.target and not walk.doubt:
+        if is_all(value, Const) and walk.live != walk.target and not walk.is_tainted:
             value = restrict(value, walk.live)
             before = before or restrict(_member(cls, name) or (), ~walk.live)
-        elif is_flag or walk.doubt or walk.trace.index.stores_on_self[name] > stores:
+        elif is_flag or walk.is_tainted or walk.trace.index.stores_on_self[name] > stores:
             value = UNKNOWN
     if not (is_version_flag(before or UNKNOWN, walk.target) and is_chosen is False and value is UNKNOWN):
         cls.fields[name] = value if is_chosen and before is UNKNOWN else join((before, value))

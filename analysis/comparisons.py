@@ -16,10 +16,10 @@ from .nodes import socket
 from .state import Walk
 from .trace import last_name
 from .values import (
-    DOUBT,
-    DOUBTFUL,
     LOOKS_AHEAD,
     NONE,
+    TAINT,
+    TAINTED,
     UNKNOWN,
     Choice,
     Const,
@@ -74,12 +74,12 @@ def comparison(walk: Walk, node: ast.Compare) -> Value:
     ):
         texts = constants(lookup.item_of(left) if is_all(left, Items) else left) or ()
         if any(lookup.tells_version(text) for text, _ in texts):
-            return DOUBT
+            return TAINTED
     if len(results) == 1:
         return results[0]
     tests = [conditions.truth(result, walk.live) for result in results]
-    if any(each.doubt for each in tests):
-        return DOUBT
+    if any(each.is_tainted for each in tests):
+        return TAINTED
     yes, no = EVERY, 0
     for each in tests:
         yes, no = yes & each.yes, no | each.no
@@ -96,12 +96,12 @@ def is_versioned(value: Value, live: int) -> bool:
 
 
 def _compare(walk: Walk, sign: ast.cmpop, left: Value, right: Value, operand: ast.expr) -> Value:
-    if left[0][0] is DOUBTFUL or right[0][0] is DOUBTFUL:
+    if left[0][0] is TAINT or right[0][0] is TAINT:
         return _with_a_version(sign, left, right)
     outcome: tuple[int, int] | None = None
     is_membership = isinstance(sign, (ast.In, ast.NotIn))
-    if is_membership and isinstance(group := sole(right), Items) and DOUBT in group.values:
-        return DOUBT  # Such as names that were gathered from `bl_rna`.
+    if is_membership and isinstance(group := sole(right), Items) and TAINTED in group.values:
+        return TAINTED  # Such as names that were gathered from `bl_rna`.
     if is_all(left, Choice) and right is not NONE:
         outcome = _is_chosen(left, lookup.item_of(right) if is_membership else right)
     elif is_versioned(left, walk.live) or is_versioned(right, walk.live):
@@ -111,7 +111,7 @@ def _compare(walk: Walk, sign: ast.cmpop, left: Value, right: Value, operand: as
         if any(map(lookup.is_unknown, (left, right))) and not is_membership and not isinstance(sign, _ORDERINGS):
             return UNKNOWN
         if (is_any(left, Const) and not (is_membership and is_any(right, Instance))) or is_any(right, Const):
-            return DOUBT
+            return TAINTED
     elif (decided := _decide(sign, left, right)) is not None:
         return const(decided)
     if is_membership and all(lookup.is_a(atom, "Modifier") for atom, _ in right):
@@ -119,7 +119,7 @@ def _compare(walk: Walk, sign: ast.cmpop, left: Value, right: Value, operand: as
     if outcome is None and is_membership and is_all(left, Const):
         outcome = _contains(walk, left, right, operand)
         if outcome is None and not is_all(right, (Const, Items)) and last_name(operand) not in _NAMESPACES:
-            return DOUBT if any(_may_probe(text, operand) for text, _ in constants(left) or ()) else UNKNOWN
+            return TAINTED if any(_may_probe(text, operand) for text, _ in constants(left) or ()) else UNKNOWN
     if outcome is None:
         return UNKNOWN
     return verdict(*reversed(outcome)) if isinstance(sign, NEGATIONS) else verdict(*outcome)
@@ -134,15 +134,15 @@ def _may_probe(word: object, group: ast.expr) -> bool:
 
 def _with_a_version(sign: ast.cmpop, left: Value, right: Value) -> Value:
     """What was made from the version and is held against 3.2, or (4, 1, 0), stands for the version itself."""
-    bounds = constants(right if left[0][0] is DOUBTFUL else left) or []
+    bounds = constants(right if left[0][0] is TAINT else left) or []
     bound = bounds[0][0] if len(bounds) == 1 else None
     if isinstance(bound, float) and _OLDEST_MAJOR <= bound <= NEXT_MAJOR[0]:
         bound = parse_version(str(bound))
     is_version = isinstance(bound, tuple) and len(bound) > 1 and all(type(each) is int for each in bound)
     if not (is_version and isinstance(sign, _ORDERINGS) and _OLDEST_MAJOR <= bound[0] <= NEXT_MAJOR[0]):  # type: ignore[index]
-        return DOUBT
+        return TAINTED
     sides = [lookup.RELEASE if len(bound) == 2 else lookup.VERSION, const(bound)]  # type: ignore[arg-type]
-    return _fold(sign, *(sides if left[0][0] is DOUBTFUL else sides[::-1])) or DOUBT
+    return _fold(sign, *(sides if left[0][0] is TAINT else sides[::-1])) or TAINTED
 
 
 def firm_constants(value: Value) -> list[Any] | None:

@@ -7,9 +7,9 @@ from . import lookup, narrowing
 from .definitions import Function
 from .state import Branch, Walk
 from .values import (
-    DOUBT,
-    DOUBTFUL,
     LOOKS_AHEAD,
+    TAINT,
+    TAINTED,
     UNKNOWN,
     Const,
     Items,
@@ -39,7 +39,7 @@ class Test(NamedTuple):
     value: Value
     yes: int
     no: int
-    doubt: bool
+    is_tainted: bool
     if_yes: Facts = ()
     if_no: Facts = ()
     settled: tuple[bool, int] | None = None  # With the outcome that it gives there.
@@ -52,7 +52,7 @@ def assume(walk: Walk, start: Branch, outcome: Test, is_true: bool, is_fallback:
     live = outcome.yes if is_true else outcome.no
     if is_fallback and outcome.settled is not None and outcome.settled[0] == is_true:
         live &= outcome.settled[1]
-    walk.enter(start, live, outcome.doubt)
+    walk.enter(start, live, outcome.is_tainted)
     walk.looks_ahead |= outcome.looks_ahead
     if facts := outcome.if_yes if is_true else outcome.if_no:
         walk.narrow(facts)
@@ -92,9 +92,11 @@ def _negated(inner: Test, live: int) -> Test:
         return truth(const(not inner.known), live)
     is_plain = inner.yes == inner.no == live
     value = verdict(inner.no, inner.yes) + ((LOOKS_AHEAD, 0),) * inner.looks_ahead
-    value = DOUBT if inner.doubt else UNKNOWN if is_plain else value
+    value = TAINTED if inner.is_tainted else UNKNOWN if is_plain else value
     settled = inner.settled and (not inner.settled[0], inner.settled[1])
-    return Test(value, inner.no, inner.yes, inner.doubt, inner.if_no, inner.if_yes, settled, None, inner.looks_ahead)
+    return Test(
+        value, inner.no, inner.yes, inner.is_tainted, inner.if_no, inner.if_yes, settled, None, inner.looks_ahead
+    )
 
 
 def truth(value: Value, live: int) -> Test:
@@ -105,7 +107,7 @@ def truth(value: Value, live: int) -> Test:
             if len(outcomes) == 1:
                 known = outcomes.pop()
                 return Test(value, live * known, live * (not known), False, known=known)
-        return _make(Test, (value, live, live, first is DOUBTFUL, (), (), None, None, False))
+        return _make(Test, (value, live, live, first is TAINT, (), (), None, None, False))
     yes = no = 0
     for atom, mask in value:
         if (isinstance(atom, Const) and not atom.value) or (isinstance(atom, Items) and not atom.values):
@@ -122,7 +124,7 @@ def _chain(walk: Walk, node: ast.BoolOp) -> Test:
     values: list[Value] = []
     learned: dict[str, Value] = {}  # Where the chain goes all the way.
     at_stops: list[Facts] = []
-    cut_short, has_doubt, is_stopped, is_through = 0, False, False, True
+    cut_short, is_tainted, is_stopped, is_through = 0, False, False, True
     for operand in node.values:
         entered = walk.live
         each = test(walk, operand)
@@ -136,11 +138,11 @@ def _chain(walk: Walk, node: ast.BoolOp) -> Test:
         kept = each.value if is_and or is_last else _truthy(each.value)
         values.append(kept if own == start.live else restrict(kept, own))
         cut_short |= stopping
-        has_doubt |= each.doubt
+        is_tainted |= each.is_tainted
         is_through &= each.known is is_and
         if not is_and and len(each.value) == 1 and isinstance(each.value[0][0], Function):
             going = 0  # As in `make or default`.
-        walk.live, walk.doubt = going, walk.doubt or each.doubt
+        walk.live, walk.is_tainted = going, walk.is_tainted or each.is_tainted
         walk.looks_ahead |= each.looks_ahead
         if each.known is (not is_and):
             is_stopped = True
@@ -160,15 +162,15 @@ def _chain(walk: Walk, node: ast.BoolOp) -> Test:
     walk.restore(start)
     if not is_and and any(lookup.is_collection(atom) for value in values[:-1] for atom, _ in value):
         walk.note(node)
-    value = DOUBT if has_doubt else join(values)
+    value = TAINTED if is_tainted else join(values)
     if is_stopped or is_through:
         known = is_and != is_stopped
         return Test(value, start.live * known, start.live * (not known), False, known=known)
     settled = (not is_and, start.live & ~through) if through and start.live & ~through else None
     if_through, if_stopped = tuple(learned.items()), _in_common(at_stops)
     if is_and:
-        return Test(value, through, cut_short, has_doubt, if_through, if_stopped, settled, None, looks_ahead)
-    return Test(value, cut_short, through, has_doubt, if_stopped, if_through, settled, None, looks_ahead)
+        return Test(value, through, cut_short, is_tainted, if_through, if_stopped, settled, None, looks_ahead)
+    return Test(value, cut_short, through, is_tainted, if_stopped, if_through, settled, None, looks_ahead)
 
 
 def _is_bound(node: ast.BoolOp, name: str) -> bool:
@@ -209,4 +211,4 @@ def conditional(walk: Walk, node: ast.IfExp) -> Value:
         values.append(value if live == start.live else restrict(value, live))
     walk.restore(start)
     value = join(values)
-    return UNKNOWN if outcome.doubt and is_any(value, (Const, Mapping, Method)) else value
+    return UNKNOWN if outcome.is_tainted and is_any(value, (Const, Mapping, Method)) else value

@@ -7,8 +7,8 @@ from . import assignments, lookup
 from .api_calls import Arguments
 from .state import Walk
 from .values import (
-    DOUBT,
     NONE,
+    TAINTED,
     UNKNOWN,
     Items,
     Mapping,
@@ -93,8 +93,8 @@ def _exact_tables(value: Value) -> list[Mapping]:
 def _get(atom: object, key: Value, default: Value) -> Value:
     if not isinstance(atom, Mapping):
         return UNKNOWN
-    if key is DOUBT:
-        return DOUBT
+    if key is TAINTED:
+        return TAINTED
     if (keys := constants(key)) is None:
         return join([atom.any_value(), default])
     default = tentative(default)  # The key may have been added where the walk did not see it.

@@ -12,7 +12,7 @@ from . import conditions, functions, lookup, modules
 from .definitions import Function, OwnClass, OwnInstance
 from .index import words_in
 from .state import Walk
-from .values import DOUBT, INFERRED, UNKNOWN, Instance, Value, is_all, is_version_flag, join, only, weakened
+from .values import INFERRED, TAINTED, UNKNOWN, Instance, Value, is_all, is_version_flag, join, only, weakened
 
 _CALLBACKS = frozenset({"poll", "execute", "invoke", "modal", "cancel", "draw", "draw_header", "draw_item"})
 _REGISTERS = re.compile(r"Property\b|bl_idname|setattr")
@@ -50,7 +50,7 @@ class _Schedule:
         # Code that seems dead may be run in a way that was not followed, so what it registers counts.
         for function in [each for each in walk.functions.values() if not each.walks]:
             if not function.walks and _REGISTERS.search(function.trace.text_of(function.node)):
-                self._call(function, walk.target, is_doubtful=True)
+                self._call(function, walk.target, is_tainted=True)
 
     def _enter_unnamed(self, rest: list[Function]) -> None:
         index = self.walk.index
@@ -143,15 +143,15 @@ class _Schedule:
             return False
         return cls.title in _chosen_by_version(function.trace.source)
 
-    def _call(self, function: Function, live: int, is_doubtful: bool = False) -> Value:
+    def _call(self, function: Function, live: int, is_tainted: bool = False) -> Value:
         walk = self.walk
         walk.trace, walk.scope, walk.live = function.trace, function.scope, live
-        walk.doubt, walk.has_ended, walk.looks_ahead = is_doubtful, False, False
+        walk.is_tainted, walk.has_ended, walk.looks_ahead = is_tainted, False, False
         try:
             return functions.call_from_outside(walk, function, _arguments(function, live))
         except RecursionError:
             modules.too_deep(function.trace)
-            walk.depth, walk.catchers, walk.loops, walk.call, walk.held = 0, (), (), None, None
+            walk.depth, walk.try_guards, walk.loops, walk.call, walk.held = 0, (), (), None, None
             return UNKNOWN
 
     def _class_reach(self, cls: OwnClass) -> int:
@@ -168,7 +168,7 @@ class _Schedule:
                     self._call(poll, live)
                 result = join(value for value, _ in poll.results.values())
                 outcome = conditions.truth(result, live)
-                if outcome.known is None and not outcome.doubt:
+                if outcome.known is None and not outcome.is_tainted:
                     self.polled_on[cls] = outcome.yes | ~live
         return self.polled_on[cls]
 
@@ -208,7 +208,7 @@ def _arguments(function: Function, live: int) -> dict[str, Value]:
     for name in function.parameters[len(arguments) :] if function.arguments_seen else ():
         values = [each[name] for each in function.arguments_seen]
         if any(is_version_flag(each, live) for each in values):
-            arguments[name] = DOUBT
+            arguments[name] = TAINTED
         elif typed := [each for each in values if is_all(each, (Instance, OwnInstance))]:
             arguments[name] = weakened(join(typed), INFERRED)
     return arguments

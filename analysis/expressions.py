@@ -9,12 +9,12 @@ from typing import Any
 from . import assignments, checks, classes, conditions, lookup, mentions, registering
 from .definitions import Function, OwnClass, OwnModule
 from .state import Walk
-from .trace import Miss, path_of
+from .trace import FailedLookup, path_of
 from .values import (
-    DOUBT,
-    DOUBTFUL,
     FOREIGN,
     FRACTION,
+    TAINT,
+    TAINTED,
     UNKNOWN,
     Const,
     Instance,
@@ -55,8 +55,8 @@ def name(walk: Walk, node: ast.Name) -> Value:
     if value is None or value is UNKNOWN or value is FOREIGN:
         if value is None and word in ("bpy", "bmesh"):  # From a star import, or a pasted fragment.
             return only(module(word))
-        guessed = DOUBT if word in walk.index.version_flags else lookup.guess(word)
-        return FOREIGN if value is FOREIGN and guessed is not DOUBT else guessed
+        guessed = TAINTED if word in walk.index.version_flags else lookup.guess(word)
+        return FOREIGN if value is FOREIGN and guessed is not TAINTED else guessed
     if len(value) > 1 or value[0][0].__class__ in (Function, OwnClass):
         mentions.note(walk, value)
     return value
@@ -75,7 +75,7 @@ def attribute(walk: Walk, node: ast.Attribute) -> Value:
     if owner is UNKNOWN or owner is FOREIGN:
         walk.trace.loose[word].append(walk.site(node))
     if word in ("bl_rna", "rna_type"):  # Code that reads Blender's description of itself is finding its version.
-        return DOUBT
+        return TAINTED
     if owner is UNKNOWN or owner is FRACTION:
         owner = checks.owner_by_member(walk, word)
     if owner is UNKNOWN:
@@ -163,8 +163,8 @@ def _check_product(walk: Walk, node: ast.BinOp, left: Value, right: Value) -> No
     if isinstance(first, Instance) and isinstance(second, Instance) and len(left) == len(right) == 1:
         product = f"{first.name} * {second.name}".replace("mathutils.", "")
         if product in _OLD_PRODUCTS:
-            miss = Miss("matrix-product", node, "", "", product, 0, "TypeError", problem="raises TypeError")
-            walk.fail(miss, left[0][1] & right[0][1])
+            failure = FailedLookup("matrix-product", node, "", "", product, 0, "TypeError", problem="raises TypeError")
+            walk.fail(failure, left[0][1] & right[0][1])
 
 
 def _is_fractional(sign: ast.operator, left: Value, right: Value) -> bool:
@@ -180,8 +180,8 @@ def _is_fractional(sign: ast.operator, left: Value, right: Value) -> bool:
 def _combine(walk: Walk, sign: ast.operator, left: Value, right: Value) -> Value:
     if left is UNKNOWN and right is UNKNOWN:
         return UNKNOWN
-    if left[0][0] is DOUBTFUL or right[0][0] is DOUBTFUL:
-        return DOUBT
+    if left[0][0] is TAINT or right[0][0] is TAINT:
+        return TAINTED
     first, second = sole(left), sole(right)
     if is_all(left, Mapping) and isinstance(sign, ast.BitOr):
         return assignments.updated(left, right)
@@ -207,7 +207,7 @@ def _combine(walk: Walk, sign: ast.operator, left: Value, right: Value) -> Value
                 return made if all(getattr(atom, "is_firm", True) for atom, _ in left + right) else tentative(made)
     if isinstance(first, Instance) and isinstance(sign, ast.MatMult) and first.name == "mathutils.Matrix":
         return right if isinstance(second, Instance) and second.name.startswith("mathutils.") else UNKNOWN
-    return DOUBT if is_versioned else UNKNOWN
+    return TAINTED if is_versioned else UNKNOWN
 
 
 def formatted(walk: Walk, node: ast.JoinedStr) -> Value:

@@ -8,10 +8,10 @@ from .definitions import Function, FunctionNode, OwnInstance, Scope
 from .state import Walk
 from .trace import Call, last_name
 from .values import (
-    DOUBT,
-    DOUBTFUL,
     INFERRED,
     NONE,
+    TAINT,
+    TAINTED,
     UNKNOWN,
     Const,
     Instance,
@@ -53,7 +53,7 @@ def define(walk: Walk, node: FunctionNode) -> None:
         function.decorators = [last_name(each) for each in node.decorator_list]
     function.scope = scope
     function.results.clear()  # They may rest on the variables around it.
-    function.defined_on |= 0 if is_guarded(walk, node.decorator_list) or walk.doubt else walk.live
+    function.defined_on |= 0 if is_guarded(walk, node.decorator_list) or walk.is_tainted else walk.live
     arguments = node.args
     positional = [*arguments.posonlyargs, *arguments.args]
     defaults = [*zip(reversed(positional), reversed(arguments.defaults), strict=False)]
@@ -94,7 +94,7 @@ def is_guarded(walk: Walk, decorators: list[ast.expr]) -> bool:
         if isinstance(each, ast.Call):
             values += [walk.trace.values.get(argument, UNKNOWN) for argument in each.args]
             values += [lookup.guess(last_name(each))]  # As `@only_in_version("<3.0")`.
-    return any(value[0][0] is DOUBTFUL or follows_version(value, walk.live) for value in values)
+    return any(value[0][0] is TAINT or follows_version(value, walk.live) for value in values)
 
 
 def call(
@@ -108,13 +108,13 @@ def call(
     """`is_whole` is false where a star hides some of the arguments."""
     if not walk.live:
         return function.annotations.get("return", UNKNOWN)
-    if not (function.defined_on or walk.doubt):  # Which releases have this `def` could not be worked out.
-        walk.doubt = True
+    if not (function.defined_on or walk.is_tainted):  # Which releases have this `def` could not be worked out.
+        walk.is_tainted = True
         value = call(walk, node, function, positional, keywords, is_whole)
-        walk.doubt = False
+        walk.is_tainted = False
         return value
     function.named_in.add(walk.scope.node)
-    if not walk.doubt:
+    if not walk.is_tainted:
         callees = walk.callees.setdefault(node, {})
         callees[function] = callees.get(function, 0) | walk.live
     arguments = function.node.args
@@ -125,10 +125,10 @@ def call(
     if arguments.vararg and is_whole and (more := positional[len(function.positional) :]):
         variables[arguments.vararg.arg] = only(Items(tuple(more)))
 
-    outer_catchers = catchers = walk.catchers
-    if catchers:
-        catchers = tuple(e for e in catchers if not e.is_broad or walk.depth - e.depth < _FARTHEST_BROAD_CATCH)
-    key = (walk.live, walk.doubt, walk.looks_ahead, bool(walk.loops), catchers, *variables.values())
+    outer_guards = try_guards = walk.try_guards
+    if try_guards:
+        try_guards = tuple(e for e in try_guards if not e.is_broad or walk.depth - e.depth < _FARTHEST_BROAD_CATCH)
+    key = (walk.live, walk.is_tainted, walk.looks_ahead, bool(walk.loops), try_guards, *variables.values())
     result = function.results.get(key)
     if result is None:
         if len(function.arguments_seen) < _MOST_SEEN or any(is_version_flag(v, walk.live) for v in variables.values()):
@@ -137,9 +137,9 @@ def call(
             return _usual_result(function)
         outer, loops = walk.call, walk.loops
         walk.loops = loops if function.trace is walk.trace else ()  # Advice on a loop belongs in the file that has it.
-        walk.call, walk.catchers = Call(walk.trace, node, walk.scope.node, outer), catchers
+        walk.call, walk.try_guards = Call(walk.trace, node, walk.scope.node, outer), try_guards
         result = function.results[key] = _walk_body(walk, function, variables)
-        walk.call, walk.catchers, walk.loops = outer, outer_catchers, loops
+        walk.call, walk.try_guards, walk.loops = outer, outer_guards, loops
     function.loose_mentions -= 1
     walk.decisions += function.has_skipped_code
     value, walk.live = result
@@ -172,19 +172,19 @@ def _may_walk(walk: Walk, function: Function, variables: dict[str, Value]) -> bo
         walk.fuel = _FUEL
     if function.is_running or walk.depth > (_DEEPEST_VERSION_TEST if function.size <= _SHORT else _DEEPEST):
         return False
-    is_new = not walk.doubt and walk.live & ~function.followed_on and function.walks < _MOST_WALKS
-    if is_new or function.tests_version or (not function.walks and (not walk.doubt or function.size <= _SHORT)):
+    is_new = not walk.is_tainted and walk.live & ~function.followed_on and function.walks < _MOST_WALKS
+    if is_new or function.tests_version or (not function.walks and (not walk.is_tainted or function.size <= _SHORT)):
         return True
     if function.size <= walk.fuel:
         walk.fuel -= function.size
         return True
-    return not walk.doubt and function.trace.spend(function.size)
+    return not walk.is_tainted and function.trace.spend(function.size)
 
 
 def _usual_result(function: Function) -> Value:
     """Of a call that is not followed."""
     if function.tests_version:
-        return DOUBT
+        return TAINTED
     values = [value for value, _ in function.results.values()][:_MOST_SEEN]
     is_usual = values and not function.has_skipped_code and all(each == values[0] for each in values)
     if is_usual and (len(values) > 1 or function.is_walked_in_general) and is_all(values[0], (Instance, OwnInstance)):
@@ -194,13 +194,13 @@ def _usual_result(function: Function) -> Value:
 
 def _walk_body(walk: Walk, function: Function, variables: dict[str, Value]) -> tuple[Value, int]:
     """What it returns, and the releases on which it does."""
-    before = (walk.scope, walk.doubt, walk.looks_ahead, walk.jumps, walk.returns, walk.yields, walk.trace)
+    before = (walk.scope, walk.is_tainted, walk.looks_ahead, walk.jumps, walk.returns, walk.yields, walk.trace)
     live, decisions, was_first, held = walk.live, walk.decisions, walk.is_first_walk, walk.held
     walk.scope, walk.trace = Scope(function.node, function.scope, variables), function.trace
     walk.jumps, walk.returns, walk.yields, walk.held = [], [], [], None
     walk.is_first_walk = not function.walks
     function.walks += 1
-    function.followed_on |= 0 if walk.doubt else live
+    function.followed_on |= 0 if walk.is_tainted else live
     function.is_running = True
     walk.depth += 1
     try:
@@ -209,7 +209,7 @@ def _walk_body(walk: Walk, function: Function, variables: dict[str, Value]) -> t
         function.is_running = False
     walk.depth -= 1
     returns, yields = walk.returns + ([] if walk.has_ended else [(NONE, walk.live)]), walk.yields
-    walk.scope, walk.doubt, walk.looks_ahead, walk.jumps, walk.returns, walk.yields, walk.trace = before
+    walk.scope, walk.is_tainted, walk.looks_ahead, walk.jumps, walk.returns, walk.yields, walk.trace = before
     walk.has_ended, walk.is_first_walk, walk.held = False, was_first, held
     if walk.decisions != decisions and walk.depth and function.parameters and not function.has_skipped_code:
         function.has_skipped_code = True
@@ -225,6 +225,6 @@ def _walk_body(walk: Walk, function: Function, variables: dict[str, Value]) -> t
     is_kept = _PLAIN_DECORATORS.issuperset(function.decorators) or is_all(value, Instance)
     if lookup.is_unknown(value) or not is_kept:
         value = function.annotations.get("return", UNKNOWN)
-    elif function.size <= _SHORT and value is not DOUBT and is_version_flag(value, live):
+    elif function.size <= _SHORT and value is not TAINTED and is_version_flag(value, live):
         function.tests_version = True
     return value, leaves if returns else live

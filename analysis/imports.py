@@ -7,7 +7,7 @@ from ..api_record.masks import EVERY
 from . import checks, lookup, modules
 from .definitions import OwnModule
 from .state import Walk
-from .trace import Miss
+from .trace import FailedLookup
 from .values import FOREIGN, UNKNOWN, Module, Value, module, only
 
 # The record has every module of these packages, so one that it lacks does not exist.
@@ -79,6 +79,6 @@ def module_named(walk: Walk, node: ast.AST, path: str) -> Value:
     if known or not is_open:
         walk.count(node, True)
     if not (path.startswith("bpy.ops.") or "._" in path):
-        miss = Miss("import", node, "", "", path, known, "ModuleNotFoundError", node, is_open=is_open)
-        walk.fail(miss, ~known)
+        failure = FailedLookup("import", node, "", "", path, known, "ModuleNotFoundError", node, is_open=is_open)
+        walk.fail(failure, ~known)
     return ((module(path), known),) if known and not standard else FOREIGN

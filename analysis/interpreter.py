@@ -97,5 +97,5 @@ def follow(project: Project, target: int) -> Walk:
     entry_points.walk_all(walk)
     modules.mark_reach(walk)  # Functions import too.
     for trace in walk.module_of:
-        usage.infer_misses(walk, trace)
+        usage.infer_failures(walk, trace)
     return walk

@@ -7,10 +7,10 @@ from ..api_record.masks import mask_of
 from . import hints, lookup
 from .nodes import node_named, socket
 from .state import Walk
-from .trace import Miss, last_name
+from .trace import FailedLookup, last_name
 from .values import (
-    DOUBT,
     GUESSED,
+    TAINTED,
     Absent,
     Const,
     Instance,
@@ -54,8 +54,10 @@ def uv_of_loop(written: ast.AST | None, key: Value, is_loop: bool) -> Value | No
 
 def check_modifier_inputs(walk: Walk, node: ast.AST, atom: Instance, on: int) -> None:
     problem = "takes no subscript and has no keys"
-    miss = Miss("modifier-input", node, "", "", "NodesModifier", 0, "TypeError", None, 0, atom.evidence, False, problem)
-    walk.fail(miss, on & _WITHOUT_MODIFIER_INPUTS)
+    failure = FailedLookup(
+        "modifier-input", node, "", "", "NodesModifier", 0, "TypeError", None, 0, atom.evidence, False, problem
+    )
+    walk.fail(failure, on & _WITHOUT_MODIFIER_INPUTS)
 
 
 def _as_principled(sockets: Instance, key: str | int) -> lookup.Found | None:
@@ -69,7 +71,7 @@ def _read_socket(
     walk: Walk, node: ast.AST, written: ast.AST | None, atom: Instance, key: Value, on: int, is_get: bool
 ) -> Value:
     side = "inputs" if atom.name == "NodeInputs" else "outputs"
-    values, misses, present = [], [], 0
+    values, failures, present = [], [], 0
     for each, mask in key:
         is_key = isinstance(each, Const) and type(each.value) in (str, int)
         found = socket(atom, side, each.value) if is_key else None  # type: ignore[attr-defined]
@@ -81,20 +83,20 @@ def _read_socket(
             values.append(restrict(lookup.item_of(only(atom)), mask))
             # Whether a socket that came or went is there tells the version, whatever the node.
             if is_get and is_key and record.varies(each.value):  # type: ignore[attr-defined]
-                return DOUBT
+                return TAINTED
             continue
         present |= mask & found.mask
         values.append(restrict(found.value, mask))
         name = each.value  # type: ignore[attr-defined]
         raises = "KeyError" if isinstance(name, str) else "IndexError"
-        miss = Miss(
+        failure = FailedLookup(
             "socket", node, atom.detail, side, str(name), found.mask, raises, written, 0, atom.evidence, found.is_open
         )
-        misses.append((miss, mask & on & ~found.mask))
-    walk.count(node, bool(misses))
-    for miss, mask in misses:
+        failures.append((failure, mask & on & ~found.mask))
+    walk.count(node, bool(failures))
+    for failure, mask in failures:
         if not is_get:
-            walk.fail(miss, mask & ~present)
+            walk.fail(failure, mask & ~present)
         elif mask:
-            values.append(((Absent(miss), mask),))
+            values.append(((Absent(failure), mask),))
     return join(values)

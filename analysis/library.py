@@ -9,7 +9,7 @@ from .definitions import OwnClass
 from .state import Walk
 from .trace import last_name
 from .values import (
-    DOUBT,
+    TAINTED,
     UNKNOWN,
     Items,
     Mapping,
@@ -65,7 +65,7 @@ def call(walk: Walk, node: ast.Call, arguments: Arguments) -> Value | None:
     if name == "parse_args" and walk.options.fields:
         return walk.options.instance
     if name == "find_spec" or (name in ("count", "index") and lookup.tells_version(text)):
-        return DOUBT
+        return TAINTED
     if name in ("chain", "from_iterable"):
         sources = arguments.positional if name == "chain" else [lookup.item_of(first)]
         return many(join(map(lookup.item_of, sources))) if arguments.is_whole else None

@@ -10,10 +10,10 @@ from ..core.versions import PYTHON_OF, RELEASES, parse_version
 from . import hints
 from .values import (
     ANYTHING,
-    DOUBT,
     FRACTIONAL,
     GUESSED,
     PROVED,
+    TAINTED,
     UNKNOWN,
     Atom,
     Choice,
@@ -76,7 +76,7 @@ def guess(name: str) -> Value:
     if name in hints.GUESSES:
         return of_type(hints.GUESSES[name], GUESSED)
     if hints.VERSION_WORDS.search(name):
-        return DOUBT
+        return TAINTED
     first, *_, last = [*name.strip("_0123456789").split("_")] * 2
     is_qualified = last in hints.LAST_WORDS and first not in hints.NOT_A_THING
     return of_type(hints.LAST_WORDS[last], GUESSED) if is_qualified else UNKNOWN
@@ -204,7 +204,7 @@ def _of_module(atom: Module, name: str) -> Found | None:
     if atom.name.startswith("bpy.ops"):  # It hands out any name.
         return Found(only(module(f"bpy.ops.{name}") if atom.name == "bpy.ops" else Method(atom, name)), EVERY, False)
     if atom.name == "bpy.app" and name.startswith("version"):
-        return Found(VERSION if name == "version" else DOUBT, EVERY, False)
+        return Found(VERSION if name == "version" else TAINTED, EVERY, False)
     members = record.members(atom.name, name)
     values = [restrict(only(Method(atom, name)) if m.style else type_of_member(m, PROVED), m.mask) for m in members]
     mask = record.mask_of_members(members)
@@ -250,7 +250,7 @@ def _item_of(atom: Atom) -> Value:
         return join(atom.values) if atom.values else ()
     if isinstance(atom, Instance) and atom.item and atom.name != "Object":
         return of_type(atom.item, atom.evidence)
-    return DOUBT if atom is DOUBT[0][0] else UNKNOWN
+    return TAINTED if atom is TAINTED[0][0] else UNKNOWN
 
 
 def filled_on(source: Value) -> int:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from . import assignments, conditions, lookup
 from .state import Branch, Walk
 from .values import (
-    DOUBT,
+    TAINTED,
     UNKNOWN,
     Const,
     Instance,
@@ -41,7 +41,7 @@ def for_(walk: Walk, node: ast.For | ast.AsyncFor) -> None:
 
     def turn(item: Value, is_certain: bool) -> None:
         before = walk.here()
-        walk.enter(before, before.live & lookup.filled_on(source), source is DOUBT)
+        walk.enter(before, before.live & lookup.filled_on(source), source is TAINTED)
         assignments.assign(walk, node.target, item)
         _run_body(walk, node, before, broken, is_certain)
 
@@ -93,13 +93,13 @@ def _until_settled(walk: Walk, node: ast.stmt, turn: Callable[[], None]) -> None
     Each loop is walked again only so often. After that, what it carries from turn to turn is unknown.
     """
     repeats, carried = walk.carried.get(node, (0, set()))
-    misses = walk.trace.misses
+    failures = walk.trace.failures
     while True:
         if repeats >= _MOST_REPEATS:
             walk.scope.variables = walk.scope.variables | dict.fromkeys(carried & walk.scope.variables.keys(), UNKNOWN)
-        before, found, decisions = walk.scope.variables, len(misses), walk.decisions
+        before, found, decisions = walk.scope.variables, len(failures), walk.decisions
         turn()
-        if walk.has_ended or (len(misses) == found and walk.decisions == decisions):
+        if walk.has_ended or (len(failures) == found and walk.decisions == decisions):
             return
         after = walk.scope.variables
         changed = {name for name, value in before.items() if _has_grown(value, after.get(name, UNKNOWN))}
@@ -107,7 +107,7 @@ def _until_settled(walk: Walk, node: ast.stmt, turn: Callable[[], None]) -> None
             return
         repeats, carried = repeats + 1, carried | changed
         walk.carried[node] = repeats, carried
-        misses[found:] = [each for each in misses[found:] if each.call is not walk.call]
+        failures[found:] = [each for each in failures[found:] if each.call is not walk.call]
 
 
 def _has_grown(before: Value, after: Value) -> bool:
@@ -154,5 +154,5 @@ def _turn(walk: Walk, node: Comprehension, first: Value, live: int) -> tuple[str
     item = walk.evaluate(node.elt)
     if any(each.ifs for each in node.generators) and is_any(item, Const):
         # A filter may have left out any of the texts, so only types are kept.
-        return "", DOUBT if walk.doubt or walk.live != live else UNKNOWN
+        return "", TAINTED if walk.is_tainted or walk.live != live else UNKNOWN
     return "", item if walk.live == live else restrict(item, walk.live)

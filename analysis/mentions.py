@@ -14,7 +14,7 @@ def note(walk: Walk, value: Value) -> None:
 
 
 def of_function(walk: Walk, function: Function, mask: int) -> None:
-    live = 0 if walk.doubt else walk.live & mask
+    live = 0 if walk.is_tainted else walk.live & mask
     function.loose_mentions += 1
     function.named_in.add(walk.scope.node)
     before = function.named_on or 0
@@ -24,7 +24,7 @@ def of_function(walk: Walk, function: Function, mask: int) -> None:
 
 
 def _of_class(walk: Walk, cls: OwnClass, mask: int) -> None:
-    live = 0 if walk.doubt else walk.live & mask
+    live = 0 if walk.is_tainted else walk.live & mask
     before = cls.named_on
     cls.named_on = (before or 0) | live
     if before is None or live & ~before:
@@ -33,7 +33,7 @@ def _of_class(walk: Walk, cls: OwnClass, mask: int) -> None:
 
 def of_member(walk: Walk, name: str, is_followed: bool) -> None:
     """Any class's method of this name may be the one that is meant."""
-    live = 0 if walk.doubt else walk.live
+    live = 0 if walk.is_tainted else walk.live
     before = walk.members_named_on.get(name)
     if before is None or live & ~before or not (is_followed or name in walk.unfollowed_members):
         walk.members_named_on[name] = (before or 0) | live

@@ -51,9 +51,9 @@ def run(walk: Walk, module: OwnModule) -> None:
     module.is_started = True
     before = dict(vars(walk))
     walk.trace, walk.scope, walk.live = module.trace, module.scope, walk.target
-    walk.doubt = walk.has_ended = walk.looks_ahead = walk.is_in_annotation = walk.is_for_typing = False
+    walk.is_tainted = walk.has_ended = walk.looks_ahead = walk.is_in_annotation = walk.is_for_typing = False
     # A handler for any exception around an add-on's imports only reports that it is broken.
-    walk.catchers = tuple(each for each in walk.catchers if not each.is_broad)
+    walk.try_guards = tuple(each for each in walk.try_guards if not each.is_broad)
     walk.loops, walk.call, walk.held, walk.depth, walk.is_first_walk = (), None, None, 0, True
     walk.jumps, walk.returns, walk.yields = [], [], []
     walk.import_depth += 1
@@ -76,9 +76,9 @@ def load(walk: Walk, name: str, level: int, importer: Path | None, is_import: bo
     module = opened(walk, path)
     if is_import and not walk.is_for_typing:
         imports = walk.module_of[walk.trace].imports
-        # A doubt over what the add-on's own file imports would leave all of it unchecked.
+        # A taint on what the add-on's own file imports would leave all of it unchecked.
         is_entry = walk.project.root is not None and walk.trace.path == walk.project.root / "__init__.py"
-        imports[module] = imports.get(module, 0) | (0 if walk.doubt and not is_entry else walk.live)
+        imports[module] = imports.get(module, 0) | (0 if walk.is_tainted and not is_entry else walk.live)
     run(walk, module)
     return only(module)
 

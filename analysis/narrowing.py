@@ -11,8 +11,8 @@ from .kinds import KINDS, as_kind
 from .state import Walk
 from .trace import last_name, path_of
 from .values import (
-    DOUBT,
     PROVED,
+    TAINTED,
     UNKNOWN,
     Atom,
     Const,
@@ -93,7 +93,7 @@ def by_call(walk: Walk, node: ast.Call) -> Narrowed | None:
 
 def _by_class(walk: Walk, tested: ast.expr, written: ast.expr) -> Narrowed | None:
     value = walk.trace.values.get(tested, UNKNOWN)
-    if not (path := path_of(tested)) or value is DOUBT:
+    if not (path := path_of(tested)) or value is TAINTED:
         return None
     classes: list[tuple[Atom | str, int]] = []
     for each in _members_of(written):
@@ -144,7 +144,7 @@ def _as_class(atom: Atom, cls: Atom | str) -> tuple[Value, bool]:
 def _by_kind(walk: Walk, node: ast.Attribute, kinds: list[str]) -> Narrowed | None:
     """`node.type == "MIX"`, `obj.type in (...)`, `node.bl_idname == ...`"""
     value = walk.trace.values.get(node.value, UNKNOWN)
-    if value is DOUBT or is_all(value, (OwnInstance, OwnClass)):
+    if value is TAINTED or is_all(value, (OwnInstance, OwnClass)):
         return None
     yes: list[Value] = []
     no: list[Value] = []

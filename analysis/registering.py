@@ -10,7 +10,7 @@ from .registry import ANY
 from .state import Walk
 from .trace import last_name
 from .values import (
-    DOUBTFUL,
+    TAINT,
     UNKNOWN,
     Const,
     Items,
@@ -47,7 +47,7 @@ def note_store(walk: Walk, owner: Value, name: str, value: Value, written: ast.A
                 walk.registry.add(atom.name, each, walk.live & mask, held)
         elif isinstance(atom, OwnClass):
             walk.registry.members.add(name)
-        elif atom is DOUBTFUL or lookup.is_unknown(only(atom)) or getattr(atom, "is_guess", False):
+        elif atom is TAINT or lookup.is_unknown(only(atom)) or getattr(atom, "is_guess", False):
             if held is not None:
                 walk.registry.add(ANY, name, EVERY)
             else:

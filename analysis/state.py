@@ -9,7 +9,7 @@ from .definitions import Function, OwnClass, OwnModule, Scope
 from .index import ProjectIndex
 from .project import Project
 from .registry import Registry
-from .trace import Call, Miss, Site, Trace
+from .trace import Call, FailedLookup, Site, Trace
 from .values import UNKNOWN, Atom, Const, Value, const, follows_version, is_none, join, restrict, tentative
 
 _BASES = {"KeyError": "LookupError", "IndexError": "LookupError", "ModuleNotFoundError": "ImportError"}
@@ -19,12 +19,12 @@ _make = tuple.__new__  # Builds a named tuple in half the time of its own constr
 class Branch(NamedTuple):
     variables: dict[str, Value]
     live: int
-    doubt: bool
+    is_tainted: bool
     has_ended: bool
     looks_ahead: bool
 
 
-class Catcher:
+class TryGuard:
     """An `except`, or the like, and the releases on which something in its block raises."""
 
     def __init__(self, names: Iterable[str], depth: int) -> None:
@@ -39,7 +39,7 @@ class Catcher:
 class Walk:
     """`live` is the releases that reach this line.
 
-    `doubt` is set under a version test that could not be followed, and `looks_ahead` under one that is about a
+    `is_tainted` is set under a version test that could not be followed, and `looks_ahead` under one that is about a
     Blender still to come.
     """
 
@@ -70,8 +70,8 @@ class Walk:
         self.options = OwnClass([])  # What argparse gives.
 
         self.live = target
-        self.doubt = self.has_ended = self.looks_ahead = False
-        self.catchers: tuple[Catcher, ...] = ()
+        self.is_tainted = self.has_ended = self.looks_ahead = False
+        self.try_guards: tuple[TryGuard, ...] = ()
         self.loops: tuple[ast.AST, ...] = ()
         self.jumps: list[tuple[bool, Branch]] = []  # Each `break` (true) and `continue` of the innermost loop.
         self.returns: list[tuple[Value, int]] = []
@@ -82,7 +82,7 @@ class Walk:
         self.fuel = 0  # How many lines of small helpers the present call may still have walked again.
         self.is_in_annotation = False
         self.is_for_typing = False  # Under `if TYPE_CHECKING`, where an import loads nothing.
-        self.held: list[tuple[Miss, int]] | None = None
+        self.held: list[tuple[FailedLookup, int]] | None = None
 
     def evaluate(self, node: ast.expr) -> Value:
         kind = node.__class__
@@ -108,8 +108,8 @@ class Walk:
             self.skipped[body[0]] = (self.trace, body[-1])
 
     def site(self, node: ast.AST) -> Site:
-        live = 0 if self.doubt else self.live
-        return _make(Site, (node, self.scope.node, self.loops, live, self.catchers != (), self.looks_ahead))
+        live = 0 if self.is_tainted else self.live
+        return _make(Site, (node, self.scope.node, self.loops, live, self.try_guards != (), self.looks_ahead))
 
     def note(self, node: ast.AST) -> None:
         """Keep a piece of code for the rules."""
@@ -117,29 +117,29 @@ class Walk:
 
     def count(self, node: ast.AST, is_resolved: bool) -> None:
         if self.live:
-            (self.trace.resolved if is_resolved and not self.doubt else self.trace.unresolved).add(node)
+            (self.trace.resolved if is_resolved and not self.is_tainted else self.trace.unresolved).add(node)
 
     def note_attribute(self, node: ast.AST, name: str, is_resolved: bool) -> None:
         trace = self.trace
         if self.live:
-            (trace.resolved if is_resolved and not self.doubt else trace.unresolved).add(node)
+            (trace.resolved if is_resolved and not self.is_tainted else trace.unresolved).add(node)
         if node.__class__ is ast.Attribute:
             trace.attributes[name].append(self.site(node))
 
-    def fail(self, miss: Miss, fails: int) -> None:
+    def fail(self, failure: FailedLookup, fails: int) -> None:
         if not (fails := fails & self.live):
             return
         if self.held is not None:
-            self.held.append((miss, fails))
+            self.held.append((failure, fails))
             return
-        for catcher in reversed(self.catchers):
-            if miss.raises and catcher.takes(miss.raises):
-                if miss.known or not miss.is_open:
-                    catcher.failed |= fails
+        for guard in reversed(self.try_guards):
+            if failure.raises and guard.takes(failure.raises):
+                if failure.known or not failure.is_open:
+                    guard.failed |= fails
                     self.live &= ~fails
                 return
-        if not self.doubt:
-            self.trace.misses.append(miss._replace(fails=fails, scope=self.scope.node, call=self.call))
+        if not self.is_tainted:
+            self.trace.failures.append(failure._replace(fails=fails, scope=self.scope.node, call=self.call))
 
     def each_alternative(self, value: Value, use: Callable[[Atom, int], Value]) -> Value:
         """Use each thing that a value may be. The use fails only on the releases where it does for all of them."""
@@ -155,8 +155,8 @@ class Walk:
                     mask &= ~fails
                 works |= mask
         self.held = outer
-        for miss, fails in held:
-            self.fail(miss, fails & ~works)
+        for failure, fails in held:
+            self.fail(failure, fails & ~works)
         return join(values)
 
     def declares(self, name: str) -> bool:
@@ -212,22 +212,27 @@ class Walk:
             self.scope.variables.pop(path, None)
 
     def here(self) -> Branch:
-        return _make(Branch, (self.scope.variables, self.live, self.doubt, self.has_ended, self.looks_ahead))
+        return _make(Branch, (self.scope.variables, self.live, self.is_tainted, self.has_ended, self.looks_ahead))
 
     def restore(self, start: Branch) -> None:
-        self.scope.variables, self.live, self.doubt, self.has_ended, self.looks_ahead = start
+        self.scope.variables, self.live, self.is_tainted, self.has_ended, self.looks_ahead = start
 
-    def enter(self, start: Branch, live: int, doubt: bool = False) -> None:
+    def enter(self, start: Branch, live: int, is_tainted: bool = False) -> None:
         """Begin one of the ways on from `start`, which stays as it is."""
         self.scope.variables = start.variables.copy()
-        self.live, self.doubt, self.has_ended, self.looks_ahead = live, doubt or start.doubt, False, start.looks_ahead
+        self.live, self.is_tainted, self.has_ended, self.looks_ahead = (
+            live,
+            is_tainted or start.is_tainted,
+            False,
+            start.looks_ahead,
+        )
 
     def merge(self, start: Branch, ends: list[Branch]) -> None:
         going = [end for end in ends if not end.has_ended]
         self.has_ended = not going
-        self.doubt, self.looks_ahead = start.doubt, start.looks_ahead
+        self.is_tainted, self.looks_ahead = start.is_tainted, start.looks_ahead
         if len(going) < len(ends):  # After `if <version test>: return`, the rest is still under that test.
-            self.doubt = start.doubt or all(end.doubt for end in going)
+            self.is_tainted = start.is_tainted or all(end.is_tainted for end in going)
             self.looks_ahead = start.looks_ahead or all(end.looks_ahead for end in going)
         if len(going) < 2:
             self.scope.variables, self.live = (going or ends)[0][:2]

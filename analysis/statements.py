@@ -5,12 +5,12 @@ import re
 
 from . import annotations, assignments, comparisons, conditions, lookup
 from .index import words_in
-from .state import Branch, Catcher, Walk
+from .state import Branch, TryGuard, Walk
 from .trace import last_name
 from .values import (
-    DOUBT,
     FRACTION,
     NONE,
+    TAINTED,
     UNKNOWN,
     Const,
     Instance,
@@ -93,7 +93,7 @@ def return_(walk: Walk, node: ast.Return) -> None:
         value = conditions.test(walk, node.value).value
     else:
         value = walk.evaluate(node.value) if node.value else NONE
-    walk.returns.append((DOUBT if walk.doubt and is_all(value, Const) else value, walk.live))
+    walk.returns.append((TAINTED if walk.is_tainted and is_all(value, Const) else value, walk.live))
     walk.has_ended = True
 
 
@@ -147,14 +147,14 @@ def if_(walk: Walk, node: ast.If) -> None:
 
 
 def _end_of(walk: Walk, start: Branch) -> Branch:
-    """A flag or a name that is chosen under a doubtful test is as doubtful as the test."""
-    if walk.doubt and not start.doubt:
+    """A flag or a name that is chosen under a tainted test is tainted too."""
+    if walk.is_tainted and not start.is_tainted:
         variables = walk.scope.variables
         for name, value in variables.items():
             if start.variables.get(name) is not value:
                 literals = [getattr(atom, "value", None) for atom, _ in value]
                 if any(isinstance(each, bool) for each in literals):
-                    variables[name] = DOUBT
+                    variables[name] = TAINTED
                 elif any(isinstance(each, str) for each in literals) or is_any(value, (Mapping, Method)):
                     variables[name] = UNKNOWN
     return walk.here()
@@ -163,7 +163,7 @@ def _end_of(walk: Walk, start: Branch) -> Branch:
 def match(walk: Walk, node: ast.Match) -> None:
     """As the `if` that it stands for, where its patterns are plain values."""
     subject = walk.evaluate(node.subject)
-    is_versioned = subject is DOUBT or comparisons.is_versioned(subject, walk.live)
+    is_versioned = subject is TAINTED or comparisons.is_versioned(subject, walk.live)
     start, ends = walk.here(), []
     for case in node.cases:
         walk.enter(start, start.live, is_versioned)
@@ -208,20 +208,20 @@ def _exception_names(node: ast.expr | None) -> list[str]:
     ]
 
 
-def _holds(walk: Walk, handler: ast.ExceptHandler, catcher: Catcher) -> bool:
+def _holds(walk: Walk, handler: ast.ExceptHandler, guard: TryGuard) -> bool:
     """Not one that raises the same again, nor one for any exception that only tells of the failure."""
     last = handler.body[-1]
     if isinstance(last, ast.Raise):
-        return last.exc is not None and not catcher.is_broad
+        return last.exc is not None and not guard.is_broad
     result = getattr(last, "value", None)
     is_cancelled = isinstance(result, ast.Set) and getattr(result.elts[0], "value", None) == "CANCELLED"
     text = walk.trace.text_of(handler.body[0], last)
-    return not (catcher.is_broad and (is_cancelled or (_TELLS_OF_FAILURE.search(text) and "bpy.ops" not in text)))
+    return not (guard.is_broad and (is_cancelled or (_TELLS_OF_FAILURE.search(text) and "bpy.ops" not in text)))
 
 
-def _may_probe_the_version(walk: Walk, node: ast.Try | ast.TryStar, catcher: Catcher) -> bool:
+def _may_probe_the_version(walk: Walk, node: ast.Try | ast.TryStar, guard: TryGuard) -> bool:
     """Whether what its handler leaves behind, such as a flag, may tell which Blender this is."""
-    if not catcher.names.isdisjoint(("AttributeError", "ImportError", "ModuleNotFoundError")):
+    if not guard.names.isdisjoint(("AttributeError", "ImportError", "ModuleNotFoundError")):
         return True
     words = words_in(walk.trace.text_of(node.body[0], node.body[-1]))
     return not _PROBES.isdisjoint(words) or any("_" in each and lookup.tells_version(each) for each in words)
@@ -242,29 +242,31 @@ def _run_tried(walk: Walk, body: list[ast.stmt]) -> dict[str, Value]:
 
 
 def try_(walk: Walk, node: ast.Try | ast.TryStar) -> None:
-    start, outer = walk.here(), walk.catchers
-    catchers = [Catcher(_exception_names(handler.type), walk.depth) for handler in node.handlers]
-    holding = [each for each, handler in zip(catchers, node.handlers, strict=True) if _holds(walk, handler, each)]
+    start, outer = walk.here(), walk.try_guards
+    try_guards = [TryGuard(_exception_names(handler.type), walk.depth) for handler in node.handlers]
+    holding = [each for each, handler in zip(try_guards, node.handlers, strict=True) if _holds(walk, handler, each)]
     walk.enter(start, start.live)
-    walk.catchers = (*outer, *reversed(holding))
+    walk.try_guards = (*outer, *reversed(holding))
     variables = _run_tried(walk, node.body)
-    walk.catchers = outer
+    walk.try_guards = outer
     tried = start._replace(variables={k: v for k, v in variables.items() if "." not in k or k in start.variables})
     walk.run(node.orelse)
     ends = [walk.here()]
-    for handler, catcher in zip(node.handlers, catchers, strict=True):
+    for handler, guard in zip(node.handlers, try_guards, strict=True):
         # With no failure in sight, the handler is for a version or a fault that cannot be seen from here.
         is_for_api = any(
-            map(catcher.takes, ("AttributeError", "KeyError", "TypeError", "ModuleNotFoundError", "RuntimeError"))
+            map(guard.takes, ("AttributeError", "KeyError", "TypeError", "ModuleNotFoundError", "RuntimeError"))
         )
-        walk.enter(tried, catcher.failed or start.live, is_for_api and not catcher.failed)
+        walk.enter(tried, guard.failed or start.live, is_for_api and not guard.failed)
         if handler.name:
             walk.bind(handler.name, UNKNOWN)
         returned = len(walk.returns)
         walk.run(handler.body)
-        if walk.doubt and not start.doubt and not _may_probe_the_version(walk, node, catcher):
-            walk.returns[returned:] = [(UNKNOWN if each is DOUBT else each, on) for each, on in walk.returns[returned:]]
-            walk.doubt = False
+        if walk.is_tainted and not start.is_tainted and not _may_probe_the_version(walk, node, guard):
+            walk.returns[returned:] = [
+                (UNKNOWN if each is TAINTED else each, on) for each, on in walk.returns[returned:]
+            ]
+            walk.is_tainted = False
         ends.append(_end_of(walk, start))
     walk.merge(start, ends)
     if node.finalbody:
@@ -289,13 +291,14 @@ def with_(walk: Walk, node: ast.With | ast.AsyncWith) -> None:
     if not caught:
         walk.run(node.body)
         return
-    start, outer, catcher = walk.here(), walk.catchers, Catcher(caught, walk.depth)
+    start, outer, guard = walk.here(), walk.try_guards, TryGuard(caught, walk.depth)
     walk.enter(start, start.live)
-    walk.catchers = (*outer, catcher)
+    walk.try_guards = (*outer, guard)
     walk.run(node.body)
-    walk.catchers = outer
+    walk.try_guards = outer
     walk.merge(
-        start, [walk.here(), start._replace(live=catcher.failed or start.live, doubt=start.doubt or not catcher.failed)]
+        start,
+        [walk.here(), start._replace(live=guard.failed or start.live, is_tainted=start.is_tainted or not guard.failed)],
     )
 
 

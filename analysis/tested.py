@@ -1,4 +1,4 @@
-"""The tests that stand over a piece of code, read from the syntax tree. Only asked once something is missed."""
+"""The tests that stand over a piece of code, read from the syntax tree. Only asked once a lookup fails."""
 
 import ast
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What following a file showed: the names that were missed, and the typed code that the rules look through."""
+"""What following a file showed: the lookups that failed, and the typed code that the rules look through."""
 
 import ast
 from bisect import bisect_left
@@ -28,7 +28,7 @@ class Call(NamedTuple):
     outer: "Call | None"
 
 
-class Miss(NamedTuple):
+class FailedLookup(NamedTuple):
     """A name that the releases of `fails` lack, and those of `known` have.
 
     It was looked for in `owner`, and there in `slot`: a property, a function, or a side of a node. `node` is where
@@ -64,7 +64,7 @@ class Site(NamedTuple):
     looks_ahead: bool = False  # Under a test that is about a Blender still to come.
 
 
-class Remark(NamedTuple):
+class Violation(NamedTuple):
     """What a rule has to say. It holds on those releases of `versions` that reach the site."""
 
     site: Site
@@ -90,7 +90,7 @@ class Trace:
         self.reach = target
         self.is_imported = False  # Whether the add-on's `__init__.py` leads to it.
         self.spare_lines = 0
-        self.misses: list[Miss] = []
+        self.failures: list[FailedLookup] = []
         self.values: dict[ast.AST | None, Value] = {}
         self.resolved: set[ast.AST] = set()
         self.unresolved: set[ast.AST] = set()

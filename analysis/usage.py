@@ -11,7 +11,7 @@ from ..api_record.masks import NEWEST
 from . import lookup
 from .state import Walk
 from .tested import is_type_tested
-from .trace import Miss, Site, Trace
+from .trace import FailedLookup, Site, Trace
 from .values import INFERRED, instance
 
 _MOST_CANDIDATES = 60
@@ -27,7 +27,7 @@ def _known(owner: str, name: str) -> int:
     return record.mask_of_members(record.members(owner, name))
 
 
-def infer_misses(walk: Walk, trace: Trace) -> None:
+def infer_failures(walk: Walk, trace: Trace) -> None:
     for site, call in trace.suspects:
         node = site.node
         assert isinstance(node, ast.Attribute)
@@ -40,8 +40,10 @@ def infer_misses(walk: Walk, trace: Trace) -> None:
         fails = site.live & exists & ~known
         if fails and not known & NEWEST and not is_type_tested(trace, site.scope, node, node.value):
             owner = max(owners, key=lambda each: bool(record.exists(each) & fails))
-            miss = Miss("attribute", node, owner, "", node.attr, known, "AttributeError", None, fails, INFERRED)
-            trace.misses.append(miss._replace(scope=site.scope, call=call, is_by_usage=True))
+            failure = FailedLookup(
+                "attribute", node, owner, "", node.attr, known, "AttributeError", None, fails, INFERRED
+            )
+            trace.failures.append(failure._replace(scope=site.scope, call=call, is_by_usage=True))
 
 
 def _candidates(walk: Walk, trace: Trace, site: Site, node: ast.Attribute) -> list[str]:

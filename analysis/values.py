@@ -23,10 +23,10 @@ def only(atom: Atom) -> Value:
     return ((atom, EVERY),)
 
 
-ANYTHING, DOUBTFUL, FOREIGN_MODULE = Atom(), Atom(), Atom()
+ANYTHING, TAINT, FOREIGN_MODULE = Atom(), Atom(), Atom()
 UNKNOWN = only(ANYTHING)
 # Follows the version in a way that cannot be worked out. Nothing is reported under a test of it.
-DOUBT = only(DOUBTFUL)
+TAINTED = only(TAINT)
 FOREIGN = only(FOREIGN_MODULE)
 # What `/` or a sum with a float gives. It may be a float, a vector or a path, but it is no int.
 FRACTIONAL = Atom()
@@ -123,10 +123,10 @@ class Const(Atom):
 class Absent(Const):
     """The None that `get` gives for a name that a release lacks. Using it is the mistake, not asking."""
 
-    __slots__ = ("miss",)
+    __slots__ = ("failure",)
 
-    def __init__(self, miss: Any) -> None:
-        self.value, self.is_firm, self.miss = None, False, miss
+    def __init__(self, failure: Any) -> None:
+        self.value, self.is_firm, self.failure = None, False, failure
 
 
 @lru_cache(maxsize=16384, typed=True)
@@ -176,8 +176,8 @@ def join(values: Iterable[Value]) -> Value:
     for value in values:
         for atom, mask in value:
             masks[atom] = masks[atom] | mask if atom in masks else mask
-    if masks.get(DOUBTFUL):
-        return DOUBT
+    if masks.get(TAINT):
+        return TAINTED
     if not masks or masks.get(ANYTHING) == EVERY or len(masks) > _MOST_ATOMS:
         return UNKNOWN
     return tuple(masks.items())
@@ -253,7 +253,7 @@ def follows_version(value: Value, live: int) -> bool:
 
 def is_version_flag(value: Value, live: int) -> bool:
     """Whether a test of it is a test of the version."""
-    return value[0][0] is DOUBTFUL or (follows_version(value, live) and is_all(value, Const))
+    return value[0][0] is TAINT or (follows_version(value, live) and is_all(value, Const))
 
 
 def constants(value: Value) -> list[tuple[Any, int]] | None:

@@ -1,4 +1,4 @@
-"""Whether a missed name is an error, a warning or nothing, once the whole project is known.
+"""Whether a failed lookup is an error, a warning or nothing, once the whole project is known.
 
 A name that a release removed all but proves the type that it is asked of. One that no release ever had is more often
 a wrong inference than a mistake, so it needs a proved type.
@@ -13,7 +13,7 @@ from typing import NamedTuple
 from ..analysis import hints, lookup, tested
 from ..analysis.registry import ANY
 from ..analysis.state import Walk
-from ..analysis.trace import Miss, Trace, last_name, path_of
+from ..analysis.trace import FailedLookup, Trace, last_name, path_of
 from ..analysis.values import DECLARED, GUESSED, INFERRED, PROVED, UNKNOWN
 from ..api_record import record, replacements
 from ..api_record.masks import EVERY, NEWEST
@@ -34,88 +34,99 @@ class Judgement(NamedTuple):
     reason: str = ""
 
 
-def judge(walk: Walk, trace: Trace, miss: Miss) -> Judgement | None:
-    fails = miss.fails & trace.reach & ~_provided_on(walk, miss) & _possible_on(miss)
-    was_real = bool(miss.known) or listed_for(miss) is not None
-    if not fails or (miss.is_open and not was_real) or _is_a_fallback(trace, miss):
+def judge(walk: Walk, trace: Trace, failure: FailedLookup) -> Judgement | None:
+    fails = failure.fails & trace.reach & ~_provided_on(walk, failure) & _possible_on(failure)
+    was_real = bool(failure.known) or listed_for(failure) is not None
+    if not fails or (failure.is_open and not was_real) or _is_a_fallback(trace, failure):
         return None
-    if miss.evidence is GUESSED:
-        return _judge_guess(walk, trace, miss, fails) if was_real or miss.problem else None
-    if miss.is_by_usage:
+    if failure.evidence is GUESSED:
+        return _judge_guess(walk, trace, failure, fails) if was_real or failure.problem else None
+    if failure.is_by_usage:
         return Judgement(fails, None, "the type is inferred from how the value is used")
-    if miss.problem.startswith(("takes the type", "holds the type")) and _is_told_apart(trace, miss):
+    if failure.problem.startswith(("takes the type", "holds the type")) and _is_told_apart(trace, failure):
         return None
-    if miss.rule == "value-shape" and miss.name == "default_value" and _is_socket_tested(trace, miss):
+    if failure.rule == "value-shape" and failure.name == "default_value" and _is_socket_tested(trace, failure):
         return None
-    if was_real or miss.problem:
-        is_own = miss.evidence is not PROVED and miss.rule == "attribute" and walk.declares(miss.name)
-        return None if is_own and not miss.known else Judgement(fails)
-    return _judge_unheard_of(walk, trace, miss, fails)
+    if was_real or failure.problem:
+        is_own = failure.evidence is not PROVED and failure.rule == "attribute" and walk.declares(failure.name)
+        return None if is_own and not failure.known else Judgement(fails)
+    return _judge_unheard_of(walk, trace, failure, fails)
 
 
-def _is_a_fallback(trace: Trace, miss: Miss) -> bool:
+def _is_a_fallback(trace: Trace, failure: FailedLookup) -> bool:
     """Under a test that was not decided, and that asks where the name has moved, or for what replaced it."""
-    if miss.rule != "attribute" or not (miss.known or listed_for(miss)):
+    if failure.rule != "attribute" or not (failure.known or listed_for(failure)):
         return False
-    for each in tested.expressions_tested(trace, miss.scope, miss.node):
+    for each in tested.expressions_tested(trace, failure.scope, failure.node):
         match each:
-            case ast.Call(ast.Name("hasattr"), [_, ast.Constant(miss.name)]) if miss.known:
+            case ast.Call(ast.Name("hasattr"), [_, ast.Constant(failure.name)]) if failure.known:
                 if trace.values.get(each, UNKNOWN) is UNKNOWN:
                     return True
-            case ast.Call(ast.Name("getattr"), [_, ast.Constant(str(asked)), _]) if not miss.known:
-                if replacements.recommends(miss.name, asked):
+            case ast.Call(ast.Name("getattr"), [_, ast.Constant(str(asked)), _]) if not failure.known:
+                if replacements.recommends(failure.name, asked):
                     return True
     return False
 
 
-def _is_socket_tested(trace: Trace, miss: Miss) -> bool:
+def _is_socket_tested(trace: Trace, failure: FailedLookup) -> bool:
     """As by `socket.type == "RGBA"` or `len(socket.default_value) == 4`."""
-    path = path_of(getattr(miss.node, "value", None))
+    path = path_of(getattr(failure.node, "value", None))
     telling = {f"{path}.{name}" for name in ("type", "bl_idname", "default_value")} if path else set()
-    return any(path_of(each) in telling for each in tested.expressions_tested(trace, miss.scope, miss.node))
+    return any(path_of(each) in telling for each in tested.expressions_tested(trace, failure.scope, failure.node))
 
 
-def _possible_on(miss: Miss) -> int:
+def _possible_on(failure: FailedLookup) -> int:
     """Code for a type that is still to come, such as a new node, is not reached where nothing is of that type."""
-    if miss.rule not in ("attribute", "ui-name") or not miss.known & NEWEST or record.members(miss.owner, miss.name):
+    if (
+        failure.rule not in ("attribute", "ui-name")
+        or not failure.known & NEWEST
+        or record.members(failure.owner, failure.name)
+    ):
         return EVERY
-    return reduce(or_, map(record.exists, record.declaring(lookup.family(miss.owner), miss.name)), 0) or EVERY
+    return reduce(or_, map(record.exists, record.declaring(lookup.family(failure.owner), failure.name)), 0) or EVERY
 
 
-def _provided_on(walk: Walk, miss: Miss) -> int:
+def _provided_on(walk: Walk, failure: FailedLookup) -> int:
     registry = walk.registry
-    if miss.owner.startswith("bpy.ops.") and miss.rule in ("operator", "ui-name") and miss.owner.count(".") == 2:
-        return EVERY * registry.has_identifier(f"{miss.owner[8:]}.{miss.name}")
-    if miss.rule == "node-type" or (miss.rule == "enum-item" and not miss.known):  # An engine, or a tree's type.
+    if (
+        failure.owner.startswith("bpy.ops.")
+        and failure.rule in ("operator", "ui-name")
+        and failure.owner.count(".") == 2
+    ):
+        return EVERY * registry.has_identifier(f"{failure.owner[8:]}.{failure.name}")
+    if failure.rule == "node-type" or (
+        failure.rule == "enum-item" and not failure.known
+    ):  # An engine, or a tree's type.
         return EVERY * (
-            miss.name in registry.identifiers or (miss.rule == "node-type" and registry.has_identifier(miss.name))
+            failure.name in registry.identifiers
+            or (failure.rule == "node-type" and registry.has_identifier(failure.name))
         )
-    if miss.rule in ("attribute", "ui-name", "import") and miss.owner:
-        return registry.provided_on(miss.owner, miss.name, bool(miss.known))
+    if failure.rule in ("attribute", "ui-name", "import") and failure.owner:
+        return registry.provided_on(failure.owner, failure.name, bool(failure.known))
     return 0
 
 
-def _judge_unheard_of(walk: Walk, trace: Trace, miss: Miss, fails: int) -> Judgement | None:
-    if miss.evidence is INFERRED or hints.NOT_IN_THE_RECORD.fullmatch(f"{miss.owner}.{miss.name}"):
+def _judge_unheard_of(walk: Walk, trace: Trace, failure: FailedLookup, fails: int) -> Judgement | None:
+    if failure.evidence is INFERRED or hints.NOT_IN_THE_RECORD.fullmatch(f"{failure.owner}.{failure.name}"):
         return None
-    is_member = miss.rule in ("attribute", "ui-name") and not miss.owner.startswith("bpy.ops.")
-    if is_member and _may_be_added(walk, miss):
+    is_member = failure.rule in ("attribute", "ui-name") and not failure.owner.startswith("bpy.ops.")
+    if is_member and _may_be_added(walk, failure):
         return None
-    if miss.rule in _BY_NAME_ALONE and _may_be_of_another_type(trace, miss):
+    if failure.rule in _BY_NAME_ALONE and _may_be_of_another_type(trace, failure):
         return None
-    if miss.evidence is DECLARED and miss.rule in _BY_NAME_ALONE:
+    if failure.evidence is DECLARED and failure.rule in _BY_NAME_ALONE:
         # If another type or a class of the project's has it, the annotation is the likelier mistake.
-        siblings = set(lookup.family(parent)) if (parent := _kind_of(miss.owner)) else set()
-        owners = record.owners_of(miss.name)
-        is_anothers = miss.rule == "socket" or (bool(owners) and siblings.isdisjoint(owners))
-        if (is_member and walk.declares(miss.name)) or (is_anothers and not is_misspelt(miss)):
+        siblings = set(lookup.family(parent)) if (parent := _kind_of(failure.owner)) else set()
+        owners = record.owners_of(failure.name)
+        is_anothers = failure.rule == "socket" or (bool(owners) and siblings.isdisjoint(owners))
+        if (is_member and walk.declares(failure.name)) or (is_anothers and not is_misspelt(failure)):
             return None
         return Judgement(fails, "warning", "the type is only declared, by an annotation")
-    if walk.project.root is not None and not is_misspelt(miss):
-        is_registrable = miss.owner == "ObjectData" or not _REGISTRABLE.isdisjoint(record.lineage(miss.owner))
-        if is_member and is_registrable and not record.owners_of(miss.name):
+    if walk.project.root is not None and not is_misspelt(failure):
+        is_registrable = failure.owner == "ObjectData" or not _REGISTRABLE.isdisjoint(record.lineage(failure.owner))
+        if is_member and is_registrable and not record.owners_of(failure.name):
             return Judgement(fails, "warning", "another add-on may register it")
-    if miss.rule == "operator" and walk.registry.has_unknown_identifier and not is_misspelt(miss):
+    if failure.rule == "operator" and walk.registry.has_unknown_identifier and not is_misspelt(failure):
         return None  # A `bl_idname` that could not be followed may be this one.
     return Judgement(fails)
 
@@ -126,51 +137,56 @@ def _kind_of(owner: str) -> str:
     return "" if parent in ("ID", "bpy_struct") or parent.endswith("Node") else parent
 
 
-def _may_be_added(walk: Walk, miss: Miss) -> bool:
+def _may_be_added(walk: Walk, failure: FailedLookup) -> bool:
     """By code that could not be followed all the way."""
-    if miss.name in walk.registry.stored and not record.owners_of(miss.name) and not miss.owner.islower():
+    if failure.name in walk.registry.stored and not record.owners_of(failure.name) and not failure.owner.islower():
         return True
-    if "." in miss.owner or miss.owner.islower():
+    if "." in failure.owner or failure.owner.islower():
         return False
-    if last_name(miss.node) == "getattr" and walk.project.root is not None:
-        return not is_misspelt(miss)  # Such names are often registered in a loop.
-    return ANY in walk.registry.attributes.get(ANY, ()) and walk.index.is_quoted(miss.name)
+    if last_name(failure.node) == "getattr" and walk.project.root is not None:
+        return not is_misspelt(failure)  # Such names are often registered in a loop.
+    return ANY in walk.registry.attributes.get(ANY, ()) and walk.index.is_quoted(failure.name)
 
 
-def _may_be_of_another_type(trace: Trace, miss: Miss) -> bool:
-    if miss.rule != "socket" and not record.owners_of(miss.name):
+def _may_be_of_another_type(trace: Trace, failure: FailedLookup) -> bool:
+    if failure.rule != "socket" and not record.owners_of(failure.name):
         return False
-    owner = getattr(miss.node, "value", None)
+    owner = getattr(failure.node, "value", None)
     if tested.root_of(owner) in ("", "bpy", "context"):
         return False
-    if _is_told_apart(trace, miss):
+    if _is_told_apart(trace, failure):
         return True
-    if owner is None or miss.rule != "socket":
-        return tested.is_type_tested(trace, miss.scope, miss.node, owner)
-    is_counted = any(ast.dump(owner) in ast.dump(each) for each in tested.tests_over(trace, miss.scope, miss.node))
-    return is_counted or tested.is_type_tested(trace, miss.scope, miss.node, getattr(owner, "value", None))
+    if owner is None or failure.rule != "socket":
+        return tested.is_type_tested(trace, failure.scope, failure.node, owner)
+    is_counted = any(
+        ast.dump(owner) in ast.dump(each) for each in tested.tests_over(trace, failure.scope, failure.node)
+    )
+    return is_counted or tested.is_type_tested(trace, failure.scope, failure.node, getattr(owner, "value", None))
 
 
-def _is_told_apart(trace: Trace, miss: Miss) -> bool:
+def _is_told_apart(trace: Trace, failure: FailedLookup) -> bool:
     """A function may take several types, which it or its callers tell apart by tests that are not followed."""
-    if miss.call is None or not (isinstance(miss.scope, ast.FunctionDef) and miss.scope.args.args):
+    if failure.call is None or not (isinstance(failure.scope, ast.FunctionDef) and failure.scope.args.args):
         return False
-    places = [(trace, miss.scope, miss.node), *((each.trace, each.scope, each.node) for each in chain_of(miss.call))]
+    places = [
+        (trace, failure.scope, failure.node),
+        *((each.trace, each.scope, each.node) for each in chain_of(failure.call)),
+    ]
     return any(next(tested.tests_over(*each), None) for each in places)
 
 
-def _judge_guess(walk: Walk, trace: Trace, miss: Miss, fails: int) -> Judgement | None:
+def _judge_guess(walk: Walk, trace: Trace, failure: FailedLookup, fails: int) -> Judgement | None:
     """A type that was guessed from a name is no longer a guess once it is asked for something that only it had."""
-    is_for_blender = "bpy" in trace.source or (walk.project.root is not None and miss.rule != "modifier-input")
-    owner = getattr(miss.node, "value", None)
-    if not is_for_blender or miss.rule == "modifier-input" or miss.owner == hints.UV_OF_LOOP:
+    is_for_blender = "bpy" in trace.source or (walk.project.root is not None and failure.rule != "modifier-input")
+    owner = getattr(failure.node, "value", None)
+    if not is_for_blender or failure.rule == "modifier-input" or failure.owner == hints.UV_OF_LOOP:
         is_borne_out = is_for_blender
-    elif miss.rule == "socket":  # Any node group may have such an input.
+    elif failure.rule == "socket":  # Any node group may have such an input.
         holder = last_name(getattr(owner, "value", None))
         is_borne_out = bool(re.search("bsdf|principled", holder, re.IGNORECASE)) or "Group" not in trace.source
-    elif not walk.declares(miss.name):
-        is_borne_out = bool(miss.known) or "_" in miss.name
-    elif miss.rule == "attribute" and (isinstance(owner, ast.Name) or not miss.known):
+    elif not walk.declares(failure.name):
+        is_borne_out = bool(failure.known) or "_" in failure.name
+    elif failure.rule == "attribute" and (isinstance(owner, ast.Name) or not failure.known):
         return None  # It is as likely one of the project's own classes.
     else:
         is_borne_out = False

@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from ..analysis import hints, lookup
-from ..analysis.trace import Miss
+from ..analysis.trace import FailedLookup
 from ..api_record import record, replacements
 from ..api_record.masks import EVERY, LABELS, spans
 from ..core.versions import RELEASES
@@ -29,67 +29,77 @@ class Explanation(NamedTuple):
     idiom: str = ""
 
 
-def listed_for(miss: Miss) -> replacements.Replacement | None:
-    if miss.rule == "import" and not miss.owner:
-        return replacements.find(*replacements.Key.parse(miss.name))
-    return replacements.find("" if miss.rule == "node-type" else miss.owner, miss.slot, miss.name)
+def listed_for(failure: FailedLookup) -> replacements.Replacement | None:
+    if failure.rule == "import" and not failure.owner:
+        return replacements.find(*replacements.Key.parse(failure.name))
+    return replacements.find("" if failure.rule == "node-type" else failure.owner, failure.slot, failure.name)
 
 
-def is_misspelt(miss: Miss) -> bool:
+def is_misspelt(failure: FailedLookup) -> bool:
     """Whether a name that is there is very like it."""
-    return bool(nearest(miss.name, list(neighbours(miss)), 0.85))
+    return bool(nearest(failure.name, list(neighbours(failure)), 0.85))
 
 
-def explain(miss: Miss) -> Explanation:
-    listed = listed_for(miss)
-    subject = subject_of(miss)
-    if miss.problem:
-        message = f"{subject} {miss.problem}" + ("" if miss.fails == EVERY else f" on {spans(miss.fails)}")
-    elif miss.known:
-        message = f"{subject} is missing on {spans(miss.fails)} (it is in {spans(miss.known)})"
+def explain(failure: FailedLookup) -> Explanation:
+    listed = listed_for(failure)
+    subject = subject_of(failure)
+    if failure.problem:
+        message = f"{subject} {failure.problem}" + ("" if failure.fails == EVERY else f" on {spans(failure.fails)}")
+    elif failure.known:
+        message = f"{subject} is missing on {spans(failure.fails)} (it is in {spans(failure.known)})"
     else:
-        message = f"{subject} is missing on {spans(miss.fails)}" + ("" if miss.fails == EVERY else _NOWHERE)
+        message = f"{subject} is missing on {spans(failure.fails)}" + ("" if failure.fails == EVERY else _NOWHERE)
     if listed is None:
-        return Explanation(subject, message, _advice(miss))
+        return Explanation(subject, message, _advice(failure))
     entry = listed.entry
     is_renamed = bool(listed.other) and len(entry.renamed) > 1
     advice = f"Its other spelling is {listed.other}. {entry.write}" if is_renamed else entry.write
     return Explanation(subject, message, advice, listed.other, entry.witness, entry.idiom)
 
 
-def subject_of(miss: Miss) -> str:
-    owner = "Object.data" if miss.owner == "ObjectData" else miss.owner
-    if miss.rule == "enum-item":
-        return f'The item "{miss.name}" of {owner}.{miss.slot}'
-    if miss.rule == "keyword":
-        return f"The argument {miss.name} of {owner}.{miss.slot}" if miss.name else f"{owner}.{miss.slot}"
-    if miss.rule == "socket":
-        key = miss.name if miss.raises == "IndexError" else f'"{miss.name}"'
-        return f"{owner}.{miss.slot}[{key}]"
-    if miss.rule == "node-type":
-        return f"The node {miss.name}" + (f" of a {owner}" if owner in hints.NODE_TREES else "")
-    return f"{owner}.{miss.name}" if owner else f"The module {miss.name}" if miss.rule == "import" else miss.name
+def subject_of(failure: FailedLookup) -> str:
+    owner = "Object.data" if failure.owner == "ObjectData" else failure.owner
+    if failure.rule == "enum-item":
+        return f'The item "{failure.name}" of {owner}.{failure.slot}'
+    if failure.rule == "keyword":
+        return f"The argument {failure.name} of {owner}.{failure.slot}" if failure.name else f"{owner}.{failure.slot}"
+    if failure.rule == "socket":
+        key = failure.name if failure.raises == "IndexError" else f'"{failure.name}"'
+        return f"{owner}.{failure.slot}[{key}]"
+    if failure.rule == "node-type":
+        return f"The node {failure.name}" + (f" of a {owner}" if owner in hints.NODE_TREES else "")
+    return (
+        f"{owner}.{failure.name}"
+        if owner
+        else f"The module {failure.name}"
+        if failure.rule == "import"
+        else failure.name
+    )
 
 
-def _advice(miss: Miss) -> str:
-    if miss.rule in _ADVICE:
-        return _ADVICE[miss.rule]
-    if miss.problem:
-        return f"See `witness api {miss.owner}.{miss.slot}` for its arguments."
-    offered = {name: mask for name, mask in neighbours(miss).items() if mask & miss.fails and name != record.ANY_ITEM}
+def _advice(failure: FailedLookup) -> str:
+    if failure.rule in _ADVICE:
+        return _ADVICE[failure.rule]
+    if failure.problem:
+        return f"See `witness api {failure.owner}.{failure.slot}` for its arguments."
+    offered = {
+        name: mask for name, mask in neighbours(failure).items() if mask & failure.fails and name != record.ANY_ITEM
+    }
     sentences = []
-    if socket := _as_socket(miss):
-        sentences.append(f'On {spans(miss.fails)} it is a socket: inputs["{socket}"].default_value.')
-    elif miss.known and (came := nearest(miss.name, [name for name in offered if miss.known & ~offered[name]], 0.7)):
+    if socket := _as_socket(failure):
+        sentences.append(f'On {spans(failure.fails)} it is a socket: inputs["{socket}"].default_value.')
+    elif failure.known and (
+        came := nearest(failure.name, [name for name in offered if failure.known & ~offered[name]], 0.7)
+    ):
         sentences.append(
             f"{spans(offered[came[0]])} {'has' if offered[came[0]].bit_count() == 1 else 'have'} {came[0]}."
         )
-    elif not miss.known and (near := nearest(miss.name, list(offered), 0.7)):
+    elif not failure.known and (near := nearest(failure.name, list(offered), 0.7)):
         sentences.append(f"Did you mean {near[0]}?")
-    elif miss.rule in ("enum-item", "socket", "keyword") and 0 < len(offered) <= 12:
+    elif failure.rule in ("enum-item", "socket", "keyword") and 0 < len(offered) <= 12:
         sentences.append(f"There {'is' if len(offered) == 1 else 'are'}: {', '.join(offered)}.")
-    if miss.known:
-        sentences.append(f"Use {miss.name} only under `if {version_test(miss.known)}:`.")
+    if failure.known:
+        sentences.append(f"Use {failure.name} only under `if {version_test(failure.known)}:`.")
     elif not sentences:
         sentences.append(MAY_BE_REGISTERED)
     return " ".join(sentences)
@@ -115,30 +125,30 @@ def version_test(mask: int) -> str:
     return " or ".join(tests) or "True"
 
 
-def _as_socket(miss: Miss) -> str:
+def _as_socket(failure: FailedLookup) -> str:
     """Many options of nodes became inputs of the same name."""
-    sockets = record.items(miss.owner, "inputs") if miss.rule == "attribute" else {}
-    wanted = miss.name.removeprefix("use_").replace("_", " ")
-    names = [name for name, mask in sockets.items() if not miss.fails & ~mask]
+    sockets = record.items(failure.owner, "inputs") if failure.rule == "attribute" else {}
+    wanted = failure.name.removeprefix("use_").replace("_", " ")
+    names = [name for name, mask in sockets.items() if not failure.fails & ~mask]
     found = [name for name in names if name.lower() == wanted] or [n for n in names if wanted.endswith(f" {n.lower()}")]
     return found[0] if found else ""
 
 
-def neighbours(miss: Miss) -> dict[str, int]:
+def neighbours(failure: FailedLookup) -> dict[str, int]:
     """The names that could stand in its place, with their releases."""
-    if miss.rule in ("enum-item", "socket"):
-        return record.items(miss.owner, miss.slot)
+    if failure.rule in ("enum-item", "socket"):
+        return record.items(failure.owner, failure.slot)
     found: dict[str, int] = {}
-    if miss.rule == "keyword":
-        for form in record.members(miss.owner, miss.slot):
+    if failure.rule == "keyword":
+        for form in record.members(failure.owner, failure.slot):
             for name in record.parameters(form.signature):
                 found[name] = found.get(name, 0) | form.mask
-    elif miss.rule == "node-type":
-        for tree in (miss.owner,) if miss.owner in hints.NODE_TREES else hints.NODE_TREES:
+    elif failure.rule == "node-type":
+        for tree in (failure.owner,) if failure.owner in hints.NODE_TREES else hints.NODE_TREES:
             found |= record.items(tree, "nodes")
-    elif miss.owner in ("", "bpy.types"):
-        found = {name: record.exists(name) for name in nearest(miss.name, record.names(), 0.7, 5)}
+    elif failure.owner in ("", "bpy.types"):
+        found = {name: record.exists(name) for name in nearest(failure.name, record.names(), 0.7, 5)}
     else:
-        for owner in lookup.family(miss.owner) if miss.owner == "ObjectData" else (miss.owner,):
+        for owner in lookup.family(failure.owner) if failure.owner == "ObjectData" else (failure.owner,):
             found |= {name: record.mask_of_members(record.members(owner, name)) for name in record.member_names(owner)}
     return found

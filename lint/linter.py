@@ -1,4 +1,4 @@
-"""Lints a project, or one text: follows it, and turns what was missed and what the rules remark into findings."""
+"""Lints a project, or one text: follows it, and turns the failed lookups and the rules' violations into findings."""
 
 import ast
 import os
@@ -11,7 +11,7 @@ from ..analysis.interpreter import follow
 from ..analysis.project import Project, absolute
 from ..analysis.sources import UnreadableError
 from ..analysis.state import Walk
-from ..analysis.trace import Miss, Trace
+from ..analysis.trace import FailedLookup, Trace
 from ..analysis.values import GUESSED
 from ..api_record.masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans
 from ..core.versions import PYTHON_OF, parse_version
@@ -26,7 +26,7 @@ from .rules import all_rules
 
 _NEWEST_PYTHON = list(PYTHON_OF.values())[-1]
 _MOST_CALLS = 5
-_Places = dict[int, tuple[Finding, ast.AST, Miss | None]]  # By the `id` of the finding, which this keeps alive.
+_Places = dict[int, tuple[Finding, ast.AST, FailedLookup | None]]  # By the `id` of the finding, which this keeps alive.
 
 
 def lint_text(
@@ -54,7 +54,7 @@ def report_on(walk: Walk, names: Mapping[Path | None, str], target: int, disable
     traces = {trace: name for path, name in names.items() if (trace := walk.modules[path].trace) is not None}
     by_file: dict[Trace, list[Finding]] = defaultdict(list)
     places: _Places = {}
-    for trace, finding in _from_misses(walk, traces, places):
+    for trace, finding in _from_failures(walk, traces, places):
         by_file[trace].append(finding)
     whole = LintReport(target=target)
     for trace, name in traces.items():
@@ -75,8 +75,8 @@ def _offer_changes(trace: Trace, findings: list[Finding], places: _Places) -> No
     for finding in findings if trace.too_new is None else ():
         rule = all_rules()[finding.rule]
         if rule.rewrite and finding.severity == rule.severity and id(finding) in places:
-            _, node, miss = places[id(finding)]
-            spot = Spot(trace, layout, node, trace.target, finding.mask & EVERY, miss, claimed)
+            _, node, failure = places[id(finding)]
+            spot = Spot(trace, layout, node, trace.target, finding.mask & EVERY, failure, claimed)
             finding.change = spot.change_by(rule.rewrite)
 
 
@@ -109,70 +109,76 @@ def _from_syntax(trace: Trace, name: str) -> list[Finding]:
     return [finding]
 
 
-def _from_misses(walk: Walk, names: dict[Trace, str], places: _Places) -> Iterator[tuple[Trace, Finding]]:
-    # A function may have been walked several times, and a name may be missed on one type here and another there.
-    merged: dict[tuple[Trace, tuple[int, int], str, str], tuple[Miss, Trace, str | None, str]] = {}
+def _from_failures(walk: Walk, names: dict[Trace, str], places: _Places) -> Iterator[tuple[Trace, Finding]]:
+    # A function may have been walked several times, and a name may be lacking on one type here and another there.
+    merged: dict[tuple[Trace, tuple[int, int], str, str], tuple[FailedLookup, Trace, str | None, str]] = {}
     for trace in walk.module_of:
-        for miss in sorted(trace.misses, key=lambda each: each.evidence):
-            if (judgement := judge(walk, trace, miss)) is None:
+        for failure in sorted(trace.failures, key=lambda each: each.evidence):
+            if (judgement := judge(walk, trace, failure)) is None:
                 continue
-            home, moved = _at_line_to_edit(walk, trace, miss._replace(fails=judgement.fails), names)
+            home, moved = _at_line_to_edit(walk, trace, failure._replace(fails=judgement.fails), names)
             if home not in names:
                 continue
-            key = (home, start_of(moved.node), miss.rule, miss.name)
+            key = (home, start_of(moved.node), failure.rule, failure.name)
             if key not in merged or (merged[key][2] == "warning" and judgement.severity is None):
                 merged[key] = (moved, trace, judgement.severity, judgement.reason)
             elif (before := merged[key])[2] == judgement.severity and (before[3] or not judgement.reason):
                 fails = before[0].fails | moved.fails
                 merged[key] = (
-                    before[0]._replace(fails=fails, known=(before[0].known | miss.known) & ~fails),
+                    before[0]._replace(fails=fails, known=(before[0].known | failure.known) & ~fails),
                     *before[1:],
                 )
-    for (home, *_), (miss, _, severity, reason) in merged.items():
-        finding = _finding(home, miss, severity, reason, names)
-        if not miss.inside:
-            places[id(finding)] = finding, miss.node, miss
+    for (home, *_), (failure, _, severity, reason) in merged.items():
+        finding = _finding(home, failure, severity, reason, names)
+        if not failure.inside:
+            places[id(finding)] = finding, failure.node, failure
         yield home, finding
 
 
-def _at_line_to_edit(walk: Walk, trace: Trace, miss: Miss, names: dict[Trace, str]) -> tuple[Trace, Miss]:
+def _at_line_to_edit(
+    walk: Walk, trace: Trace, failure: FailedLookup, names: dict[Trace, str]
+) -> tuple[Trace, FailedLookup]:
     """A name that a helper is given is mended where it is spelled out. In a lone script, the traceback's line stands.
 
     What breaks in a script's helper file that was not asked for is reported at the call.
     """
-    if miss.call is None:
-        return trace, miss
-    is_passed_in = miss.name not in trace.text_of(miss.node)
-    for call in chain_of(miss.call):
-        written = spelled_in(call.node, miss.name) if is_passed_in else None
+    if failure.call is None:
+        return trace, failure
+    is_passed_in = failure.name not in trace.text_of(failure.node)
+    for call in chain_of(failure.call):
+        written = spelled_in(call.node, failure.name) if is_passed_in else None
         if written is not None and (call.trace is not trace or walk.project.root is not None):
-            return call.trace, miss._replace(node=written, written=written, call=call.outer)
+            return call.trace, failure._replace(node=written, written=written, call=call.outer)
     if trace not in names and walk.project.root is None and trace.path and not walk.project.is_excluded(trace.path):
-        for call in chain_of(miss.call):
+        for call in chain_of(failure.call):
             if call.trace in names:
-                inside = f"{os.path.basename(trace.path)}:{start_of(miss.node)[0]}"
-                return call.trace, miss._replace(node=call.node, written=None, call=call.outer, inside=inside)
-    return trace, miss
+                inside = f"{os.path.basename(trace.path)}:{start_of(failure.node)[0]}"
+                return call.trace, failure._replace(node=call.node, written=None, call=call.outer, inside=inside)
+    return trace, failure
 
 
-def _finding(trace: Trace, miss: Miss, severity: str | None, reason: str, names: dict[Trace, str]) -> Finding:
-    rule, words = all_rules()[miss.rule], explain(miss)
-    line, column = line_and_column(miss.node, trace.lines)
-    calls = [(names.get(each.trace) or _shown(each.trace), start_of(each.node)[0]) for each in chain_of(miss.call)]
+def _finding(
+    trace: Trace, failure: FailedLookup, severity: str | None, reason: str, names: dict[Trace, str]
+) -> Finding:
+    rule, words = all_rules()[failure.rule], explain(failure)
+    line, column = line_and_column(failure.node, trace.lines)
+    calls = [(names.get(each.trace) or _shown(each.trace), start_of(each.node)[0]) for each in chain_of(failure.call)]
     return Finding(
         names[trace],
         line,
         column,
         rule.name,
         "warning" if severity else rule.severity,
-        miss.fails,
-        words.message + f", and this call uses it at {miss.inside}" * bool(miss.inside) + f"; {reason}" * bool(reason),
+        failure.fails,
+        words.message
+        + f", and this call uses it at {failure.inside}" * bool(failure.inside)
+        + f"; {reason}" * bool(reason),
         words.replacement,
         subject=words.subject,
-        last_line=getattr(miss.node, "end_lineno", line),
-        witness=words.witness or (rule.witness if miss.rule == "modifier-input" else ""),
-        idiom=words.idiom or (rule.idiom if miss.rule == "modifier-input" else ""),
-        edit=None if miss.evidence is GUESSED or severity else edit_for(miss, words.other_spelling, trace.lines),
+        last_line=getattr(failure.node, "end_lineno", line),
+        witness=words.witness or (rule.witness if failure.rule == "modifier-input" else ""),
+        idiom=words.idiom or (rule.idiom if failure.rule == "modifier-input" else ""),
+        edit=None if failure.evidence is GUESSED or severity else edit_for(failure, words.other_spelling, trace.lines),
         calls=tuple(calls[:_MOST_CALLS]),
     )
 
@@ -188,15 +194,15 @@ def _from_rules(trace: Trace, name: str, disabled: Collection[str], places: _Pla
         if rule.check is None or rule.name in disabled:
             continue
         merged: dict[tuple[int, int], Finding] = {}
-        for remark in rule.check(trace):
-            live = remark.site.live & trace.reach
-            if remark.versions == FORECAST:  # It is reached wherever the newest release is.
+        for violation in rule.check(trace):
+            live = violation.site.live & trace.reach
+            if violation.versions == FORECAST:  # It is reached wherever the newest release is.
                 live = FORECAST * bool(live & NEWEST)
-            if mask := remark.versions & live:
-                node = remark.site.node
+            if mask := violation.versions & live:
+                node = violation.site.node
                 line, column = line_and_column(node, trace.lines)
-                severity = remark.severity or rule.severity
-                finding = Finding(name, line, column, rule.name, severity, 0, remark.message, remark.replacement)
+                severity = violation.severity or rule.severity
+                finding = Finding(name, line, column, rule.name, severity, 0, violation.message, violation.replacement)
                 finding.witness, finding.idiom = rule.witness, rule.idiom
                 finding.last_line = line if isinstance(node, ast.stmt) else getattr(node, "end_lineno", line)
                 finding = merged.setdefault((line, column), finding)

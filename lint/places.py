@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ..analysis.trace import Call, Miss
+from ..analysis.trace import Call, FailedLookup
 from .findings import Edit
 
 
@@ -36,17 +36,17 @@ def spelled_in(node: ast.AST, name: str) -> ast.AST | None:
     return None
 
 
-def edit_for(miss: Miss, other: str, lines: list[str]) -> Edit | None:
+def edit_for(failure: FailedLookup, other: str, lines: list[str]) -> Edit | None:
     """Only where the name is spelled out at the place of the failure."""
-    node, old = miss.written, miss.name
+    node, old = failure.written, failure.name
     if not other or node is None or not isinstance(node, ast.Attribute | ast.Constant | ast.keyword):
         return None
     line, column = line_and_column(node, lines)
     if isinstance(node, ast.Constant):
         column += 1
-    elif miss.rule == "operator":
-        old = f"{miss.owner.removeprefix('bpy.ops.')}.{old}"
-        column -= len(old) - len(miss.name)
+    elif failure.rule == "operator":
+        old = f"{failure.owner.removeprefix('bpy.ops.')}.{old}"
+        column -= len(old) - len(failure.name)
     is_same = not isinstance(node, ast.Constant) or node.value == old
     is_there = is_same and column > 0 and lines[line - 1].startswith(old, column - 1)
     return Edit(line, column, old, other) if is_there else None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from textwrap import dedent
 
-from ..analysis.trace import Remark, Trace
+from ..analysis.trace import Trace, Violation
 from ..port.spot import Rewrite
 from .findings import Severity
 
@@ -22,7 +22,7 @@ class Rule:
     raises: tuple[str, ...] = ()  # Words of its error, by which the search knows it. They differ by release.
     extension: str = ""  # If the examples are the `__init__.py` of an extension, its id.
     # Without one, the findings are the names that analysis/ could not find in the record.
-    check: Callable[[Trace], Iterable[Remark]] | None = None
+    check: Callable[[Trace], Iterable[Violation]] | None = None
     rewrite: Rewrite | None = None  # How `port` mends a finding that is as certain as the rule.
 
     def __post_init__(self) -> None:

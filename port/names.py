@@ -2,22 +2,22 @@
 
 import ast
 
-from ..analysis.trace import Miss
+from ..analysis.trace import FailedLookup
 from ..api_record import record
 from ..lint.explain import listed_for, neighbours
 from .spot import Spot, Unfit, as_a, need
 
 
-def other_spelling(miss: Miss) -> tuple[str, int]:
+def other_spelling(failure: FailedLookup) -> tuple[str, int]:
     """With the releases that have it."""
-    if (listed := listed_for(miss)) is None or not listed.other:
+    if (listed := listed_for(failure)) is None or not listed.other:
         raise Unfit
-    if miss.rule == "operator":
+    if failure.rule == "operator":
         family, _, name = listed.other.partition(".")
         return listed.other, record.mask_of_members(record.members(f"bpy.ops.{family}", name))
-    if miss.owner in ("", "bpy.types") or miss.rule == "node-type":
+    if failure.owner in ("", "bpy.types") or failure.rule == "node-type":
         return listed.other, record.exists(listed.other)
-    return listed.other, neighbours(miss).get(listed.other, 0)
+    return listed.other, neighbours(failure).get(listed.other, 0)
 
 
 def respell_attribute(spot: Spot, node: ast.Attribute, name: str, versions: int) -> None:
@@ -93,17 +93,17 @@ def _as_dictionary(spot: Spot, keyword: str) -> str:
 
 
 def rename(spot: Spot) -> None:
-    miss = spot.missed
-    other, versions = other_spelling(miss)
+    failure = spot.missed
+    other, versions = other_spelling(failure)
     need(not spot.fails & ~versions)
-    if miss.rule == "attribute":
-        respell_attribute(spot, as_a(ast.Attribute, miss.node), other, versions)
-    elif miss.rule == "keyword":
-        keyword = as_a(ast.keyword, miss.written)
-        respell_keyword(spot, keyword, other + spot.layout.text(keyword).removeprefix(miss.name), versions)
-    elif miss.rule == "operator":
-        function = as_a(ast.Attribute, miss.written)
+    if failure.rule == "attribute":
+        respell_attribute(spot, as_a(ast.Attribute, failure.node), other, versions)
+    elif failure.rule == "keyword":
+        keyword = as_a(ast.keyword, failure.written)
+        respell_keyword(spot, keyword, other + spot.layout.text(keyword).removeprefix(failure.name), versions)
+    elif failure.rule == "operator":
+        function = as_a(ast.Attribute, failure.written)
         ops = as_a(ast.Attribute, function.value).value
         spot.choose(function, f"{spot.layout.text(ops)}.{other}", versions)
     else:
-        respell_text(spot, miss.written, miss.name, other, versions)
+        respell_text(spot, failure.written, failure.name, other, versions)

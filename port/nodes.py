@@ -13,13 +13,13 @@ from .spot import Spot, as_a, need
 
 def swap(spot: Spot, other: str, sockets: Mapping[str, str]) -> None:
     """Another type of node. `sockets` has, as `outputs.R = "Red"`, those that it names otherwise."""
-    miss = spot.missed
-    tree = miss.owner if miss.owner in hints.NODE_TREES else f"{miss.name.partition('Node')[0]}NodeTree"
+    failure = spot.missed
+    tree = failure.owner if failure.owner in hints.NODE_TREES else f"{failure.name.partition('Node')[0]}NodeTree"
     versions = record.items(tree, "nodes").get(other, 0)
     need(not spot.fails & ~versions)
     if spot.target & ~versions:
-        versions &= ~miss.known  # The two are alike but not the same, so the old one stays wherever it works.
-    names.respell_text(spot, miss.written, miss.name, other, versions)
+        versions &= ~failure.known  # The two are alike but not the same, so the old one stays wherever it works.
+    names.respell_text(spot, failure.written, failure.name, other, versions)
     uses = list(_uses(spot, spot.node))
     for use in uses:
         side = spot.parent(use)

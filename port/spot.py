@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TypeVar
 
-from ..analysis.trace import Miss, Trace
+from ..analysis.trace import FailedLookup, Trace
 from ..api_record.masks import EVERY
 from ..lint.explain import version_test
 from . import helpers
@@ -43,7 +43,7 @@ def as_a(kind: type[_Node], node: object) -> _Node:
 
 @dataclass
 class Spot:
-    """`fails` is the releases that break here, of those in `target`. `miss` is there if a name was not found.
+    """`fails` is the releases that break here, of those in `target`. `failure` is there if a name was not found.
 
     `claimed` is what the changes for the file's earlier findings remove, or take along.
     """
@@ -53,7 +53,7 @@ class Spot:
     node: ast.AST
     target: int
     fails: int
-    miss: Miss | None
+    failure: FailedLookup | None
     claimed: set[ast.AST]
     _splices: list[Splice] = field(default_factory=list)
     _helpers: set[str] = field(default_factory=set)
@@ -79,8 +79,8 @@ class Spot:
         return versions
 
     @property
-    def missed(self) -> Miss:
-        return as_a(Miss, self.miss)
+    def missed(self) -> FailedLookup:
+        return as_a(FailedLookup, self.failure)
 
     @property
     def statement(self) -> ast.stmt:

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace, last_name, place_of
+from ...analysis.trace import Site, Trace, Violation, last_name, place_of
 from ...api_record.masks import mask_of
 from ...port.actions import assign_with_slot
 from ...port.spot import Spot, as_a
@@ -45,7 +45,7 @@ def _source_of(loop: ast.AST) -> str:
     return ast.unparse(loop.iter) if isinstance(loop, ast.For) else ""
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     if "action" not in trace.writes or _CHOOSES_A_SLOT.search(trace.source):
         return
     for site, node in trace.uses("action"):
@@ -58,7 +58,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         # A new action gets its slot with its first key, and an object finds its own slot again.
         if last_name(origin) == "new" and _gets_curves_later(trace, site, holder.value):
             advice = "Make its F-curves first and assign it afterwards, or insert the keys with keyframe_insert."
-            yield Remark(
+            yield Violation(
                 site, "The empty action gets no slot, so it animates nothing", advice, _SLOTTED & _WITH_FCURVES
             )
         if isinstance(origin, ast.Constant) or last_name(origin) == "new" or ast.unparse(origin) == ast.unparse(node):
@@ -66,7 +66,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         if _PUTS_BACK.search(ast.unparse(holder.value) + " ".join(map(_source_of, site.loops))):
             continue
         advice = "From 4.4, follow it with `animation_data.action_slot = animation_data.action_suitable_slots[0]`."
-        yield Remark(site, "The action is assigned without a slot, so it may animate nothing", advice, _SLOTTED)
+        yield Violation(site, "The action is assigned without a slot, so it may animate nothing", advice, _SLOTTED)
 
 
 def rewrite(spot: Spot) -> None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from ...analysis.trace import Remark, Trace, last_name
+from ...analysis.trace import Trace, Violation, last_name
 from ..rule import Rule
 
 # These leave an object active, or fail without one.
@@ -38,7 +38,7 @@ def _polled(trace: Trace) -> dict[ast.AST, bool]:
     return polled
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     if "active_object" not in trace.attributes:
         return
     polled, has_poll = _polled(trace), "def poll(" in trace.source
@@ -59,7 +59,7 @@ def check(trace: Trace) -> Iterator[Remark]:
             continue
         if is_used(scope, variable) if variable else isinstance(trace.parent(site), ast.Attribute | ast.Subscript):
             advice = "Return early if it is None, or test it in the operator's poll."
-            yield Remark(site, "context.active_object is used without a check, and may be None", advice)
+            yield Violation(site, "context.active_object is used without a check, and may be None", advice)
 
 
 RULE = Rule(

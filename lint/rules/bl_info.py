@@ -5,16 +5,18 @@ import os
 from collections.abc import Iterator
 
 from ...analysis.project import MANIFEST
-from ...analysis.trace import Remark, Site, Trace, last_name
+from ...analysis.trace import Site, Trace, Violation, last_name
 from ..rule import Rule
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for node in trace.tree.body:
         is_info = isinstance(node, ast.Assign) and last_name(node.targets[0]) == "bl_info"
         if is_info and not (trace.path and os.path.isfile(trace.path.with_name(MANIFEST))):
             site = Site(node, trace.tree, (), trace.target, False)
-            yield Remark(site, "This add-on has bl_info and no manifest", f"Put a {MANIFEST} beside its __init__.py.")
+            yield Violation(
+                site, "This add-on has bl_info and no manifest", f"Put a {MANIFEST} beside its __init__.py."
+            )
 
 
 RULE = Rule(

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace, last_name, place_of
+from ...analysis.trace import Site, Trace, Violation, last_name, place_of
 from ...port.spot import Spot, as_a, need
 from ..addon import Extension, branches_around, extension_of
 from ..rule import Rule
@@ -42,7 +42,7 @@ def _functions(body: list[ast.stmt]) -> Iterator[ast.FunctionDef]:
         yield from _functions([*getattr(node, "body", ()), *getattr(node, "orelse", ())])
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     if "bl_info" not in trace.source or (addon := extension_of(trace)) is None:
         return
     # What is called while the package is imported still finds it.
@@ -57,7 +57,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         for node in () if is_local else trace.parents(function):
             site = Site(node, function, (), trace.target, False)
             if _is_read(trace, addon, node) and not _is_guarded(trace, site):
-                yield Remark(site, "bl_info is deleted from an extension once it has been imported", _ADVICE)
+                yield Violation(site, "bl_info is deleted from an extension once it has been imported", _ADVICE)
 
 
 def rewrite(spot: Spot) -> None:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace
+from ...analysis.trace import Site, Trace, Violation
 from ...analysis.values import Method
 from ..rule import Rule
 
@@ -19,7 +19,7 @@ def _is_freed_or_handed_on(trace: Trace, site: Site, name: ast.Name) -> bool:
     return isinstance(name.ctx, ast.Load)
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site, node in trace.uses("new"):
         if [getattr(atom, "name", "") for atom in trace.atoms(node.value)] != ["bmesh"]:
             continue
@@ -28,7 +28,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         if name is None or (site.scope is trace.tree and f"{name}.free" in trace.source):
             continue
         if not any(_is_freed_or_handed_on(trace, site, each) for each in trace.reads(site.scope, name)):
-            yield Remark(site, f"The bmesh {name} is never freed", f"Call {name}.free() in a `finally` block.")
+            yield Violation(site, f"The bmesh {name} is never freed", f"Call {name}.free() in a `finally` block.")
 
 
 RULE = Rule(

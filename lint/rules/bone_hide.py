@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ...api_record.masks import mask_of
 from ...port.actions import pose_bone_of
 from ...port.spot import Spot, as_a, need
@@ -13,7 +13,7 @@ _EDIT_MODE_ONLY = mask_of(">=5.0")
 _ADVICE = "From 5.0, use pose_bone.hide; before, pose_bone.bone.hide."
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     uses = [
         (site, {getattr(each, "name", "") for each in trace.atoms(node.value)}) for site, node in trace.uses("hide")
     ]
@@ -21,7 +21,9 @@ def check(trace: Trace) -> Iterator[Remark]:
     knowing = {site.scope for site, types in uses if "PoseBone" in types and site.live & _EDIT_MODE_ONLY}
     for site, types in uses:
         if types == {"Bone"} and site.scope not in knowing:
-            yield Remark(site, "Bone.hide is only about Edit Mode, not Object or Pose Mode", _ADVICE, _EDIT_MODE_ONLY)
+            yield Violation(
+                site, "Bone.hide is only about Edit Mode, not Object or Pose Mode", _ADVICE, _EDIT_MODE_ONLY
+            )
 
 
 def rewrite(spot: Spot) -> None:

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace
+from ...analysis.trace import Site, Trace, Violation
 from ...analysis.values import Instance
 from ...api_record import record
 from ...api_record.masks import spans
@@ -36,7 +36,7 @@ def _is_left_alone(trace: Trace, site: Site, node: str, key: str) -> bool:
     return not re.search(rf"[\"']{re.escape(name)}[\"']\]\.default_value|\.{re.escape(name)} =", trace.source)
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site in trace.called.get("new", ()) if "Node" in trace.source else ():
         made = trace.atoms(site.node)
         space = record.namespace(made[0].name) if len(made) == 1 and isinstance(made[0], Instance) else None
@@ -45,7 +45,7 @@ def check(trace: Trace) -> Iterator[Remark]:
             if len(forms) > 1 and space and _is_left_alone(trace, site, space.name, key):
                 subject = key.replace("[", '["').replace("]", '"]')
                 values = ", and ".join(f"{value} on {spans(mask)}" for mask, value in forms)
-                yield Remark(site, f"{space.name}.{subject} starts as {values}", f"Set {subject}.", ~forms[0][0])
+                yield Violation(site, f"{space.name}.{subject} starts as {values}", f"Set {subject}.", ~forms[0][0])
 
 
 RULE = Rule(

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace, last_name
+from ...analysis.trace import Trace, Violation, last_name
 from ...analysis.values import UNKNOWN, Items, Value, text_of
 from ...api_record import record
 from ...api_record.masks import spans
@@ -18,7 +18,7 @@ def _texts(value: Value) -> list[tuple[str, int]]:
     return [(text, mask & part[0][1]) for part in parts if (text := text_of(part))]
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site in trace.sites[ast.ClassDef]:
         base = next((getattr(each, "api_base", "") for each in trace.atoms(site.node)), "")
         for node in getattr(site.node, "body", ()) if base else ():
@@ -29,7 +29,7 @@ def check(trace: Trace) -> Iterator[Remark]:
                 if fails := mask & site.live & record.listed_on(base, key) & ~items.get(text, 0):
                     offered = ", ".join(name for name, own in items.items() if not site.live & ~own)
                     message = f'The item "{text}" of {base}.{key} is missing on {spans(fails)}'
-                    yield Remark(site._replace(node=node), message, f"There are: {offered}.", fails)
+                    yield Violation(site._replace(node=node), message, f"There are: {offered}.", fails)
 
 
 RULE = Rule(

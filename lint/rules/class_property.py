@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace, last_name
+from ...analysis.trace import Trace, Violation, last_name
 from ...api_record.masks import mask_of
 from ..rule import Rule
 
@@ -11,13 +11,13 @@ _PYTHON_3_13 = mask_of(">=5.1")
 _ADVICE = "Use a class attribute, a classmethod that is called, or a property on a metaclass."
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site in trace.sites[ast.ClassDef]:
         for node in getattr(site.node, "body", ()):
             names = [last_name(each) for each in getattr(node, "decorator_list", ())]
             if names == ["classmethod", "property"]:  # An abstract one is never read.
                 message = f"On Python 3.13, the class property {node.name} reads as a method"
-                yield Remark(site._replace(node=node.decorator_list[0]), message, _ADVICE, _PYTHON_3_13)
+                yield Violation(site._replace(node=node.decorator_list[0]), message, _ADVICE, _PYTHON_3_13)
 
 
 RULE = Rule(

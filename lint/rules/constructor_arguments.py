@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from ...analysis.definitions import Function, OwnClass
-from ...analysis.trace import Remark, Trace, last_name
+from ...analysis.trace import Trace, Violation, last_name
 from ...api_record import record
 from ...api_record.masks import mask_of
 from ...port.spot import Spot, as_a, need
@@ -22,7 +22,7 @@ def _fault(node: ast.FunctionDef | ast.AsyncFunctionDef) -> tuple[ast.AST, str] 
     return None if is_passed_on else (calls[0] if calls else node, "does not pass its arguments on")
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site in trace.sites[ast.ClassDef]:
         cls = trace.atoms(site.node)[0]
         if not isinstance(cls, OwnClass) or "bpy_struct" not in record.lineage(cls.api_base):
@@ -37,7 +37,9 @@ def check(trace: Trace) -> Iterator[Remark]:
         for maker, mask in next(makers, ()):
             if isinstance(maker, Function) and maker.trace is trace and (fault := _fault(maker.node)):
                 message = f"This __init__ {fault[1]}, so Blender cannot make the {cls.api_base}"
-                yield Remark(site._replace(node=fault[0]), message, _ADVICE, _GIVEN_ARGUMENTS & mask & maker.defined_on)
+                yield Violation(
+                    site._replace(node=fault[0]), message, _ADVICE, _GIVEN_ARGUMENTS & mask & maker.defined_on
+                )
 
 
 def rewrite(spot: Spot) -> None:

@@ -4,17 +4,17 @@ import ast
 from collections.abc import Iterator
 from keyword import iskeyword
 
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ...analysis.values import Mapping
 from ...port.spot import Spot, as_a, need
 from ..rule import Rule
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for path, site, call in trace.calls(""):
         if call.args and not site.is_caught and any(isinstance(atom, Mapping) for atom in trace.atoms(call.args[0])):
             advice = f"Write `with bpy.context.temp_override(**override): bpy.ops.{path}(...)`."
-            yield Remark(site, f"bpy.ops.{path} is given a context dictionary, which raises ValueError", advice)
+            yield Violation(site, f"bpy.ops.{path} is given a context dictionary, which raises ValueError", advice)
 
 
 def rewrite(spot: Spot) -> None:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ...analysis.lookup import members_of
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ...analysis.values import UNKNOWN, Instance, alternatives
 from ...api_record import record
 from ...api_record.masks import FORECAST, NEWEST, NEXT_MAJOR, mask_of
@@ -16,7 +16,7 @@ from ...port.spot import Spot, as_a, need
 from ..rule import Rule
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for name in record.deprecated_names().intersection(trace.attributes):
         for site, node in trace.uses(name):
             if site.is_caught or site.looks_ahead:
@@ -30,7 +30,7 @@ def check(trace: Trace) -> Iterator[Remark]:
                 message = f"{newest[0].path} is to be removed in {format_version(mark.version)}"
                 note = f'Blender says: "{mark.note.rstrip(".")}." ' if mark.note else ""
                 advice = f"{note}Where older versions need it, use it under `if bpy.app.version < {NEXT_MAJOR}:`."
-                yield Remark(site, message, advice, FORECAST)
+                yield Violation(site, message, advice, FORECAST)
 
 
 def rewrite(spot: Spot) -> None:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace, last_name, place_of
+from ...analysis.trace import Site, Trace, Violation, last_name, place_of
 from ...api_record.masks import mask_of
 from ..addon import branches_around
 from ..rule import Rule
@@ -44,13 +44,15 @@ def _first_fault(trace: Trace, site: Site) -> tuple[ast.Attribute, str, str, boo
     return None
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for made in trace.called.get("driver_add", ()):
         if fault := _first_fault(trace, made):
             node, message, advice, is_sure = fault
             for site in (*trace.attributes.get(node.attr, ()), *trace.loose.get(node.attr, ())):
                 if site.node is node and not site.is_caught:
-                    yield Remark(site, message, advice, _STARTS_WITH_KEYS & made.live, None if is_sure else "warning")
+                    yield Violation(
+                        site, message, advice, _STARTS_WITH_KEYS & made.live, None if is_sure else "warning"
+                    )
 
 
 RULE = Rule(

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...analysis import lookup
 from ...analysis.kinds import KINDS, node_kinds
-from ...analysis.trace import Remark, Site, Trace, last_name
+from ...analysis.trace import Site, Trace, Violation, last_name
 from ...analysis.values import PROVED, UNKNOWN, Choice, Items, Mapping, Value, constants, is_all, sole
 from ...api_record import record, replacements
 from ...api_record.masks import EVERY, NEWEST, spans
@@ -63,7 +63,7 @@ def _names_its_successor(trace: Trace, items: dict[str, int], text: str, lacking
     return any(re.search(rf"[\"']{re.escape(each)}[\"']", trace.source) for each in successors)
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site, enum, other in _pairs(trace):
         if not site.live or other not in trace.values or (found := _items_of(trace, enum)) is None:
             continue
@@ -85,7 +85,7 @@ def check(trace: Trace) -> Iterator[Remark]:
                 advice = listed.entry.write if listed else f"Did you mean {near[0]}?" if near else ""
                 advice = advice or f"See `witness api {owner}.{key}` for the items."
                 message = f'{owner}.{last_name(enum) if owner == "Node" else key} is never "{text}" on {spans(lacking)}'
-                yield Remark(site, message, advice, lacking)
+                yield Violation(site, message, advice, lacking)
 
 
 RULE = Rule(

@@ -11,15 +11,15 @@ _ICONS = {"SEQUENCE_COLOR_": "STRIP_COLOR_", "STRIP_COLOR_": "SEQUENCE_COLOR_", 
 
 
 def rewrite(spot: Spot) -> None:
-    miss = spot.missed
-    if not miss.slot.endswith("(icon)"):
+    failure = spot.missed
+    if not failure.slot.endswith("(icon)"):
         return by_entry(spot)
-    icons = neighbours(miss)
-    others = [miss.name.replace(old, new) for old, new in _ICONS.items() if miss.name.startswith(old)]
+    icons = neighbours(failure)
+    others = [failure.name.replace(old, new) for old, new in _ICONS.items() if failure.name.startswith(old)]
     if others and not spot.fails & ~icons.get(others[0], 0):
-        return respell_text(spot, miss.written, miss.name, others[0], icons[others[0]])
-    need(miss.known)  # An icon that no version has is a mistake, and one that some have is only an ornament.
-    return respell_text(spot, miss.written, miss.name, "NONE", EVERY & ~miss.known)
+        return respell_text(spot, failure.written, failure.name, others[0], icons[others[0]])
+    need(failure.known)  # An icon that no version has is a mistake, and one that some have is only an ornament.
+    return respell_text(spot, failure.written, failure.name, "NONE", EVERY & ~failure.known)
 
 
 RULE = Rule(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ..rule import Rule
 
 _KEYWORDS = {
@@ -14,16 +14,16 @@ _KEYWORDS = {
 _ANY_AXIS_KEYWORD = {keyword for keywords in _KEYWORDS.values() for keyword in keywords}
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for path, site, call in trace.calls(*_KEYWORDS):
         own = _KEYWORDS.get(path, ())
         for keyword in call.keywords if own and not site.is_caught else ():
             if keyword.arg in _ANY_AXIS_KEYWORD and keyword.arg not in own:
-                yield Remark(
+                yield Violation(
                     site, f"{keyword.arg} belongs to another exporter", f"bpy.ops.{path} takes {', '.join(own)}."
                 )
             elif keyword.arg == "export_yup" and getattr(keyword.value, "value", None) is False:
-                yield Remark(site, "A glTF file that is not Y-up arrives lying down", "Leave export_yup at True.")
+                yield Violation(site, "A glTF file that is not Y-up arrives lying down", "Leave export_yup at True.")
 
 
 RULE = Rule(

@@ -9,20 +9,20 @@ from ..rule import Rule
 
 
 def rewrite(spot: Spot) -> None:
-    miss, layout = spot.missed, spot.layout
-    if not miss.problem:
+    failure, layout = spot.missed, spot.layout
+    if not failure.problem:
         return by_entry(spot)
     call = as_a(ast.Call, spot.node)
     need(not any(isinstance(each, ast.Starred) for each in call.args))
-    if (miss.owner, miss.slot) == ("blf", "size"):
+    if (failure.owner, failure.slot) == ("blf", "size"):
         need(len(call.args) == 3 and ast.unparse(call.args[2]) == "72")  # Any other dpi changed the size.
         need(layout.between(layout.end(call.args[1]), layout.start(call.args[2])).strip() == ",")
         return spot.splice(layout.end(call.args[1]), layout.end(call.args[2]), "")
-    need(miss.problem == "must be passed by keyword")
-    forms = [each for each in record.members(miss.owner, miss.slot) if each.mask & spot.target]
+    need(failure.problem == "must be passed by keyword")
+    forms = [each for each in record.members(failure.owner, failure.slot) if each.mask & spot.target]
     orders = {tuple(record.parameters(each.signature))[: len(call.args)] for each in forms}
     need(len(orders) == 1 and len(names := orders.pop()) == len(call.args))
-    first = names.index(miss.name)
+    first = names.index(failure.name)
     for name, given in zip(names[first:], call.args[first:], strict=True):
         line, column = layout.start(given)
         before = layout.between(layout.end(call.func), (line, column)).rstrip()

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace, last_name
+from ...analysis.trace import Site, Trace, Violation, last_name
 from ...analysis.values import FRACTIONAL, Instance, Method
 from ...api_record import record
 from ...api_record.masks import mask_of
@@ -112,11 +112,11 @@ def _of_python(trace: Trace) -> Iterator[tuple[Site, str, str]]:
                 yield site, f"On Python 3.13, random.{last_name(call)} takes no float, even a whole one", advice
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     has_numpy = "numpy" in imported_modules(trace).values()
     for site, message, advice in (*(_of_numpy(trace) if has_numpy else ()), *_of_python(trace)):
         if not site.is_caught:
-            yield Remark(site, message, advice, _NEWER)
+            yield Violation(site, message, advice, _NEWER)
 
 
 RULE = Rule(

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace
+from ...analysis.trace import Site, Trace, Violation
 from ...api_record.masks import EVERY, spans
 from ...port.spot import Spot, as_a, need
 from ..libraries import NAMES, imported_modules
@@ -39,7 +39,7 @@ def _is_shadowed(trace: Trace, site: Site, name: ast.expr) -> bool:
     )
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site, path in _uses(trace):
         module, _, name = path.partition(".")
         if path not in NAMES or site.is_caught:
@@ -51,7 +51,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         if fails := site.live & ~known:
             message = f"{path} is missing on {spans(fails)}" + f" (it is in {spans(known)})" * bool(known)
             advice = f"Use {module}.{other}." if other else "Do without it, or keep it to the versions that have it."
-            yield Remark(
+            yield Violation(
                 site, message, f"{advice} 5.1 has Python 3.13 and numpy 2." if known else advice, EVERY & ~known
             )
 

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace, last_name
+from ...analysis.trace import Site, Trace, Violation, last_name
 from ...analysis.values import constants
 from ...api_record.masks import mask_of
 from ...port.recipes import write
@@ -23,7 +23,7 @@ def _is_new_file_output(trace: Trace, site: Site, node: ast.expr | None) -> bool
     )
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     if "file_format" not in trace.writes or "media_type" in trace.source:
         return
     for site, value in trace.writes.get("file_format", ()):
@@ -36,7 +36,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         for item, mask in (constants(value) or ()) if present and not site.is_caught else ():
             if isinstance(item, str) and (needed := _MEDIA_TYPES.get(item, "IMAGE")) != present:
                 advice = f'From 5.0, first set media_type = "{needed}" on the same settings.'
-                yield Remark(site, f'"{item}" is refused until media_type is set', advice, mask_of(">=5.0") & mask)
+                yield Violation(site, f'"{item}" is refused until media_type is set', advice, mask_of(">=5.0") & mask)
 
 
 def rewrite(spot: Spot) -> None:

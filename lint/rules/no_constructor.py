@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ...analysis.values import Module
 from ...api_record import record
 from ..rule import Rule
@@ -13,14 +13,14 @@ _INSTEAD = {
 }
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for path, versions in record.items("(constructors)", "refused").items():
         for site in trace.called.get(path.rpartition(".")[2], ()):
             assert isinstance(site.node, ast.Call)
             called = trace.atoms(site.node.func)
             if not site.is_caught and called and all(isinstance(each, Module) and each.name == path for each in called):
                 advice = _INSTEAD.get(path, "Take one from the function or the collection that makes it.")
-                yield Remark(site, f"{path} cannot be called", advice, versions)
+                yield Violation(site, f"{path} cannot be called", advice, versions)
 
 
 RULE = Rule(

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace, place_of
+from ...analysis.trace import Site, Trace, Violation, place_of
 from ...api_record.masks import mask_of
 from ...port.spot import Spot, as_a
 from ..rule import Rule
@@ -29,7 +29,7 @@ def _first_use(trace: Trace, site: Site, variable: str, after: ast.AST) -> ast.A
     return None
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     # It may be set on the same material under another name.
     if any(
         not isinstance(node.value, ast.Name) and not trace.is_a(node.value, "Scene")
@@ -43,7 +43,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         for reached in trace.attributes.get(getattr(use, "attr", ""), ()):
             if reached.node is use and not reached.is_caught:
                 advice = f"Before 5.0, first set {variable}.use_nodes = True."
-                yield Remark(reached, f"The node_tree of the new {variable} is None", advice, mask_of("<5.0"))
+                yield Violation(reached, f"The node_tree of the new {variable} is None", advice, mask_of("<5.0"))
 
 
 def rewrite(spot: Spot) -> None:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace, last_name
+from ...analysis.trace import Trace, Violation, last_name
 from ..rule import Rule
 
 _NEW_OBJECT = "bpy.data.objects.new(name, data), then collection.objects.link(obj)"
@@ -38,13 +38,13 @@ def _is_over_objects(trace: Trace, loop: ast.AST) -> bool:
     return _is_long(trace, loop) and (last_name(items) == "range" or last_name(items).endswith("objects"))
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for prefix, instead in _INSTEAD.items():
         for path, site, _ in trace.calls(prefix):
             is_same = path == prefix or prefix.endswith("_") or path in _VARIANTS
             is_many = _is_long if "objects." in instead else _is_over_objects
             if is_same and any(is_many(trace, loop) for loop in site.loops):
-                yield Remark(site, f"bpy.ops.{path} is called in a loop", f"Use {instead}.")
+                yield Violation(site, f"bpy.ops.{path} is called in a loop", f"Use {instead}.")
 
 
 RULE = Rule(

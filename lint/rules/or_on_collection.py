@@ -3,11 +3,11 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace, last_name
+from ...analysis.trace import Trace, Violation, last_name
 from ..rule import Rule
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site in trace.sites[ast.BoolOp]:
         node, holder = site.node, trace.parent(site)
         assert isinstance(node, ast.BoolOp)
@@ -19,7 +19,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         has_rival = any(isinstance(each, ast.Attribute) or last_name(each) == "getattr" for each in node.values[1:])
         if has_rival and not is_test and last_name(holder) != "bool" and getattr(site.scope, "name", "") != "poll":
             message = "An empty collection is false, so `or` passes over it"
-            yield Remark(site, message, "Choose with hasattr, or compare with None.")
+            yield Violation(site, message, "Choose with hasattr, or compare with None.")
 
 
 RULE = Rule(

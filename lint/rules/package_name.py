@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...analysis.trace import Remark, Site, Trace, last_name
+from ...analysis.trace import Site, Trace, Violation, last_name
 from ...analysis.values import UNKNOWN, text_of
 from ...port.spot import Spot, as_a, need
 from ..addon import Extension, branches_around, extension_of
@@ -32,7 +32,7 @@ def _keys(trace: Trace) -> Iterator[tuple[Site, ast.expr, bool]]:
                     yield site._replace(node=node), node.value, True
 
 
-def _fault(trace: Trace, addon: Extension, site: Site, key: ast.expr, is_sure: bool) -> Remark | None:
+def _fault(trace: Trace, addon: Extension, site: Site, key: ast.expr, is_sure: bool) -> Violation | None:
     name = text_of(trace.values.get(key, UNKNOWN)) or ""
     if isinstance(key, ast.Name):
         stores = [each for scope in {site.scope, trace.tree} for each in trace.reads(scope, key.id)]
@@ -40,7 +40,7 @@ def _fault(trace: Trace, addon: Extension, site: Site, key: ast.expr, is_sure: b
         holder = trace.parents(site.scope).get(stores[0]) or trace.parents(trace.tree)[stores[0]] if stores else None
         key = holder.value if len(stores) == 1 and isinstance(holder, ast.Assign) else key
     if name.startswith("bl_ext.") and name.endswith(f".{addon.id}"):
-        return Remark(site, f'"{name}" is its name in only one repository', _ADVICE, severity="warning")
+        return Violation(site, f'"{name}" is its name in only one repository', _ADVICE, severity="warning")
     if name and (name == addon.id or isinstance(site.node, ast.Assign)) and not name.startswith("bl_ext."):
         message = f'As an extension, its package is not called "{name}"'
     elif _FIRST_PART.fullmatch(ast.unparse(key)):
@@ -48,16 +48,16 @@ def _fault(trace: Trace, addon: Extension, site: Site, key: ast.expr, is_sure: b
     else:
         return None
     if is_sure:
-        return Remark(site, message, _ADVICE)
+        return Violation(site, message, _ADVICE)
     # Code that knows of bl_ext may be trying each way of being installed.
-    return None if trace.project.mentions("bl_ext") else Remark(site, message, _ADVICE, severity="warning")
+    return None if trace.project.mentions("bl_ext") else Violation(site, message, _ADVICE, severity="warning")
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     if ("addons" in trace.source or "AddonPreferences" in trace.source) and (addon := extension_of(trace)):
         for site, key, is_sure in _keys(trace):
-            if remark := _fault(trace, addon, site, key, is_sure):
-                yield remark
+            if violation := _fault(trace, addon, site, key, is_sure):
+                yield violation
 
 
 def rewrite(spot: Spot) -> None:

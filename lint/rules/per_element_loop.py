@@ -4,7 +4,7 @@ import ast
 import math
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace, last_name
+from ...analysis.trace import Trace, Violation, last_name
 from ..rule import Rule
 
 _ELEMENTS = ("MeshVertex", "MeshEdge", "MeshPolygon", "MeshLoop", "MeshUVLoop", "ShapeKeyPoint", "AttributeValue")
@@ -34,7 +34,7 @@ def _plain_field(statements: list[ast.stmt], element: str) -> str | None:
     return fields[0] if fields and is_all and _NUMBERS.issuperset(fields) else None
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site in trace.sites[ast.For]:
         loop = site.node
         assert isinstance(loop, ast.For)
@@ -49,12 +49,12 @@ def check(trace: Trace) -> Iterator[Remark]:
         is_mesh_data = any(getattr(atom, "item", "").endswith(_ELEMENTS) for atom in trace.atoms(source))
         if is_mesh_data and (field := _plain_field(loop.body, last_name(target))):
             advice = f'Use {ast.unparse(source)}.foreach_get("{field}", array) and foreach_set.'
-            yield Remark(site, f"This loop handles {field} one element at a time", advice)
+            yield Violation(site, f"This loop handles {field} one element at a time", advice)
     for site, node in trace.uses("pixels", "Image"):
         holder = trace.parent(site, node) if site.loops and site.loops[-1] in trace.parents(site.scope) else None
         if isinstance(holder, ast.Subscript) and ast.unparse(holder.slice) != ":":
             advice = "Use pixels.foreach_get(array) before the loop, and foreach_set after it."
-            yield Remark(site, "Each subscript of pixels copies the whole image", advice)
+            yield Violation(site, "Each subscript of pixels copies the whole image", advice)
 
 
 RULE = Rule(

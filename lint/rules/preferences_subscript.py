@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from ...analysis.definitions import OwnInstance
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ...api_record.masks import mask_of
 from ..rule import Rule
 
@@ -18,14 +18,14 @@ def _are_preferences(trace: Trace, node: ast.AST, method: str) -> bool:
     return 0 < len(classes) == len(atoms) and not any(method in each.members for cls in classes for each in cls.lineage)
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     uses = [(site, getattr(site.node, "value", None), "__getitem__") for site in trace.sites[ast.Subscript]]
     for method in ("get", "keys", "items", "pop"):
         calls = trace.called.get(method, ())
         uses += [(site, getattr(getattr(site.node, "func", None), "value", None), method) for site in calls]
     for site, owner, method in uses:
         if owner is not None and not site.is_caught and _are_preferences(trace, owner, method):
-            yield Remark(site, "An add-on's preferences hold no custom properties", _ADVICE, _REFUSED)
+            yield Violation(site, "An add-on's preferences hold no custom properties", _ADVICE, _REFUSED)
 
 
 RULE = Rule(

@@ -3,14 +3,14 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace, last_name
+from ...analysis.trace import Trace, Violation, last_name
 from ...analysis.values import Method
 from ..rule import Rule
 
 _CONVERTS = r"""__annotations__( = |\[|["']|\.update)"""
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site in trace.sites[ast.ClassDef]:
         # A decorator, a metaclass or the code that registers the class may turn them into annotations.
         cls = site.node
@@ -23,7 +23,7 @@ def check(trace: Trace) -> Iterator[Remark]:
             ) and not trace.project.mentions(_CONVERTS):
                 name = last_name(node.targets[0] if isinstance(node, ast.Assign) else node.target)
                 advice = "Write a colon in place of the equals sign."
-                yield Remark(
+                yield Violation(
                     site._replace(node=node), f"The property {name} is assigned, so it is not registered", advice
                 )
 

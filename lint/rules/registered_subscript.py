@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...analysis import hints
 from ...analysis.lookup import is_a
 from ...analysis.tested import tests_over
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ...analysis.values import UNKNOWN, Instance, text_of
 from ...api_record.masks import mask_of
 from ...port.spot import Spot, as_a, need
@@ -28,7 +28,7 @@ def _is_registered(trace: Trace, owner: ast.expr, name: str | None) -> bool:
     )
 
 
-def _read_by_get(trace: Trace) -> Iterator[Remark]:
+def _read_by_get(trace: Trace) -> Iterator[Violation]:
     for site, node in trace.uses("get", *_OWNERS):
         given = getattr(trace.parent(site), "args", None)
         name = text_of(trace.values.get(given[0], UNKNOWN)) if given else None
@@ -38,10 +38,10 @@ def _read_by_get(trace: Trace) -> Iterator[Remark]:
             and not re.search(rf"\[.{re.escape(name)}.\]", trace.source)
         ):
             message = f"get does not find the registered property {name}"
-            yield Remark(site, message, f"Use the attribute {name}.", _KEPT_APART, "warning")
+            yield Violation(site, message, f"Use the attribute {name}.", _KEPT_APART, "warning")
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     yield from _read_by_get(trace)
     for site in trace.sites[ast.Subscript]:
         node = site.node
@@ -49,7 +49,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         name = text_of(trace.values.get(node.slice, UNKNOWN))
         if name in hints.RIGIFYS and not site.is_caught:
             message = f"A subscript does not reach Rigify's property {name}"
-            yield Remark(site, message, f"Use the attribute {name}.", _KEPT_APART, "warning")
+            yield Violation(site, message, f"Use the attribute {name}.", _KEPT_APART, "warning")
         if (
             not name
             or site.is_caught
@@ -66,7 +66,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         if not is_tested and (isinstance(node.ctx, ast.Store) or not is_silent):
             advice = f'Use the attribute {name}, and property_unset("{name}") to reset it.'
             message = f"The registered property {name} is not reached by subscript"
-            yield Remark(site, message, advice, _KEPT_APART, "warning" if is_silent else "error")
+            yield Violation(site, message, advice, _KEPT_APART, "warning" if is_silent else "error")
 
 
 def rewrite(spot: Spot) -> None:

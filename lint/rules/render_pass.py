@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace, last_name
+from ...analysis.trace import Site, Trace, Violation, last_name
 from ...analysis.values import UNKNOWN, text_of
 from ...api_record import record, replacements
 from ...api_record.masks import spans
@@ -28,7 +28,7 @@ def _key(trace: Trace, site: Site) -> tuple[Site, ast.expr, bool] | None:
     return (site, call.args[0], False) if is_get and isinstance(call, ast.Call) else None
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     if not _HAS_THE_NODE.search(trace.source):
         return
     passes = record.items(_NODE, "passes")
@@ -49,7 +49,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         if fails := site.live & value[0][1] & ~passes[name]:
             message = f'The render pass "{name}" is missing on {spans(fails)} (it is in {spans(passes[name])})'
             advice = f'Its other spelling is "{other}". {listed.entry.write}' if listed else "Ask for it with get."
-            yield Remark(site, message, advice, fails, None if raises else "warning")
+            yield Violation(site, message, advice, fails, None if raises else "warning")
 
 
 def rewrite(spot: Spot) -> None:

@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ...api_record import record
 from ...port.spot import Spot, as_a, need
 from ..addon import Extension, branches_around, extension_of
@@ -32,7 +32,7 @@ def _is_made_importable(trace: Trace) -> bool:
     return any(map(_MAKES_IMPORTABLE.search, (trace.source, first)))
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     if (addon := extension_of(trace)) is None:
         return
     for site in (*trace.sites[ast.Import], *trace.sites[ast.ImportFrom]):
@@ -50,7 +50,7 @@ def check(trace: Trace) -> Iterator[Remark]:
             )
             if not is_chosen and not _is_made_importable(trace):
                 message = f"There is no module {top} once this is installed as an extension"
-                yield Remark(site, message, "Import it relatively, as in `from . import tools`.")
+                yield Violation(site, message, "Import it relatively, as in `from . import tools`.")
 
 
 def rewrite(spot: Spot) -> None:

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ...api_record.masks import mask_of
 from ..rule import Rule
 
@@ -13,7 +13,7 @@ _SETS_A_VALUE = re.compile(r"\.value\b|[\"']value[\"']")
 _FIRST_KEY = re.compile(r"(?<![a-z])bas(is|e)(?![a-z])", re.IGNORECASE)
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     if "shape_key_add" not in trace.attributes or _SETS_A_VALUE.search(trace.source):
         return
     for site, _ in trace.uses("shape_key_add", "Object"):
@@ -22,7 +22,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         # The value of the first key has no effect.
         texts = [str(getattr(atom, "value", "")) for name in names for atom in trace.atoms(name)]
         if names and not _FIRST_KEY.search(" ".join([*texts, ast.unparse(names[0])])):
-            yield Remark(site, "The new shape key starts fully on", "Set its value to 0.0.", mask_of(">=5.0"))
+            yield Violation(site, "The new shape key starts fully on", "Set its value to 0.0.", mask_of(">=5.0"))
 
 
 RULE = Rule(

@@ -4,7 +4,7 @@ import ast
 import json
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace
+from ...analysis.trace import Site, Trace, Violation
 from ...analysis.values import Instance
 from ...api_record import record
 from ...api_record.masks import spans
@@ -44,24 +44,24 @@ def _advice(node: str, side: str, name: str, live: int) -> str:
     return f'Ask by name, as in {side}["{name}"].'
 
 
-def _remark(site: Site, node: str, side: str, place: int, live: int) -> Remark | None:
+def _violation(site: Site, node: str, side: str, place: int, live: int) -> Violation | None:
     layouts, subject = _layouts(node, side, live), f"{node}.{side}[{place}]"
     # Where the sockets never change, a number that is too high is the rule `socket`'s.
     counts = [(int(item[len(side) + 1 :]), mask) for item, mask in record.items(node, "most").items() if side in item]
     if (beyond := sum(mask for count, mask in counts if place >= count) & live) and not site.is_caught:
         meant = next((listed[place] for listed, _ in layouts if place < len(listed)), "")
         advice = _advice(node, side, meant, live) if meant else "Ask by name."
-        return Remark(site, f"{subject} is missing on {spans(beyond)}", advice, beyond, "error")
+        return Violation(site, f"{subject} is missing on {spans(beyond)}", advice, beyond, "error")
     if len(names := _names_at(layouts, place)) < 2:
         return None
     first = next(iter(names))
     meanings = ", ".join(
         f"{name if name.startswith(f'{_ITEM} ') else json.dumps(name)} on {spans(mask)}" for name, mask in names.items()
     )
-    return Remark(site, f"{subject} is {meanings}", _advice(node, side, first, live), live & ~names[first])
+    return Violation(site, f"{subject} is {meanings}", _advice(node, side, first, live), live & ~names[first])
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site in trace.sites[ast.Subscript]:
         node = site.node
         assert isinstance(node, ast.Subscript)
@@ -71,8 +71,8 @@ def check(trace: Trace) -> Iterator[Remark]:
         if owner.name in ("NodeInputs", "NodeOutputs") and not owner.is_guess:
             side = owner.name.removeprefix("Node").lower()
             live = site.live & dict(trace.values[node.value])[owner]
-            if remark := _remark(site, owner.detail, side, place, live):
-                yield remark
+            if violation := _violation(site, owner.detail, side, place, live):
+                yield violation
 
 
 RULE = Rule(

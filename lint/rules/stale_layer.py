@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace, last_name, place_of
+from ...analysis.trace import Site, Trace, Violation, last_name, place_of
 from ...api_record.masks import EVERY, mask_of
 from ..rule import Rule
 
@@ -45,7 +45,7 @@ def _is_on_the_way(trace: Trace, site: Site, call: ast.AST, use: ast.AST) -> boo
     return True
 
 
-def _stale_use(trace: Trace, site: Site, held: ast.expr, variable: str, mesh: str) -> Iterator[Remark]:
+def _stale_use(trace: Trace, site: Site, held: ast.expr, variable: str, mesh: str) -> Iterator[Violation]:
     start = (held.end_lineno or 0, held.end_col_offset or 0)
     calls = [node for node in trace.parents(site.scope) if isinstance(node, ast.Call) and place_of(node) > start]
     moves = [(call, mask) for call in sorted(calls, key=place_of) if (mask := _moves(call, mesh))]
@@ -60,11 +60,13 @@ def _stale_use(trace: Trace, site: Site, held: ast.expr, variable: str, mesh: st
         if before:
             call, mask = max(before, key=lambda each: each[1])
             message = f"The layer {variable} may have moved at {last_name(call)} on line {call.lineno}"
-            yield Remark(site._replace(node=use), message, "Keep its name, and look it up again after that call.", mask)
+            yield Violation(
+                site._replace(node=use), message, "Keep its name, and look it up again after that call.", mask
+            )
             return
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for collection in _COLLECTIONS:
         for site, node in trace.uses(collection):
             held = trace.parent(site)

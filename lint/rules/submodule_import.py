@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ...analysis.values import Module
 from ..rule import Rule
 
@@ -14,14 +14,14 @@ LOADED_ON_REQUEST = {
 }
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for package, names in LOADED_ON_REQUEST.items():
         for name in names:
             for site, node in trace.uses(name):
                 is_meant = any(isinstance(each, Module) and each.name == package for each in trace.atoms(node.value))
                 importing = rf"\bimport (?:.*|\([^)]*)\b{name}\b|\.{name} import\b"
                 if is_meant and not site.is_caught and not trace.project.mentions(importing):
-                    yield Remark(site, f"Nothing imports {package}.{name}", f"Add `import {package}.{name}`.")
+                    yield Violation(site, f"Nothing imports {package}.{name}", f"Add `import {package}.{name}`.")
 
 
 RULE = Rule(

@@ -3,11 +3,11 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace, last_name
+from ...analysis.trace import Trace, Violation, last_name
 from ..rule import Rule
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     made = [
         site
         for site, node in trace.uses("to_mesh")
@@ -23,7 +23,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         return  # Some other function clears, perhaps on behalf of these.
     for site in made:
         if not clears[site.scope]:
-            yield Remark(
+            yield Violation(
                 site,
                 "The mesh from to_mesh is never cleared",
                 "Call to_mesh_clear() on the same object, in a `finally` block.",

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ..rule import Rule
 
 _IMPORTS = re.compile(r"import_scene\.|wm\.(obj|fbx|ply|stl|usd)_import")
@@ -13,7 +13,7 @@ _SCALE_APPLIED = re.compile(r"transform_apply|\.transform\(|(apply|freeze|bake)\
 _CLEANED = re.compile(r"remove_doubles|merge_vertices|merge_by_distance|WELD|(weld|clean)\w*\(")
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     paths = list(trace.operators)  # In the order of their first calls.
     first = next((place for place, path in enumerate(paths) if _IMPORTS.match(path)), None)
     if first is None:
@@ -22,7 +22,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         advice = "Call bpy.ops.object.transform_apply(scale=True), or mesh.transform(matrix), first."
         for path in filter(_EXPORTS.match, paths[first:]):
             for site in trace.operators[path]:
-                yield Remark(site, "An imported mesh is exported with its scale unapplied", advice)
+                yield Violation(site, "An imported mesh is exported with its scale unapplied", advice)
     if not _CLEANED.search(trace.source):
         sites = [
             site
@@ -33,7 +33,7 @@ def check(trace: Trace) -> Iterator[Remark]:
             if path == "mesh.decimate" or any(getattr(each.value, "value", "") == "DECIMATE" for each in call.keywords):
                 sites.append(site)
         for site in sites:
-            yield Remark(
+            yield Violation(
                 site, "An imported mesh is decimated uncleaned", "Weld it first, with bmesh.ops.remove_doubles."
             )
 

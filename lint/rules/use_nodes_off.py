@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ...analysis.values import constants
 from ...api_record.masks import mask_of
 from ..rule import Rule
@@ -11,7 +11,7 @@ from ..rule import Rule
 _ALWAYS_ON = {"Material": ">=5.0", "World": ">=5.0", "Scene": ">=5.0", "Light": ">=5.1"}
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site, value in trace.writes.get("use_nodes", ()):
         given = constants(value)
         if not given or any(each is not False for each, _ in given) or not isinstance(site.node, ast.Attribute):
@@ -19,7 +19,7 @@ def check(trace: Trace) -> Iterator[Remark]:
         for kind, versions in _ALWAYS_ON.items():
             if trace.is_a(site.node.value, kind):
                 advice = "Set scene.render.use_compositing = False." if kind == "Scene" else "Set its nodes' inputs."
-                yield Remark(site, f"{kind}.use_nodes stays True", advice, mask_of(versions))
+                yield Violation(site, f"{kind}.use_nodes stays True", advice, mask_of(versions))
 
 
 RULE = Rule(

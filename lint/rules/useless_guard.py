@@ -3,27 +3,27 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ...analysis.values import Module
 from ...api_record import record
 from ..rule import Rule
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site in trace.called.get("hasattr", ()):
         arguments = getattr(site.node, "args", [])
         if len(arguments) != 2 or not isinstance(owner := next(iter(trace.atoms(arguments[0])), None), Module):
             continue
         name, written = getattr(arguments[1], "value", None), ast.unparse(arguments[1])
         if owner.name.startswith("bpy.ops"):
-            yield Remark(
+            yield Violation(
                 site, f"hasattr is true for any name in {owner.name}", f"Write `{written} in dir({owner.name})`."
             )
         elif owner.is_class and "." not in owner.name and isinstance(name, str):
             forms = record.members(owner.name, name)
             if forms and all(not form.style and form.type != "?" for form in forms) and not name.startswith("bl_"):
                 advice = f"Write `{written} in bpy.types.{owner.name}.bl_rna.properties`, or ask an instance."
-                yield Remark(
+                yield Violation(
                     site, f"hasattr is false for a property of the class {owner.name}, even where it exists", advice
                 )
 

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace
+from ...analysis.trace import Site, Trace, Violation
 from ...analysis.values import UNKNOWN, Instance
 from ...api_record import record
 from ...api_record.masks import spans
@@ -38,14 +38,14 @@ def _types(trace: Trace, node: ast.AST) -> Iterator[tuple[str, str, int]]:
                     yield f"{whose}.{node.attr}", "array" if "*" in each.type else each.type, mask & each.mask
 
 
-def _remarks(site: Site, wrong: list[tuple[str, int]], advice: str) -> Iterator[Remark]:
+def _violations(site: Site, wrong: list[tuple[str, int]], advice: str) -> Iterator[Violation]:
     fails = sum(mask for _, mask in wrong) & site.live
     if fails and not site.is_caught:
         problem = next(problem for problem, mask in wrong if mask & fails)
-        yield Remark(site, f"{problem}, on {spans(fails)}", advice, fails)
+        yield Violation(site, f"{problem}, on {spans(fails)}", advice, fails)
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     advice = "Use a value of that sort. If it differs between versions, choose with bpy.app.version."
     for site, value in (write for writes in trace.writes.values() for write in writes):
         given, mask = value[0]
@@ -58,12 +58,12 @@ def check(trace: Trace) -> Iterator[Remark]:
                 for name, kind, own in _types(trace, site.node)
                 if kind in _REFUSED and sort in _REFUSED[kind][1]
             ]
-            yield from _remarks(site, wrong, advice)
+            yield from _violations(site, wrong, advice)
     for site, node in trace.uses("default_value"):
         numbers = [(name, mask) for name, kind, mask in _types(trace, node) if kind in _NUMBERS]
         if numbers and isinstance(holder := trace.parent(site), ast.Subscript) and holder.value is node:
             wrong = [(f"{name} is one number, and takes no subscript", mask) for name, mask in numbers]
-            yield from _remarks(site, wrong, advice)
+            yield from _violations(site, wrong, advice)
 
 
 RULE = Rule(

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Site, Trace, place_of
+from ...analysis.trace import Site, Trace, Violation, place_of
 from ...analysis.values import text_of
 from ..rule import Rule
 
@@ -30,7 +30,7 @@ def _transform_before(trace: Trace, look: Site) -> str | None:
     return texts.pop() if is_sure else None
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     for site, value in trace.writes.get("look", ()):
         look = text_of(value) or ""
         if site.is_caught or not look.endswith("Contrast") or look.startswith("Filmic"):  # The last is `enum-item`'s.
@@ -41,7 +41,7 @@ def check(trace: Trace) -> Iterator[Remark]:
             if look != fitting:
                 fitting = "AgX - Base Contrast" if fitting == "AgX - Medium Contrast" else fitting
                 fitting = "Medium Contrast" if fitting == "Base Contrast" else fitting
-                yield Remark(site, f'"{look}" is not a look of the {transform} view', f'Use "{fitting}".')
+                yield Violation(site, f'"{look}" is not a look of the {transform} view', f'Use "{fitting}".')
 
 
 RULE = Rule(

@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Remark, Trace
+from ...analysis.trace import Trace, Violation
 from ...api_record.masks import mask_of
 from ..rule import Rule
 
@@ -14,7 +14,7 @@ _KNOWS_BETTER = re.compile("node_tree|use_nodes|BSDFWrapper|WORKBENCH")
 _ADVICE = 'Where material.node_tree is not None, also set the "Base Color" of its Principled BSDF.'
 
 
-def check(trace: Trace) -> Iterator[Remark]:
+def check(trace: Trace) -> Iterator[Violation]:
     if "diffuse_color" not in trace.writes or _KNOWS_BETTER.search(trace.source):
         return
     if not any(map(_USES_THE_NODES.match, trace.operators)):
@@ -26,7 +26,7 @@ def check(trace: Trace) -> Iterator[Remark]:
     }
     for site, _ in trace.writes["diffuse_color"]:
         if isinstance(owner := getattr(site.node, "value", None), ast.Name) and (site.scope, owner.id) in made:
-            yield Remark(
+            yield Violation(
                 site, "The diffuse_color of a new material is not rendered or exported", _ADVICE, _STARTS_WITH_NODES
             )
 

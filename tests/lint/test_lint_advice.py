@@ -6,7 +6,7 @@ from functools import cache
 
 from lint_support import lint
 
-from witness.analysis.trace import Miss
+from witness.analysis.trace import FailedLookup
 from witness.api_record import record, replacements
 from witness.api_record.masks import EVERY, mask_of, spans
 from witness.api_record.query import describe
@@ -91,7 +91,7 @@ def test_the_advice_that_is_worked_out_for_each_member_that_came_or_went():
             known = record.mask_of_members(record.members(owner, name))
             if not (fails := record.exists(owner) & ~known) or replacements.find(owner, "", name):
                 continue
-            advice = explain(Miss("attribute", None, owner, "", name, known, "", fails=fails)).replacement
+            advice = explain(FailedLookup("attribute", None, owner, "", name, known, "", fails=fails)).replacement
             if found := re.match(r"(\S+) ha(?:s|ve) (\w+)\.", advice):
                 forms = [each for each in record.members(owner, found[2]) if "d" not in each.flags]
                 faults += [(owner, name, advice)] * bool(mask_of(found[1]) & ~record.mask_of_members(forms))

@@ -28,7 +28,7 @@ from .watching import Watcher
 _PATIENCE = 120.0
 
 
-class WornOut(Exception):
+class AddonDisabled(Exception):
     """A case disabled the add-on, so the rest need another worker."""
 
 
@@ -86,7 +86,7 @@ class Session:
         outcome.seconds = round(time.perf_counter() - started, 4)
         self.journal.end(case, outcome)
         if not (self._module in bpy.context.preferences.addons and self._module in sys.modules):
-            raise WornOut
+            raise AddonDisabled
         return outcome
 
     def enter(self, case: Case) -> bool:

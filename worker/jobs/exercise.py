@@ -11,7 +11,7 @@ from ...runner.protocol import DEFAULT_TIMEOUT
 from .. import addons, desktop, footprint
 from ..exercise.exploring import Explorer
 from ..exercise.pressing import let_every_operator_execute
-from ..exercise.session import Session, WornOut
+from ..exercise.session import AddonDisabled, Session
 
 
 def run(path: str, folder: str, plan: dict[str, Any], has_gpu: bool | None, cases: list[str] | None) -> str:
@@ -34,6 +34,6 @@ def run(path: str, folder: str, plan: dict[str, Any], has_gpu: bool | None, case
             Explorer(session).run()
         for key in cases or ():
             session.attempt(Case.from_key(key))
-    except WornOut:
+    except AddonDisabled:
         return "more"
     return "done"
