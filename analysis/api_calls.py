@@ -86,7 +86,7 @@ def _stated_result(owner: Instance | Module, name: str, evidence: Evidence) -> V
 
 
 def check_operator(
-    walk: Walk, node: ast.AST, family: str, name: str, rule: str, on: int, is_lookup: bool = False
+    walk: Walk, node: ast.AST, family: str, name: str, kind: str, on: int, is_lookup: bool = False
 ) -> None:
     known = record.mask_of_members(record.members(family, name))
     if known != EVERY and f"{family[8:]}.{name}" in walk.registry.identifiers:
@@ -94,9 +94,9 @@ def check_operator(
     # A whole family that Blender lacks is most likely another add-on's.
     is_open = not record.exists(family) and not record.members(family.removesuffix("s"), name)
     walk.count(node, bool(known) or not is_open)
-    raises = "KeyError" if is_lookup else "AttributeError" if rule == "operator" else ""
+    raises = "KeyError" if is_lookup else "AttributeError" if kind == "operator" else ""
     walk.fail(
-        FailedLookup(rule, node, family, "", name, known, raises, getattr(node, "func", None), is_open=is_open),
+        FailedLookup(kind, node, family, "", name, known, raises, getattr(node, "func", None), is_open=is_open),
         on & ~known,
     )
 
@@ -259,7 +259,7 @@ def new_node(walk: Walk, node: ast.Call, nodes: Instance, kind: Value, on: int) 
         known = creatable(nodes.detail, text)
         if known == EVERY or text in walk.registry.identifiers:
             return None
-        is_open = not (text.startswith(NODE_PREFIXES) or nodes.detail in hints.NODE_TREES)
+        is_open = not (text.startswith(NODE_PREFIXES) or nodes.detail in record.NODE_TREES)
         # Nothing but a Blender tree is asked for a node of such a name, so this is no guess.
         return FailedLookup(
             "node-type", node, nodes.detail, "", text, known, "RuntimeError", written, 0, PROVED, is_open

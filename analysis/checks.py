@@ -54,9 +54,9 @@ def find(walk: Walk, atom: Atom, name: str) -> lookup.Found | None:
 
 
 def read_attribute(
-    walk: Walk, node: ast.AST, owner: Value, name: str, rule: str = "attribute", raises: str = ""
+    walk: Walk, node: ast.AST, owner: Value, name: str, kind: str = "attribute", raises: str = ""
 ) -> Value:
-    """`rule` is attribute, import or ui-name. `raises` is for a failure that is not the usual one of that rule."""
+    """`kind` is attribute, import or ui-name. `raises` is for a failure that is not the usual one of that kind."""
     if len(owner) == 1 and (mask := owner[0][1]):
         atom = owner[0][0]
         if isinstance(atom, (Instance, Module)):
@@ -66,10 +66,10 @@ def read_attribute(
                 return found.value if mask == EVERY else restrict(found.value, mask)
         elif not isinstance(atom, Const):
             return restrict(own_attribute(walk, node, atom, name), mask)
-    return _read_from_any(walk, node, owner, name, rule, raises)
+    return _read_from_any(walk, node, owner, name, kind, raises)
 
 
-def _read_from_any(walk: Walk, node: ast.AST, owner: Value, name: str, rule: str, raises: str) -> Value:
+def _read_from_any(walk: Walk, node: ast.AST, owner: Value, name: str, kind: str, raises: str) -> Value:
     values = []
     asked = present = 0
     evidence = PROVED
@@ -103,11 +103,11 @@ def _read_from_any(walk: Walk, node: ast.AST, owner: Value, name: str, rule: str
     if absent is not None:
         lacking, found = absent
         is_sure = bool(found.mask) or not found.is_open
-        raises = raises or {"attribute": "AttributeError", "import": "ImportError"}.get(rule, "")
+        raises = raises or {"attribute": "AttributeError", "import": "ImportError"}.get(kind, "")
         whose = lacking.detail if isinstance(lacking, Instance) and lacking.name == lookup.OPERATOR_PROPERTIES else ""
         known = found.mask or (present & asked if not present & record.exists(lacking.name) else 0)  # In its successor.
         failure = FailedLookup(
-            rule, node, whose or lacking.name, "", name, known, raises, node, 0, evidence, found.is_open
+            kind, node, whose or lacking.name, "", name, known, raises, node, 0, evidence, found.is_open
         )
         walk.fail(failure, asked & ~present)
         if not found.mask:

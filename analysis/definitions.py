@@ -2,12 +2,9 @@
 
 import ast
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from .trace import Trace
 from .values import Atom, Module, Value, only
-
-if TYPE_CHECKING:
-    from .trace import Trace
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 _NOTHING_DECLARED: dict[str, Value] = {}
@@ -28,7 +25,7 @@ class Scope:
 class OwnModule(Atom):
     """A file of the project. A folder without `__init__.py` has no trace."""
 
-    def __init__(self, path: Path | None, trace: "Trace | None") -> None:
+    def __init__(self, path: Path | None, trace: Trace | None) -> None:
         self.path, self.trace = path, trace
         self.scope = Scope(trace.tree if trace else ast.Pass(), None, {})
         self.has_run = trace is None
@@ -68,7 +65,7 @@ class OwnInstance(Atom):
 
 
 class Function(Atom):
-    def __init__(self, node: FunctionNode, scope: Scope, trace: "Trace") -> None:
+    def __init__(self, node: FunctionNode, scope: Scope, trace: Trace) -> None:
         self.node, self.scope, self.trace = node, scope, trace
         self.owner: OwnClass | None = None
         self.property_of: OwnClass | None = None  # The class whose property has it as `update`, `get` or the like.

@@ -94,7 +94,6 @@ EXTENSIBLE = frozenset({"Node", "NodeSocket", "NodeTree", "NodeTreeInterfaceSock
 EXTENSIBLE |= {"bpy_struct", "Struct", "Property", "UIList"}
 # The nodes that Blender itself puts in a new tree. Any other name may have been given to any node.
 DEFAULT_NODES = frozenset({"Principled BSDF", "Material Output", "Background", "World Output", "Light Output"})
-NODE_TREES = ("ShaderNodeTree", "GeometryNodeTree", "CompositorNodeTree", "TextureNodeTree")
 # What a Blender with a window has and the wheels, from which the record is made, do not show.
 NOT_IN_THE_RECORD = re.compile(
     r"Context\.(asset_shelf|keymap|ui_list|socket|node|constraint|modifier|shaderfx|button_\w+|operator|id|edit_\w+)"

@@ -12,7 +12,7 @@ from .values import GUESSED, Instance, Value, instance, join, restrict
 def creatable(tree: str, node: str) -> int:
     """The releases on which that tree, or any if it is not known which, takes this type of node."""
     mask = 0
-    for each in (tree,) if tree in hints.NODE_TREES else hints.NODE_TREES:
+    for each in (tree,) if tree in record.NODE_TREES else record.NODE_TREES:
         mask |= record.items(each, "nodes").get(hints.NODE_ALIASES.get(node, node), 0)
     return mask
 

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from ..api_record.masks import EVERY
-from ..lint.findings import Severity
 from .index import FileIndex
 from .lookup import is_a
 from .project import Project
@@ -35,7 +33,7 @@ class FailedLookup(NamedTuple):
     Python would raise, and `written` where the name is spelled, which a fix may change.
     """
 
-    rule: str
+    kind: str
     node: ast.AST
     owner: str
     slot: str
@@ -62,16 +60,6 @@ class Site(NamedTuple):
     live: int
     is_caught: bool
     looks_ahead: bool = False  # Under a test that is about a Blender still to come.
-
-
-class Violation(NamedTuple):
-    """What a rule has to say. It holds on those releases of `versions` that reach the site."""
-
-    site: Site
-    message: str
-    replacement: str
-    versions: int = EVERY
-    severity: Severity | None = None  # In place of the rule's.
 
 
 class Trace:

@@ -5,7 +5,6 @@ from functools import cache, reduce
 from operator import or_
 from typing import NamedTuple
 
-from ..analysis import hints
 from . import record, replacements
 from .masks import EVERY
 from .replacements import Key
@@ -73,7 +72,7 @@ def _in_namespace(name: str) -> Iterator[Varying]:
 
 def _nodes_and_modules() -> Iterator[Varying]:
     nodes: dict[str, int] = {}
-    for tree in hints.NODE_TREES:
+    for tree in record.NODE_TREES:
         for node, mask in record.items(tree, "nodes").items():
             nodes[node] = nodes.get(node, 0) | mask
     for kind, masks in (("node", nodes), ("module of Python", record.items("(python)", "modules"))):

@@ -31,6 +31,7 @@ from .masks import EVERY, LABELS
 
 RECORD_FILE = Path(__file__).with_name("api_record.txt")
 ANY_ITEM = "*"
+NODE_TREES = ("ShaderNodeTree", "GeometryNodeTree", "CompositorNodeTree", "TextureNodeTree")
 OPTIONAL_FLAG = "!"  # Short for `=:bool`, after the name of a parameter.
 
 

@@ -22,8 +22,8 @@ _MOST_ANSWERS = 3
 async def api(query: str) -> Answer:
     """Look up a name of Blender's Python API (Mesh.calc_normals), plain words, or a pasted error or traceback.
     Says on which versions it exists and what to write. Ask before you rely on your memory of bpy."""
-    from ..api_record import query as names
     from ..search import index, wording
+    from ..search import query as names
 
     if described := names.describe(query) if names.is_name(query) else []:
         return {"found": True, "answers": list(map(wording.name_as_json, described))}

@@ -3,8 +3,8 @@
 import sys
 
 from ..core.tally import Tally
+from ..core.text import printable
 from ..reports import github
-from ..reports.wording import printable
 
 
 def conclude(tally: Tally) -> int:

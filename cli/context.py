@@ -6,10 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from ..addons.source import AddonSource
+from ..core import settings
 from ..core.description import WitnessInfo
 from ..core.launch import Blender
 from ..core.tally import Tally
-from ..runner import blenders, catalogue, selection, settings
+from ..runner import blenders, catalogue, selection
 from ..runner.checks import Conditions
 from ..runner.pool import Pool
 from ..runner.protocol import DEFAULT_TIMEOUT

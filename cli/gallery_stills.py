@@ -8,12 +8,13 @@ from pathlib import Path
 from ..core.description import WitnessInfo
 from ..core.launch import Blender
 from ..core.results import Status
+from ..core.text import printable
 from ..core.versions import DEFAULT_RELEASE, VersionRange, parse_version
 from ..reports.gallery.entries import is_built_in
 from ..reports.gallery.folder import SiteFolder
 from ..reports.gallery.sources import still_digest
 from ..reports.gallery.stills import COMMITTED, DIGESTS, Still, digests_file, still_name, stills_in
-from ..reports.wording import cause, printable
+from ..reports.wording import cause
 from ..runner.checks import Request
 from ..runner.protocol import Reply
 from .context import Context

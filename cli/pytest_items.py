@@ -16,6 +16,7 @@ from ..core.errors import UsageError
 from ..core.launch import Blender
 from ..core.paths import CATALOGUE_FOLDER
 from ..core.results import Report, Result, Status
+from ..core.settings import Settings
 from ..core.tally import Tally
 from ..core.witness_sources import derives_from_witness
 from ..reports.commands import repeat_command
@@ -24,7 +25,6 @@ from ..runner import blenders, catalogue
 from ..runner.checks import Conditions, Request, falsifier_requests
 from ..runner.pool import Pool
 from ..runner.protocol import DEFAULT_TIMEOUT
-from ..runner.settings import Settings
 
 _IMPORTS_THE_FRAMEWORK = re.compile(rb"^\W*(from witness(\.core)? import|import witness\b)", re.MULTILINE)
 _DERIVES = re.compile(rb"^class \w+\(", re.MULTILINE)

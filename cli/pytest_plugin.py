@@ -21,8 +21,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    from ..core import settings
     from ..core.errors import UsageError
-    from ..runner import settings
 
     config.addinivalue_line("markers", "witness: the check of a witness, falsified or not")
     config.addinivalue_line("markers", "falsifier: a falsified check, which passes when it fails at its own gate")

@@ -7,9 +7,9 @@ from ..addons.exercise.cases import End, Outcome
 from ..addons.exercise.plan import read_plan
 from ..addons.exercise.rounds import Column, exercise
 from ..addons.source import AddonSource
+from ..core import settings
 from ..core.errors import UsageError
 from ..core.results import Result, Status
-from ..runner import settings
 from ..runner.checks import empty_runs
 from ..runner.protocol import Job
 from ..runner.steps import read_steps

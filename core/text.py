@@ -1,7 +1,15 @@
-"""Bytes to text. This is the one place that knows byte-order marks: Notepad writes UTF-8's, and PowerShell UTF-16's."""
+"""Bytes to text, and text that is safe to print.
+
+This is the one place that knows byte-order marks: Notepad writes UTF-8's, and PowerShell UTF-16's.
+"""
+
+import re
 
 # UTF-32's mark starts with UTF-16's, so it comes first.
 _MARKS = {"\ufeff".encode(name): name for name in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")}
+
+# What neither a terminal nor XML can be given: control characters, lone surrogates and non-characters.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
 
 def byte_order_mark(data: bytes) -> tuple[bytes, str]:
@@ -16,3 +24,7 @@ def plain(data: bytes) -> bytes:
     if encoding != "utf-8":
         body = body.decode(encoding, "replace").encode()
     return body.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))

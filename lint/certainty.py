@@ -45,17 +45,17 @@ def judge(walk: Walk, trace: Trace, failure: FailedLookup) -> Judgement | None:
         return Judgement(fails, None, "the type is inferred from how the value is used")
     if failure.problem.startswith(("takes the type", "holds the type")) and _is_told_apart(trace, failure):
         return None
-    if failure.rule == "value-shape" and failure.name == "default_value" and _is_socket_tested(trace, failure):
+    if failure.kind == "value-shape" and failure.name == "default_value" and _is_socket_tested(trace, failure):
         return None
     if was_real or failure.problem:
-        is_own = failure.evidence is not PROVED and failure.rule == "attribute" and walk.declares(failure.name)
+        is_own = failure.evidence is not PROVED and failure.kind == "attribute" and walk.declares(failure.name)
         return None if is_own and not failure.known else Judgement(fails)
     return _judge_unheard_of(walk, trace, failure, fails)
 
 
 def _is_a_fallback(trace: Trace, failure: FailedLookup) -> bool:
     """Under a test that was not decided, and that asks where the name has moved, or for what replaced it."""
-    if failure.rule != "attribute" or not (failure.known or listed_for(failure)):
+    if failure.kind != "attribute" or not (failure.known or listed_for(failure)):
         return False
     for each in tested.expressions_tested(trace, failure.scope, failure.node):
         match each:
@@ -78,7 +78,7 @@ def _is_socket_tested(trace: Trace, failure: FailedLookup) -> bool:
 def _possible_on(failure: FailedLookup) -> int:
     """Code for a type that is still to come, such as a new node, is not reached where nothing is of that type."""
     if (
-        failure.rule not in ("attribute", "ui-name")
+        failure.kind not in ("attribute", "ui-name")
         or not failure.known & NEWEST
         or record.members(failure.owner, failure.name)
     ):
@@ -90,18 +90,18 @@ def _provided_on(walk: Walk, failure: FailedLookup) -> int:
     registry = walk.registry
     if (
         failure.owner.startswith("bpy.ops.")
-        and failure.rule in ("operator", "ui-name")
+        and failure.kind in ("operator", "ui-name")
         and failure.owner.count(".") == 2
     ):
         return EVERY * registry.has_identifier(f"{failure.owner[8:]}.{failure.name}")
-    if failure.rule == "node-type" or (
-        failure.rule == "enum-item" and not failure.known
+    if failure.kind == "node-type" or (
+        failure.kind == "enum-item" and not failure.known
     ):  # An engine, or a tree's type.
         return EVERY * (
             failure.name in registry.identifiers
-            or (failure.rule == "node-type" and registry.has_identifier(failure.name))
+            or (failure.kind == "node-type" and registry.has_identifier(failure.name))
         )
-    if failure.rule in ("attribute", "ui-name", "import") and failure.owner:
+    if failure.kind in ("attribute", "ui-name", "import") and failure.owner:
         return registry.provided_on(failure.owner, failure.name, bool(failure.known))
     return 0
 
@@ -109,16 +109,16 @@ def _provided_on(walk: Walk, failure: FailedLookup) -> int:
 def _judge_unheard_of(walk: Walk, trace: Trace, failure: FailedLookup, fails: int) -> Judgement | None:
     if failure.evidence is INFERRED or hints.NOT_IN_THE_RECORD.fullmatch(f"{failure.owner}.{failure.name}"):
         return None
-    is_member = failure.rule in ("attribute", "ui-name") and not failure.owner.startswith("bpy.ops.")
+    is_member = failure.kind in ("attribute", "ui-name") and not failure.owner.startswith("bpy.ops.")
     if is_member and _may_be_added(walk, failure):
         return None
-    if failure.rule in _BY_NAME_ALONE and _may_be_of_another_type(trace, failure):
+    if failure.kind in _BY_NAME_ALONE and _may_be_of_another_type(trace, failure):
         return None
-    if failure.evidence is DECLARED and failure.rule in _BY_NAME_ALONE:
+    if failure.evidence is DECLARED and failure.kind in _BY_NAME_ALONE:
         # If another type or a class of the project's has it, the annotation is the likelier mistake.
         siblings = set(lookup.family(parent)) if (parent := _kind_of(failure.owner)) else set()
         owners = record.owners_of(failure.name)
-        is_anothers = failure.rule == "socket" or (bool(owners) and siblings.isdisjoint(owners))
+        is_anothers = failure.kind == "socket" or (bool(owners) and siblings.isdisjoint(owners))
         if (is_member and walk.declares(failure.name)) or (is_anothers and not is_misspelt(failure)):
             return None
         return Judgement(fails, "warning", "the type is only declared, by an annotation")
@@ -126,7 +126,7 @@ def _judge_unheard_of(walk: Walk, trace: Trace, failure: FailedLookup, fails: in
         is_registrable = failure.owner == "ObjectData" or not _REGISTRABLE.isdisjoint(record.lineage(failure.owner))
         if is_member and is_registrable and not record.owners_of(failure.name):
             return Judgement(fails, "warning", "another add-on may register it")
-    if failure.rule == "operator" and walk.registry.has_unknown_identifier and not is_misspelt(failure):
+    if failure.kind == "operator" and walk.registry.has_unknown_identifier and not is_misspelt(failure):
         return None  # A `bl_idname` that could not be followed may be this one.
     return Judgement(fails)
 
@@ -149,14 +149,14 @@ def _may_be_added(walk: Walk, failure: FailedLookup) -> bool:
 
 
 def _may_be_of_another_type(trace: Trace, failure: FailedLookup) -> bool:
-    if failure.rule != "socket" and not record.owners_of(failure.name):
+    if failure.kind != "socket" and not record.owners_of(failure.name):
         return False
     owner = getattr(failure.node, "value", None)
     if tested.root_of(owner) in ("", "bpy", "context"):
         return False
     if _is_told_apart(trace, failure):
         return True
-    if owner is None or failure.rule != "socket":
+    if owner is None or failure.kind != "socket":
         return tested.is_type_tested(trace, failure.scope, failure.node, owner)
     is_counted = any(
         ast.dump(owner) in ast.dump(each) for each in tested.tests_over(trace, failure.scope, failure.node)
@@ -177,16 +177,16 @@ def _is_told_apart(trace: Trace, failure: FailedLookup) -> bool:
 
 def _judge_guess(walk: Walk, trace: Trace, failure: FailedLookup, fails: int) -> Judgement | None:
     """A type that was guessed from a name is no longer a guess once it is asked for something that only it had."""
-    is_for_blender = "bpy" in trace.source or (walk.project.root is not None and failure.rule != "modifier-input")
+    is_for_blender = "bpy" in trace.source or (walk.project.root is not None and failure.kind != "modifier-input")
     owner = getattr(failure.node, "value", None)
-    if not is_for_blender or failure.rule == "modifier-input" or failure.owner == hints.UV_OF_LOOP:
+    if not is_for_blender or failure.kind == "modifier-input" or failure.owner == hints.UV_OF_LOOP:
         is_borne_out = is_for_blender
-    elif failure.rule == "socket":  # Any node group may have such an input.
+    elif failure.kind == "socket":  # Any node group may have such an input.
         holder = last_name(getattr(owner, "value", None))
         is_borne_out = bool(re.search("bsdf|principled", holder, re.IGNORECASE)) or "Group" not in trace.source
     elif not walk.declares(failure.name):
         is_borne_out = bool(failure.known) or "_" in failure.name
-    elif failure.rule == "attribute" and (isinstance(owner, ast.Name) or not failure.known):
+    elif failure.kind == "attribute" and (isinstance(owner, ast.Name) or not failure.known):
         return None  # It is as likely one of the project's own classes.
     else:
         is_borne_out = False

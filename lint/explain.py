@@ -4,7 +4,7 @@ import difflib
 import re
 from typing import NamedTuple
 
-from ..analysis import hints, lookup
+from ..analysis import lookup
 from ..analysis.trace import FailedLookup
 from ..api_record import record, replacements
 from ..api_record.masks import EVERY, LABELS, spans
@@ -30,9 +30,9 @@ class Explanation(NamedTuple):
 
 
 def listed_for(failure: FailedLookup) -> replacements.Replacement | None:
-    if failure.rule == "import" and not failure.owner:
+    if failure.kind == "import" and not failure.owner:
         return replacements.find(*replacements.Key.parse(failure.name))
-    return replacements.find("" if failure.rule == "node-type" else failure.owner, failure.slot, failure.name)
+    return replacements.find("" if failure.kind == "node-type" else failure.owner, failure.slot, failure.name)
 
 
 def is_misspelt(failure: FailedLookup) -> bool:
@@ -59,27 +59,27 @@ def explain(failure: FailedLookup) -> Explanation:
 
 def subject_of(failure: FailedLookup) -> str:
     owner = "Object.data" if failure.owner == "ObjectData" else failure.owner
-    if failure.rule == "enum-item":
+    if failure.kind == "enum-item":
         return f'The item "{failure.name}" of {owner}.{failure.slot}'
-    if failure.rule == "keyword":
+    if failure.kind == "keyword":
         return f"The argument {failure.name} of {owner}.{failure.slot}" if failure.name else f"{owner}.{failure.slot}"
-    if failure.rule == "socket":
+    if failure.kind == "socket":
         key = failure.name if failure.raises == "IndexError" else f'"{failure.name}"'
         return f"{owner}.{failure.slot}[{key}]"
-    if failure.rule == "node-type":
-        return f"The node {failure.name}" + (f" of a {owner}" if owner in hints.NODE_TREES else "")
+    if failure.kind == "node-type":
+        return f"The node {failure.name}" + (f" of a {owner}" if owner in record.NODE_TREES else "")
     return (
         f"{owner}.{failure.name}"
         if owner
         else f"The module {failure.name}"
-        if failure.rule == "import"
+        if failure.kind == "import"
         else failure.name
     )
 
 
 def _advice(failure: FailedLookup) -> str:
-    if failure.rule in _ADVICE:
-        return _ADVICE[failure.rule]
+    if failure.kind in _ADVICE:
+        return _ADVICE[failure.kind]
     if failure.problem:
         return f"See `witness api {failure.owner}.{failure.slot}` for its arguments."
     offered = {
@@ -96,7 +96,7 @@ def _advice(failure: FailedLookup) -> str:
         )
     elif not failure.known and (near := nearest(failure.name, list(offered), 0.7)):
         sentences.append(f"Did you mean {near[0]}?")
-    elif failure.rule in ("enum-item", "socket", "keyword") and 0 < len(offered) <= 12:
+    elif failure.kind in ("enum-item", "socket", "keyword") and 0 < len(offered) <= 12:
         sentences.append(f"There {'is' if len(offered) == 1 else 'are'}: {', '.join(offered)}.")
     if failure.known:
         sentences.append(f"Use {failure.name} only under `if {version_test(failure.known)}:`.")
@@ -127,7 +127,7 @@ def version_test(mask: int) -> str:
 
 def _as_socket(failure: FailedLookup) -> str:
     """Many options of nodes became inputs of the same name."""
-    sockets = record.items(failure.owner, "inputs") if failure.rule == "attribute" else {}
+    sockets = record.items(failure.owner, "inputs") if failure.kind == "attribute" else {}
     wanted = failure.name.removeprefix("use_").replace("_", " ")
     names = [name for name, mask in sockets.items() if not failure.fails & ~mask]
     found = [name for name in names if name.lower() == wanted] or [n for n in names if wanted.endswith(f" {n.lower()}")]
@@ -136,15 +136,15 @@ def _as_socket(failure: FailedLookup) -> str:
 
 def neighbours(failure: FailedLookup) -> dict[str, int]:
     """The names that could stand in its place, with their releases."""
-    if failure.rule in ("enum-item", "socket"):
+    if failure.kind in ("enum-item", "socket"):
         return record.items(failure.owner, failure.slot)
     found: dict[str, int] = {}
-    if failure.rule == "keyword":
+    if failure.kind == "keyword":
         for form in record.members(failure.owner, failure.slot):
             for name in record.parameters(form.signature):
                 found[name] = found.get(name, 0) | form.mask
-    elif failure.rule == "node-type":
-        for tree in (failure.owner,) if failure.owner in hints.NODE_TREES else hints.NODE_TREES:
+    elif failure.kind == "node-type":
+        for tree in (failure.owner,) if failure.owner in record.NODE_TREES else record.NODE_TREES:
             found |= record.items(tree, "nodes")
     elif failure.owner in ("", "bpy.types"):
         found = {name: record.exists(name) for name in nearest(failure.name, record.names(), 0.7, 5)}

@@ -1,11 +1,11 @@
-"""A lint report as text, as JSON and as GitHub annotations."""
+"""A lint report as text and as JSON."""
 
 import json
 from collections.abc import Iterator
 from typing import Any
 
 from ..api_record.masks import FORECAST, labels_of, spans
-from ..reports.wording import printable
+from ..core.text import printable
 from .findings import Finding, LintReport
 
 _CODE_SHOWN = 80
@@ -115,12 +115,3 @@ def document(report: LintReport) -> dict[str, Any]:
     numbers |= {name: getattr(report, name) for name in counts}
     numbers["mendable"] = _mendable(report)
     return {"schema": 1, "target": labels_of(report.target), "findings": findings, "summary": numbers}
-
-
-def annotations(report: LintReport) -> str:
-    from ..reports.github import annotation
-
-    return "".join(
-        annotation(each.severity, f"{headline(each)}\n{each.replacement}", each.path, each.line, each.rule) + "\n"
-        for each in report.findings
-    )

@@ -119,7 +119,7 @@ def _from_failures(walk: Walk, names: dict[Trace, str], places: _Places) -> Iter
             home, moved = _at_line_to_edit(walk, trace, failure._replace(fails=judgement.fails), names)
             if home not in names:
                 continue
-            key = (home, start_of(moved.node), failure.rule, failure.name)
+            key = (home, start_of(moved.node), failure.kind, failure.name)
             if key not in merged or (merged[key][2] == "warning" and judgement.severity is None):
                 merged[key] = (moved, trace, judgement.severity, judgement.reason)
             elif (before := merged[key])[2] == judgement.severity and (before[3] or not judgement.reason):
@@ -160,7 +160,7 @@ def _at_line_to_edit(
 def _finding(
     trace: Trace, failure: FailedLookup, severity: str | None, reason: str, names: dict[Trace, str]
 ) -> Finding:
-    rule, words = all_rules()[failure.rule], explain(failure)
+    rule, words = all_rules()[failure.kind], explain(failure)
     line, column = line_and_column(failure.node, trace.lines)
     calls = [(names.get(each.trace) or _shown(each.trace), start_of(each.node)[0]) for each in chain_of(failure.call)]
     return Finding(
@@ -176,8 +176,8 @@ def _finding(
         words.replacement,
         subject=words.subject,
         last_line=getattr(failure.node, "end_lineno", line),
-        witness=words.witness or (rule.witness if failure.rule == "modifier-input" else ""),
-        idiom=words.idiom or (rule.idiom if failure.rule == "modifier-input" else ""),
+        witness=words.witness or (rule.witness if failure.kind == "modifier-input" else ""),
+        idiom=words.idiom or (rule.idiom if failure.kind == "modifier-input" else ""),
         edit=None if failure.evidence is GUESSED or severity else edit_for(failure, words.other_spelling, trace.lines),
         calls=tuple(calls[:_MOST_CALLS]),
     )

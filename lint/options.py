@@ -10,10 +10,10 @@ from pathlib import Path
 from ..analysis.project import MANIFEST
 from ..analysis.sources import UnreadableError, read
 from ..api_record.masks import EVERY, mask_of, target_with_forecast
+from ..core import settings
 from ..core.errors import UsageError, suggestion
 from ..core.toml_file import read_toml
 from ..core.versions import RELEASES
-from ..runner import settings
 from .rules import all_rules
 
 _KEYS = ("target", "exclude", "ignore", "known", "baseline", "strict")

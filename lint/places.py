@@ -44,7 +44,7 @@ def edit_for(failure: FailedLookup, other: str, lines: list[str]) -> Edit | None
     line, column = line_and_column(node, lines)
     if isinstance(node, ast.Constant):
         column += 1
-    elif failure.rule == "operator":
+    elif failure.kind == "operator":
         old = f"{failure.owner.removeprefix('bpy.ops.')}.{old}"
         column -= len(old) - len(failure.name)
     is_same = not isinstance(node, ast.Constant) or node.value == old

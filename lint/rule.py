@@ -3,10 +3,22 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from textwrap import dedent
+from typing import NamedTuple
 
-from ..analysis.trace import Trace, Violation
+from ..analysis.trace import Site, Trace
+from ..api_record.masks import EVERY
 from ..port.spot import Rewrite
 from .findings import Severity
+
+
+class Violation(NamedTuple):
+    """What a rule has to say. It holds on those releases of `versions` that reach the site."""
+
+    site: Site
+    message: str
+    replacement: str
+    versions: int = EVERY
+    severity: Severity | None = None  # In place of the rule's.
 
 
 @dataclass

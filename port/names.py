@@ -12,10 +12,10 @@ def other_spelling(failure: FailedLookup) -> tuple[str, int]:
     """With the releases that have it."""
     if (listed := listed_for(failure)) is None or not listed.other:
         raise Unfit
-    if failure.rule == "operator":
+    if failure.kind == "operator":
         family, _, name = listed.other.partition(".")
         return listed.other, record.mask_of_members(record.members(f"bpy.ops.{family}", name))
-    if failure.owner in ("", "bpy.types") or failure.rule == "node-type":
+    if failure.owner in ("", "bpy.types") or failure.kind == "node-type":
         return listed.other, record.exists(listed.other)
     return listed.other, neighbours(failure).get(listed.other, 0)
 
@@ -96,12 +96,12 @@ def rename(spot: Spot) -> None:
     failure = spot.missed
     other, versions = other_spelling(failure)
     need(not spot.fails & ~versions)
-    if failure.rule == "attribute":
+    if failure.kind == "attribute":
         respell_attribute(spot, as_a(ast.Attribute, failure.node), other, versions)
-    elif failure.rule == "keyword":
+    elif failure.kind == "keyword":
         keyword = as_a(ast.keyword, failure.written)
         respell_keyword(spot, keyword, other + spot.layout.text(keyword).removeprefix(failure.name), versions)
-    elif failure.rule == "operator":
+    elif failure.kind == "operator":
         function = as_a(ast.Attribute, failure.written)
         ops = as_a(ast.Attribute, function.value).value
         spot.choose(function, f"{spot.layout.text(ops)}.{other}", versions)

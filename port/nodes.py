@@ -4,7 +4,6 @@ import ast
 import re
 from collections.abc import Iterator, Mapping
 
-from ..analysis import hints
 from ..analysis.trace import last_name
 from ..api_record import record
 from . import names
@@ -14,7 +13,7 @@ from .spot import Spot, as_a, need
 def swap(spot: Spot, other: str, sockets: Mapping[str, str]) -> None:
     """Another type of node. `sockets` has, as `outputs.R = "Red"`, those that it names otherwise."""
     failure = spot.missed
-    tree = failure.owner if failure.owner in hints.NODE_TREES else f"{failure.name.partition('Node')[0]}NodeTree"
+    tree = failure.owner if failure.owner in record.NODE_TREES else f"{failure.name.partition('Node')[0]}NodeTree"
     versions = record.items(tree, "nodes").get(other, 0)
     need(not spot.fails & ~versions)
     if spot.target & ~versions:

@@ -4,11 +4,11 @@ from collections import Counter
 from typing import TextIO
 
 from ..core.results import Status
+from ..core.text import printable
 from ..pipeline.audit.checks import CHECKS
 from ..pipeline.audit.findings import ERROR, Audit, AuditFinding, AuditReport, tally
 from . import github
 from .console import paint
-from .wording import printable
 
 _LISTED = 3  # Objects on the line of one check.
 

@@ -6,8 +6,9 @@ import time
 from typing import TextIO
 
 from ..core.results import Report, Result, Run, Status
+from ..core.text import printable
 from . import github
-from .wording import cause, evidence, printable, summary, verdict
+from .wording import cause, evidence, summary, verdict
 
 _COLOURS = {Status.PASS: "32", Status.SKIP: "33", Status.FAIL: "31"}
 _BROKEN_COLOUR = "35"

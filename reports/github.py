@@ -6,7 +6,8 @@ import re
 
 from ..core.paths import in_repository
 from ..core.results import Report, Result, Status
-from .wording import cause, evidence, printable, summary
+from ..core.text import printable
+from .wording import cause, evidence, summary
 
 _SIGNS = {Status.PASS: "\N{WHITE HEAVY CHECK MARK}", Status.SKIP: "\N{HEAVY MINUS SIGN}"}
 _FAILED_SIGN = "\N{CROSS MARK}"

@@ -3,7 +3,8 @@
 from xml.etree import ElementTree
 
 from ..core.results import Report, Status
-from .wording import cause, evidence, printable
+from ..core.text import printable
+from .wording import cause, evidence
 
 _ELEMENTS = {Status.FAIL: "failure", Status.SKIP: "skipped"}
 _COUNTED_AS = {"failures": "failure", "errors": "error", "skipped": "skipped"}

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from ..core.bounds import show
 from ..core.results import GateResult, Report, Result, Run, Status
+from ..core.text import printable
 from .matrix_rows import BREAKS, NOT_CAUGHT, Cell, Change, Row, rows_of
-from .wording import cause, evidence, printable, summary, verdict
+from .wording import cause, evidence, summary, verdict
 
 _PAGE = """<!doctype html>
 <html lang="en">

@@ -1,10 +1,10 @@
 """The words for results that the console, the sidebar and the report files share."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 
 from ..core.results import Report, Result, Status
+from ..core.text import printable
 
 _COUNTED = {
     Status.PASS: ("passed", "passed"),
@@ -15,12 +15,6 @@ _COUNTED = {
     Status.SKIP: ("skipped", "skipped"),
 }
 _FALSIFIED = _COUNTED | {Status.PASS: ("caught", "caught"), Status.FAIL: ("not caught", "not caught")}
-# What neither a terminal nor XML can be given: control characters, lone surrogates and non-characters.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-
-
-def printable(text: str) -> str:
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def tally(statuses: Iterable[Status], command: str = "run") -> str:

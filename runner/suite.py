@@ -9,9 +9,9 @@ from pathlib import Path
 from ..core.errors import UsageError
 from ..core.launch import Blender
 from ..core.results import Result, Status
+from ..core.settings import LONGEST_TIMEOUT
 from .pool import Pool, Ticket
 from .protocol import Job, Reply
-from .settings import LONGEST_TIMEOUT
 from .steps import StepReader
 
 COLLECTING = "collecting the tests"

@@ -20,7 +20,7 @@ Merged = dict[str, dict[tuple[str, ...], int]]
 
 def describe(label: str, folder: Path) -> dict[str, list[list[str]]]:
     target = folder / f"{label}.json"
-    command = [str(blenders.resolve([label])[0].program), "-m", "api_record.describe", str(target)]
+    command = [str(blenders.resolve([label])[0].program), "-m", "api_probe.describe", str(target)]
     environment = os.environ | {"BLENDER_USER_RESOURCES": str(folder), "PYTHONHASHSEED": "0"}
     done = subprocess.run(
         command, cwd=SCRIPTS, env=environment, capture_output=True, text=True, timeout=600, check=False

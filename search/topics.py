@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from ..api_record import changes, query, record, replacements
+from ..api_record import changes, record, replacements
 from ..api_record.masks import EVERY, LABELS, NEXT_MAJOR, labels_of, spans
 from ..api_record.replacements import Entry, Key
 from ..core.description import dashed
@@ -17,6 +17,7 @@ from ..guides.snippets import all_snippets
 from ..lint.linter import lint_text
 from ..lint.rule import Rule
 from ..lint.rules import all_rules
+from . import query
 
 # Their findings are single names, and each of those is a topic of its own.
 _RULES_FOR_NAMES = ("attribute", "enum-item", "import", "keyword", "node-type", "operator", "socket", "ui-name")

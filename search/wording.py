@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from ..api_record.masks import EVERY, labels_of, spans
-from ..api_record.query import Answer
+from .query import Answer
 from .topics import Advice, Topic
 
 NOTHING = f"Witness knows of no change in Blender {spans(EVERY)} that explains this."

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import UsageError
+from ...core.settings import LONGEST_TIMEOUT, Settings
 from ...core.toml_file import check_keys
-from ...runner.settings import LONGEST_TIMEOUT, Settings
 
 _KEYS = ("scenes", "skip", "arguments", "timeout")
 DEFAULT_LIMIT = 20.0

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from ...core.launch import Blender
 from ...core.results import Status
+from ...core.settings import LONGEST_TIMEOUT
 from ...runner.pool import Pool, Ticket
 from ...runner.protocol import Job, Reply
-from ...runner.settings import LONGEST_TIMEOUT
 from .cases import Case, Outcome
 from .differences import to_repeat
 from .journal import Journal

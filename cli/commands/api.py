@@ -8,13 +8,12 @@ import sys
 import textwrap
 from typing import Any
 
-from ...api_record import changes, query
+from ...api_record import changes
 from ...api_record.masks import EVERY, LABELS, labels_of, spans
 from ...core.description import underscored
 from ...core.errors import UsageError
-from ...core.text import plain
-from ...reports.wording import printable
-from ...search import index, wording
+from ...core.text import plain, printable
+from ...search import index, query, wording
 from ...search.topics import Advice, Topic, advice_of
 from ...search.wording import rows
 from .. import outputs

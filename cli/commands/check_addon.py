@@ -6,8 +6,8 @@ from pathlib import Path
 from ...addons.exercise.plan import read_plan
 from ...addons.lint_step import AddonLint
 from ...addons.source import AddonSource
+from ...core import settings
 from ...core.results import Report, Result, Status
-from ...runner import settings
 from ...runner.protocol import Job, Reply
 from .. import exercising, options, outputs, stepped
 from ..context import Context

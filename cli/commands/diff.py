@@ -7,8 +7,8 @@ from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
+from ...core.text import printable
 from ...reports import difference, json_report
-from ...reports.wording import printable
 from .. import outputs
 from ..conclusion import conclude
 from ..invocation import Invocation, Parser

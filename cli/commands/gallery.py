@@ -8,6 +8,7 @@ from pathlib import Path
 from ...core.description import WitnessInfo
 from ...core.errors import UsageError
 from ...core.results import Report
+from ...core.text import printable
 from ...reports import json_report
 from ...reports.console import Console
 from ...reports.gallery import site
@@ -16,7 +17,6 @@ from ...reports.gallery.evidence import COMMITTED_REPORTS, Evidence
 from ...reports.gallery.folder import SiteFolder
 from ...reports.gallery.overview_pages import totals
 from ...reports.gallery.stills import DIGESTS, still_name
-from ...reports.wording import printable
 from ...runner.checks import Plan, Request, falsifier_requests
 from .. import options
 from ..conclusion import conclude

@@ -135,6 +135,16 @@ def _lint_input(path: Path | None, target: int, options: Options, fix: bool) -> 
     return report
 
 
+def _annotations(report: LintReport) -> str:
+    return "".join(
+        github.annotation(
+            each.severity, f"{formats.headline(each)}\n{each.replacement}", each.path, each.line, each.rule
+        )
+        + "\n"
+        for each in report.findings
+    )
+
+
 def _write(report: LintReport, targets: dict[str, str], style: str, is_piping: bool) -> None:
     for name, target in targets.items():
         if name == "sarif":
@@ -143,13 +153,11 @@ def _write(report: LintReport, targets: dict[str, str], style: str, is_piping: b
     if outputs.STANDARD_OUTPUT in targets.values():
         print(formats.summary(report), file=sys.stderr)
     elif style == "github":
-        print(formats.annotations(report) + formats.summary(report))
+        print(_annotations(report) + formats.summary(report))
     elif is_piping:
         sys.stderr.write(formats.text(report))
     else:
-        sys.stdout.write(
-            (formats.annotations(report) if github.in_actions() else "") + github.disarmed(formats.text(report))
-        )
+        sys.stdout.write((_annotations(report) if github.in_actions() else "") + github.disarmed(formats.text(report)))
 
 
 def _listing() -> str:

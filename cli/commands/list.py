@@ -6,7 +6,7 @@ import shutil
 import sys
 import textwrap
 
-from ...reports.wording import printable
+from ...core.text import printable
 from .. import options, outputs
 from ..conclusion import conclude
 from ..context import Context

@@ -7,7 +7,7 @@ from pathlib import Path
 from ...core.errors import UsageError
 from ...core.paths import require_writable, write_whole
 from ...core.results import Report
-from ...reports.wording import printable
+from ...core.text import printable
 from ...runner.checks import Request, extreme_requests
 from .. import checking, witness_flags
 from ..conclusion import conclude

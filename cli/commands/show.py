@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from ...core.description import WitnessInfo, dashed
 from ...core.errors import UsageError
-from ...reports.wording import printable
+from ...core.text import printable
 from .. import options
 from ..context import Context
 from ..invocation import Invocation, Parser

@@ -4,11 +4,11 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace, Violation, last_name, place_of
+from ...analysis.trace import Site, Trace, last_name, place_of
 from ...api_record.masks import mask_of
 from ...port.actions import assign_with_slot
 from ...port.spot import Spot, as_a
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _CHOOSES_A_SLOT = re.compile(r"action_slot(_handle)?\s*(,[^\n]*)?=[^=]|setattr\(.*action_slot|action_slot\w*\(")
 _SLOTTED, _WITH_FCURVES = mask_of(">=4.4"), mask_of("<5.0")

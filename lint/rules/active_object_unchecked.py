@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
-from ...analysis.trace import Trace, Violation, last_name
-from ..rule import Rule
+from ...analysis.trace import Trace, last_name
+from ..rule import Rule, Violation
 
 # These leave an object active, or fail without one.
 _ACTIVATES = re.compile(r"_add$|\.add|import|duplicate|\.join|\.convert|mode_set|_toggle|open_mainfile")

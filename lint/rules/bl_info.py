@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterator
 
 from ...analysis.project import MANIFEST
-from ...analysis.trace import Site, Trace, Violation, last_name
-from ..rule import Rule
+from ...analysis.trace import Site, Trace, last_name
+from ..rule import Rule, Violation
 
 
 def check(trace: Trace) -> Iterator[Violation]:

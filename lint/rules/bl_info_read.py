@@ -4,10 +4,10 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace, Violation, last_name, place_of
+from ...analysis.trace import Site, Trace, last_name, place_of
 from ...port.spot import Spot, as_a, need
 from ..addon import Extension, branches_around, extension_of
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _OWN_MODULE = re.compile(r"(sys\.)?modules\[__package__\]")
 _ASKS = re.compile(r"bl_info|bl_ext|extension|version|globals|__package__", re.IGNORECASE)

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace, Violation
+from ...analysis.trace import Site, Trace
 from ...analysis.values import Method
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 
 def _is_freed_or_handed_on(trace: Trace, site: Site, name: ast.Name) -> bool:

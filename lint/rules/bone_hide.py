@@ -3,11 +3,11 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation
+from ...analysis.trace import Trace
 from ...api_record.masks import mask_of
 from ...port.actions import pose_bone_of
 from ...port.spot import Spot, as_a, need
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _EDIT_MODE_ONLY = mask_of(">=5.0")
 _ADVICE = "From 5.0, use pose_bone.hide; before, pose_bone.bone.hide."

@@ -3,11 +3,11 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation, last_name
+from ...analysis.trace import Trace, last_name
 from ...analysis.values import UNKNOWN, Items, Value, text_of
 from ...api_record import record
 from ...api_record.masks import spans
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _CHECKED = ("bl_options", "bl_space_type", "bl_region_type", "bl_cursor_pending")
 

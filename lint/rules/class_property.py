@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation, last_name
+from ...analysis.trace import Trace, last_name
 from ...api_record.masks import mask_of
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _PYTHON_3_13 = mask_of(">=5.1")
 _ADVICE = "Use a class attribute, a classmethod that is called, or a property on a metaclass."

@@ -4,11 +4,11 @@ import ast
 from collections.abc import Iterator
 
 from ...analysis.definitions import Function, OwnClass
-from ...analysis.trace import Trace, Violation, last_name
+from ...analysis.trace import Trace, last_name
 from ...api_record import record
 from ...api_record.masks import mask_of
 from ...port.spot import Spot, as_a, need
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _GIVEN_ARGUMENTS = mask_of(">=4.4")
 _ADVICE = "Write `def __init__(self, *args, **kwargs):` and begin it with `super().__init__(*args, **kwargs)`."

@@ -4,10 +4,10 @@ import ast
 from collections.abc import Iterator
 from keyword import iskeyword
 
-from ...analysis.trace import Trace, Violation
+from ...analysis.trace import Trace
 from ...analysis.values import Mapping
 from ...port.spot import Spot, as_a, need
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 
 def check(trace: Trace) -> Iterator[Violation]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ...analysis.lookup import members_of
-from ...analysis.trace import Trace, Violation
+from ...analysis.trace import Trace
 from ...analysis.values import UNKNOWN, Instance, alternatives
 from ...api_record import record
 from ...api_record.masks import FORECAST, NEWEST, NEXT_MAJOR, mask_of
@@ -13,7 +13,7 @@ from ...core.versions import format_version
 from ...port.names import respell_attribute
 from ...port.recipes import is_inert
 from ...port.spot import Spot, as_a, need
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 
 def check(trace: Trace) -> Iterator[Violation]:

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace, Violation, last_name, place_of
+from ...analysis.trace import Site, Trace, last_name, place_of
 from ...api_record.masks import mask_of
 from ..addon import branches_around
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _STARTS_WITH_KEYS = mask_of(">=5.0")
 _FOR_A_MODIFIER = (

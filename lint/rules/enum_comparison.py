@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from ...analysis import lookup
 from ...analysis.kinds import KINDS, node_kinds
-from ...analysis.trace import Site, Trace, Violation, last_name
+from ...analysis.trace import Site, Trace, last_name
 from ...analysis.values import PROVED, UNKNOWN, Choice, Items, Mapping, Value, constants, is_all, sole
 from ...api_record import record, replacements
 from ...api_record.masks import EVERY, NEWEST, spans
 from ..explain import nearest
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _HARMLESS = {("UIList", "layout_type")}  # Blender's own template of a list has a branch for the grid that went.
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation
-from ..rule import Rule
+from ...analysis.trace import Trace
+from ..rule import Rule, Violation
 
 _KEYWORDS = {
     "export_scene.gltf": ("export_yup",),

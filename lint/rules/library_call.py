@@ -3,12 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace, Violation, last_name
+from ...analysis.trace import Site, Trace, last_name
 from ...analysis.values import FRACTIONAL, Instance, Method
 from ...api_record import record
 from ...api_record.masks import mask_of
 from ..libraries import imported_modules
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _NEWER = mask_of(">=5.1")
 _MAKE_ARRAYS = {"array", "asarray", "zeros", "ones", "empty", "full", "arange", "linspace", "frombuffer", "fromiter"}

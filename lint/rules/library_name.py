@@ -4,11 +4,11 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace, Violation
+from ...analysis.trace import Site, Trace
 from ...api_record.masks import EVERY, spans
 from ...port.spot import Spot, as_a, need
 from ..libraries import NAMES, imported_modules
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _MODULES = {path.partition(".")[0] for path in NAMES}
 

@@ -3,12 +3,12 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace, Violation, last_name
+from ...analysis.trace import Site, Trace, last_name
 from ...analysis.values import constants
 from ...api_record.masks import mask_of
 from ...port.recipes import write
 from ...port.spot import Spot, as_a
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _MEDIA_TYPES = {"FFMPEG": "VIDEO", "OPEN_EXR_MULTILAYER": "MULTI_LAYER_IMAGE"}
 

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation
+from ...analysis.trace import Trace
 from ...analysis.values import Module
 from ...api_record import record
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _INSTEAD = {
     "gpu.types.GPUShader": "Describe it in a gpu.types.GPUShaderCreateInfo, and call gpu.shader.create_from_info(info)."

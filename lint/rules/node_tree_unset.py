@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace, Violation, place_of
+from ...analysis.trace import Site, Trace, place_of
 from ...api_record.masks import mask_of
 from ...port.spot import Spot, as_a
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 
 def _first_use(trace: Trace, site: Site, variable: str, after: ast.AST) -> ast.AST | None:

@@ -3,8 +3,8 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation, last_name
-from ..rule import Rule
+from ...analysis.trace import Trace, last_name
+from ..rule import Rule, Violation
 
 
 def check(trace: Trace) -> Iterator[Violation]:

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...analysis.trace import Site, Trace, Violation, last_name
+from ...analysis.trace import Site, Trace, last_name
 from ...analysis.values import UNKNOWN, text_of
 from ...port.spot import Spot, as_a, need
 from ..addon import Extension, branches_around, extension_of
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _FIRST_PART = re.compile(r"__(name|package)__\.(split|partition)\('\.'(, 1)?\)\[0\]")
 _ADVICE = "Use __package__; in a subpackage, `from .. import __package__ as base_package`."

@@ -4,8 +4,8 @@ import ast
 import math
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation, last_name
-from ..rule import Rule
+from ...analysis.trace import Trace, last_name
+from ..rule import Rule, Violation
 
 _ELEMENTS = ("MeshVertex", "MeshEdge", "MeshPolygon", "MeshLoop", "MeshUVLoop", "ShapeKeyPoint", "AttributeValue")
 _NUMBERS = {"co", "normal", "select", "hide", "use_smooth", "material_index", "uv", "vector", "color", "value"}

@@ -4,9 +4,9 @@ import ast
 from collections.abc import Iterator
 
 from ...analysis.definitions import OwnInstance
-from ...analysis.trace import Trace, Violation
+from ...analysis.trace import Trace
 from ...api_record.masks import mask_of
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _REFUSED = mask_of(">=5.0")
 _ADVICE = "Keep the value in a second, hidden property, or let the property store it itself."

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation, last_name
+from ...analysis.trace import Trace, last_name
 from ...analysis.values import Method
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _CONVERTS = r"""__annotations__( = |\[|["']|\.update)"""
 

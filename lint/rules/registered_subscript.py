@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from ...analysis import hints
 from ...analysis.lookup import is_a
 from ...analysis.tested import tests_over
-from ...analysis.trace import Trace, Violation
+from ...analysis.trace import Trace
 from ...analysis.values import UNKNOWN, Instance, text_of
 from ...api_record.masks import mask_of
 from ...port.spot import Spot, as_a, need
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _OWNERS = ("ID", "PoseBone", "Bone", "ViewLayer")
 _KEPT_APART = mask_of(">=5.0")

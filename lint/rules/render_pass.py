@@ -4,13 +4,13 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace, Violation, last_name
+from ...analysis.trace import Site, Trace, last_name
 from ...analysis.values import UNKNOWN, text_of
 from ...api_record import record, replacements
 from ...api_record.masks import spans
 from ...port.names import respell_text
 from ...port.spot import Spot, as_a
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _NODE = "CompositorNodeRLayers"
 _HAS_THE_NODE = re.compile("CompositorNodeRLayers|Render Layers|R_LAYERS")

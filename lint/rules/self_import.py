@@ -7,11 +7,11 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...analysis.trace import Trace, Violation
+from ...analysis.trace import Trace
 from ...api_record import record
 from ...port.spot import Spot, as_a, need
 from ..addon import Extension, branches_around, extension_of
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 # Blender brings these, so such an import works whatever the extension's own files are called.
 _BUNDLED = {"numpy", "requests", "packaging", "setuptools", "zstandard", "aud", "cycles", "freestyle", "rigify", "pxr"}

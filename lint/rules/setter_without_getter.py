@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation
+from ...analysis.trace import Trace
 from ...analysis.values import Method
 from ...api_record.masks import mask_of
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _REFUSED = mask_of(">=5.0")
 _ADVICE = "Give it get= too. To react to a new value, use update= in place of set=."

@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation
+from ...analysis.trace import Trace
 from ...api_record.masks import mask_of
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _SETS_A_VALUE = re.compile(r"\.value\b|[\"']value[\"']")
 

@@ -4,11 +4,11 @@ import ast
 import json
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace, Violation
+from ...analysis.trace import Site, Trace
 from ...analysis.values import Instance
 from ...api_record import record
 from ...api_record.masks import spans
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _ITEM = "item"
 

@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace, Violation, last_name, place_of
+from ...analysis.trace import Site, Trace, last_name, place_of
 from ...api_record.masks import EVERY, mask_of
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _COLLECTIONS = ("uv_layers", "attributes", "color_attributes", "vertex_colors")
 _LAYERS = ("MeshUVLoopLayer", "Attribute", "MeshLoopColorLayer")

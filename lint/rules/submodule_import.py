@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation
+from ...analysis.trace import Trace
 from ...analysis.values import Module
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 # Those that some release does not import as it starts.
 LOADED_ON_REQUEST = {

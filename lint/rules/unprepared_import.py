@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation
-from ..rule import Rule
+from ...analysis.trace import Trace
+from ..rule import Rule, Violation
 
 _IMPORTS = re.compile(r"import_scene\.|wm\.(obj|fbx|ply|stl|usd)_import")
 _EXPORTS = re.compile(r"export_scene\.|wm\.(obj|usd)_export")

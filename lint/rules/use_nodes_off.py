@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation
+from ...analysis.trace import Trace
 from ...analysis.values import constants
 from ...api_record.masks import mask_of
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _ALWAYS_ON = {"Material": ">=5.0", "World": ">=5.0", "Scene": ">=5.0", "Light": ">=5.1"}
 

@@ -3,11 +3,11 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace, Violation
+from ...analysis.trace import Site, Trace
 from ...analysis.values import UNKNOWN, Instance
 from ...api_record import record
 from ...api_record.masks import spans
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _NUMBERS = ("bool", "int", "float")
 _SORTS = {str: "a text", bool: "True or False", int: "a number", float: "a number", set: "a set"}

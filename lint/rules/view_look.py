@@ -3,9 +3,9 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace, Violation, place_of
+from ...analysis.trace import Site, Trace, place_of
 from ...analysis.values import text_of
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _PREFIXES = {"AgX": "AgX - ", "Filmic": "", "Standard": ""}
 

@@ -4,9 +4,9 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...analysis.trace import Trace, Violation
+from ...analysis.trace import Trace
 from ...api_record.masks import mask_of
-from ..rule import Rule
+from ..rule import Rule, Violation
 
 _STARTS_WITH_NODES = mask_of(">=5.0")
 _USES_THE_NODES = re.compile(r"export_scene\.|wm\.(obj|usd)_export|render\.render|object\.bake")

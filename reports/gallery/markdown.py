@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ...core.results import Status
+from ...core.text import printable
 from ..matrix_rows import BREAKS, Cell, Change
-from ..wording import printable
 from .entries import Entry
 from .evidence import Evidence
 from .overview_pages import release, totals

@@ -18,7 +18,11 @@ def main(checkout: str, *options: str) -> None:
     from witness.pipeline.audit.profiles import load_profile
     from witness.props.board import HERE, board
     from witness.reports import json_report
-    from witness.runner import settings
+
+    try:
+        from witness.core import settings
+    except ImportError:  # Up to 0.2.0.
+        from witness.runner import settings  # type: ignore[attr-defined,no-redef]
 
     os.environ["WITNESS_CACHE"] = "badges"
     board.load()

@@ -9,9 +9,9 @@ from lint_support import lint
 from witness.analysis.trace import FailedLookup
 from witness.api_record import record, replacements
 from witness.api_record.masks import EVERY, mask_of, spans
-from witness.api_record.query import describe
 from witness.lint.explain import explain
 from witness.lint.rules import all_rules
+from witness.search.query import describe
 
 WORD = re.compile(r"(?<![\w.])\.?(?:\w+\.)*(\w+_\w+|[A-Z][a-z]+[A-Z]\w+)")
 # Names of a mesh's attributes, which the record does not hold, and those of the advice's own variables and of Python.

@@ -14,9 +14,9 @@ from support import MAIN_VERSIONS, ROOT, call, wheel_python
 
 from witness.api_record import record, replacements
 from witness.api_record.masks import EVERY, LABELS
-from witness.api_record.query import describe
 from witness.lint.rules import all_rules
 from witness.lint.rules.submodule_import import LOADED_ON_REQUEST
+from witness.search.query import describe
 
 SETUP = tomllib.loads(replacements.TABLE_FILE.read_text("utf-8"))["setup"]
 ENTRIES = {[*entry.names, *entry.renamed][0]: entry for entry in replacements.entries()}

@@ -1,8 +1,8 @@
 import pytest
 from support import results_by_name, witness, witness_json, write_files
 
+from witness.core import settings
 from witness.core.errors import UsageError
-from witness.runner import settings
 
 TABLE = 'paths = ["ch\u00e9cks"]\naddon = "src/tool"\nblenders = ["4.5", "builds/blender"]\ntimeout = 30\n'
 

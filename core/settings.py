@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ..core.errors import UsageError
-from ..core.toml_file import check_keys, read_toml
+from .errors import UsageError
+from .toml_file import check_keys, read_toml
 
 __all__ = ["Settings", "check_keys", "load"]
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from ..analysis import hints, lookup
 from ..analysis.nodes import creatable
 from ..analysis.values import UNKNOWN, Instance, Module, module
+from ..api_record import record, replacements
+from ..api_record.masks import EVERY
+from ..api_record.replacements import Key, Replacement
 from ..lint.explain import nearest
-from . import record, replacements
-from .masks import EVERY
-from .replacements import Key, Replacement
 
 Listing = dict[str, int]  # Texts, each with its releases.
 _MOST_MATCHES = 30
@@ -112,7 +112,7 @@ def _namespace(name: str) -> Answer | None:
         if not mask and (other := _type_called(name)):
             return _namespace(other)
         return Answer(name, "module of Python", mask) if mask else None
-    made_in = {tree: mask for tree in hints.NODE_TREES if (mask := record.items(tree, "nodes").get(name, 0))}
+    made_in = {tree: mask for tree in record.NODE_TREES if (mask := record.items(tree, "nodes").get(name, 0))}
     kind = "node" if made_in else "module" if space.sort in ("module", "script") else "type"
     answer = Answer(name, kind, creatable("", name) or space.mask, {"base": dict(space.bases), "made in": made_in})
     for side, layouts in space.sockets.items():

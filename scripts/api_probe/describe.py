@@ -1,4 +1,4 @@
-"""Runs inside one Blender and writes what its API holds, as JSON: `python -m api_record.describe OUT.json`.
+"""Runs inside one Blender and writes what its API holds, as JSON: `python -m api_probe.describe OUT.json`.
 
 The result maps each namespace (a type, a module, a family of operators) to its facts: see api_record/record.py.
 """
