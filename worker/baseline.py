@@ -1,19 +1,18 @@
 """The state that every job starts from, so that no result depends on what ran before it."""
 
-import os
+import importlib.abc
 import sys
 import traceback
-import warnings
-from collections.abc import Iterator
+from importlib.machinery import ModuleSpec
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
 import bpy
+from bpy.utils import previews
 
-from . import footprint
-
-# Thousands of colours and fonts that no headless result depends on.
-_UNWATCHED_PREFERENCES = frozenset({"rna_type", "themes", "ui_styles", "studio_lights", "is_dirty"})
+from ..link import footprint
+from ..link.snapshot import Snapshot
+from . import timers
 
 
 def empty_file() -> None:
@@ -21,9 +20,25 @@ def empty_file() -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
 
 
+class _PreviewsOnRequest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """Blender does not import that module, so code that forgets to must fail here too."""
+
+    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
+        return ModuleSpec(name, self) if name == previews.__name__ else None
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return previews
+
+    def exec_module(self, module: ModuleType) -> None:
+        pass
+
+
 class Baseline:
     def __init__(self) -> None:
         footprint.start_tracking()
+        timers.note_due_timers()
+        del sys.modules[previews.__name__], bpy.utils.previews
+        sys.meta_path.insert(0, _PreviewsOnRequest())
         # A thumbnail would be written to the person's own cache.
         bpy.context.preferences.filepaths.file_preview_type = "NONE"
         self._addon: str | None = None
@@ -46,20 +61,10 @@ class Baseline:
             sys.stdout, sys.stderr = self._streams
             if _has_scene_strip():
                 return False
-            left = footprint.take()
-            for key, trace in left.items():
-                if key not in self._footprint:
-                    trace.remove()
-            os.chdir(self._working_folder)
-            sys.path[:] = self._path
-            if os.environ != self._environment:
-                os.environ.clear()
-                os.environ.update(self._environment)
+            left = self._snapshot.restore()
             empty_file()
             bpy.app.driver_namespace.update(self._driver_namespace)
-            # What a job took away cannot be put back.
-            is_whole = self._footprint.keys() <= left.keys() and not any(stream.closed for stream in self._streams)
-            return is_whole and not self._addon_failed and self._restore_preferences()
+            return not (left or self._addon_failed or any(stream.closed for stream in self._streams))
         except Exception:
             traceback.print_exc()
             return False
@@ -71,21 +76,8 @@ class Baseline:
             name: value for name, value in added_by_addon.items() if name not in bpy.app.driver_namespace
         }
         bpy.app.driver_namespace.update(self._driver_namespace)
-        self._footprint = footprint.take()
-        self._preferences = {path: value for path, _, _, value in _preferences()}
+        self._snapshot = Snapshot()
         self._streams = (sys.stdout, sys.stderr)
-        self._working_folder = os.getcwd()
-        self._path = list(sys.path)
-        self._environment = dict(os.environ)
-
-    def _restore_preferences(self) -> bool:
-        now = _preferences()
-        if [path for path, *_ in now] != list(self._preferences):
-            return False  # An add-on, a library or a repository came or went.
-        changed = [(owner, name, path) for path, owner, name, value in now if value != self._preferences[path]]
-        for owner, name, path in changed:
-            setattr(owner, name, self._preferences[path])
-        return not changed or {path: value for path, _, _, value in _preferences()} == self._preferences
 
 
 def _has_scene_strip() -> bool:
@@ -94,27 +86,3 @@ def _has_scene_strip() -> bool:
         return False
     editors = (scene.sequence_editor for scene in bpy.data.scenes if scene.sequence_editor)
     return any(strip.type == "SCENE" for editor in editors for strip in editor.strips_all)
-
-
-def _preferences() -> list[tuple[str, Any, str, Any]]:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)
-        return list(_settings(bpy.context.preferences, ""))
-
-
-def _settings(owner: Any, path: str) -> Iterator[tuple[str, Any, str, Any]]:
-    """Each writable value under a struct: its path, its owner, its name and the value."""
-    for definition in owner.bl_rna.properties:
-        name, kind = definition.identifier, definition.type
-        if name in _UNWATCHED_PREFERENCES:
-            continue
-        if kind == "COLLECTION":
-            for index, item in enumerate(getattr(owner, name)):
-                yield from _settings(item, f"{path}.{name}[{index}]")
-        elif kind == "POINTER":
-            if (inner := getattr(owner, name)) is not None and not isinstance(inner, bpy.types.ID):
-                yield from _settings(inner, f"{path}.{name}")
-        # Reading an enum whose items are computed can probe the machine's devices.
-        elif not definition.is_readonly and (kind != "ENUM" or len(definition.enum_items) > 1):
-            value = getattr(owner, name)
-            yield f"{path}.{name}", owner, name, tuple(value) if getattr(definition, "is_array", False) else value

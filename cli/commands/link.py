@@ -25,7 +25,7 @@ def configure(parser: Parser) -> None:
 
 
 def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
-    if not _SOURCE.is_dir():
+    if not (_SOURCE / "blender_manifest.toml").is_file():
         raise UsageError(
             "the link is not in the extension's zip: in a copy of Witness's source, pip install \".[mcp]\""
         )

@@ -17,7 +17,7 @@ def test_blender_accepts_the_repository_and_the_zip_is_lean(extension_zip):
         name
         for name in names
         if name.startswith(("tests/", "docs/", "scripts/", "benchmarks/", "link/", "bridge/", "."))
-    ] == []
+    ] == ["link/footprint.py", "link/snapshot.py"]
     assert [name for name in names if name.endswith((".png", ".webp", ".jpg", ".pyc", "fetch.py"))] == []
 
 

@@ -57,7 +57,10 @@ def test_no_import_points_up():
 def test_the_link_stands_alone_and_the_extension_needs_neither_it_nor_the_server():
     outside = ("link", "bridge")
     assert {b[0] for a, targets in GRAPH.items() for b in targets if a[0] == "link"} == {"link"}
-    users = {"/".join(a) for a, targets in GRAPH.items() for b in targets if b[0] in outside and a[0] not in outside}
+    shared = {("link", "footprint"), ("link", "snapshot")}  # These two are in both zips.
+    assert {b for a in shared for b in GRAPH[a]} <= shared
+    needs = [(a, b) for a, targets in GRAPH.items() for b in targets - shared]
+    users = {"/".join(a) for a, b in needs if b[0] in outside and a[0] not in outside}
     assert users == {"cli/commands/mcp", "worker/jobs/scene", "worker/jobs/rehearsal"}
 
 

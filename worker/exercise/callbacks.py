@@ -9,8 +9,8 @@ from typing import Any
 import bpy
 
 from ...addons.exercise.cases import Case, End, Kind, Outcome
+from ...link.footprint import Footprint, Trace
 from .. import desktop
-from ..footprint import Footprint, Trace
 from . import editors, properties
 from .items import Item
 

@@ -7,7 +7,7 @@ from typing import Any
 import bpy
 
 from ...addons.exercise.cases import Case, Cause, End, Fault, Kind, Outcome
-from ..footprint import Footprint, callable_name
+from ...link.footprint import Footprint, callable_name
 from . import editors, properties
 from .items import Item
 from .layouts import Drawn, Layouts, guarded, instance

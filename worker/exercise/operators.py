@@ -10,7 +10,7 @@ import bpy
 from ...addons.exercise.cases import Case, End, Kind, Outcome
 from ...addons.exercise.plan import Plan
 from ...core.errors import UsageError
-from .. import footprint
+from ...link import footprint
 from . import callbacks, changes, editors, properties
 from .files import Files, reads_a_file
 from .items import Item

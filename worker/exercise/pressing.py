@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from .. import footprint
+from ...link import footprint
 from . import callbacks
 from .files import Files
 from .layouts import Layouts, guarded

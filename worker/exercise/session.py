@@ -12,7 +12,7 @@ from ...addons.exercise.cases import Case, Cause, End, Kind, Outcome
 from ...addons.exercise.journal import Journal
 from ...addons.exercise.plan import Plan
 from ...core.errors import UsageError
-from .. import footprint
+from ...link import footprint
 from . import callbacks, drawing, editors, properties
 from .files import Files
 from .guard import Guard

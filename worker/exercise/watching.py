@@ -17,7 +17,7 @@ from ...addons.exercise.journal import Journal
 from ...core.errors import one_line
 from ...core.paths import PACKAGE_ROOT
 from ...core.tracebacks import explain
-from .. import addons, footprint, streams
+from .. import addons, streams, timers
 from .causes import Causes
 from .guard import Guard, Stopped
 
@@ -106,7 +106,7 @@ class Watcher:
     def _fault_of(self, error: BaseException, handled: bool) -> Fault | None:
         if isinstance(error, Stopped):
             return None
-        if isinstance(error, SystemExit) or footprint.needs_window(error):
+        if isinstance(error, SystemExit) or timers.needs_window(error):
             quits = isinstance(error, SystemExit)
             self._guard.reason = self._guard.reason or ("it quits Blender" if quits else "it needs a window")
             return None

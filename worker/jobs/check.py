@@ -10,9 +10,9 @@ import bpy
 from ...core.check import Check
 from ...core.description import Value, underscored
 from ...core.results import Result
+from ...link import footprint
 from ...operators.witness_operator import NO_FALSIFIER, Settings, make_operator
 from ...render_probe import pictures
-from .. import footprint
 from ..checking import LoadedWitness
 
 

@@ -7,8 +7,9 @@ from typing import Any
 from ...addons.exercise.cases import Case
 from ...addons.exercise.plan import Plan
 from ...addons.source import AddonSource
+from ...link import footprint
 from ...runner.protocol import DEFAULT_TIMEOUT
-from .. import addons, desktop, footprint
+from .. import addons, desktop, timers
 from ..exercise.exploring import Explorer
 from ..exercise.pressing import let_every_operator_execute
 from ..exercise.session import AddonDisabled, Session
@@ -26,7 +27,7 @@ def run(path: str, folder: str, plan: dict[str, Any], has_gpu: bool | None, case
     let_every_operator_execute()
     before = footprint.take()
     addons.enable(module)
-    footprint.fire_due_timers()
+    timers.fire_due_timers()
     added = {key: trace for key, trace in footprint.take().items() if key not in before}
     session = Session(module, installed, added, home, Path(folder), Plan(**plan))
     try:

@@ -15,8 +15,9 @@ from ...addons.source import AddonSource
 from ...core.errors import Skip, UsageError
 from ...core.results import Result, Status
 from ...core.tracebacks import explain
+from ...link import footprint
 from ...runner.steps import StepWriter
-from .. import addons, desktop, footprint
+from .. import addons, desktop, timers
 from ..exercise.operators import operator_function, own_operators
 
 # Operators by name, each with what its poll raised.
@@ -54,7 +55,7 @@ def run(path: str, steps_file: str, platform: bool = False) -> dict[str, Any]:
             except UsageError as error:
                 result.status, result.message = Status.FAIL, str(error)
             except (Exception, SystemExit) as error:
-                result.status = Status.SKIP if footprint.needs_window(error) else Status.FAIL
+                result.status = Status.SKIP if timers.needs_window(error) else Status.FAIL
                 result.message, result.traceback, _ = explain(error, life.installed)
                 result.path, result.line = addons.innermost_line(error, life.installed)
             for field in ("message", "traceback", "path"):
@@ -110,13 +111,13 @@ class _Life:
 
     def timers(self, result: Result) -> None:
         faults: list[str] = []
-        for name, error in footprint.fire_due_timers():
+        for name, error in timers.fire_due_timers():
             file, line = addons.innermost_line(error, self.installed)
             cause = traceback.format_exception_only(error)[0].strip()
             text = f"{file}:{line}: the timer {name.removeprefix('bl_ext.user_default.')} raises: {cause}"
             if text not in self.timer_faults:
                 self.timer_faults.add(text)
-                (result.warnings if footprint.needs_window(error) else faults).append(text)
+                (result.warnings if timers.needs_window(error) else faults).append(text)
         _fail_for(result, faults, "a timer raises")
 
     def polls(self, result: Result) -> None:

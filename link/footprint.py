@@ -1,14 +1,11 @@
 """What Python code has added to Blender: classes, properties, handlers, timers, menu entries, keys and previews."""
 
+import contextlib
 import functools
-import importlib.abc
-import re
 import sys
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib.machinery import ModuleSpec
-from types import ModuleType
 from typing import Any
 
 import bpy
@@ -16,17 +13,11 @@ from bpy.utils import previews
 
 _PropertyDefinition = type(bpy.props.BoolProperty())
 _classes: dict[type, None] = {}
-_timers: dict[int, Callable[[], Any]] = {}
-_due_timers: list[Callable[[], Any]] = []
+_timers: dict[int, tuple[Callable[[], Any], dict[str, Any]]] = {}
 _previews: list[tuple[Any, str]] = []
 _draw_handlers: dict[Hashable, "Trace"] = {}
 _register_class = bpy.utils.register_class
-_register_timer = bpy.app.timers.register
-_new_previews = previews.new
-_add_draw_handler = vars(bpy.types.Space)["draw_handler_add"]
-_remove_draw_handler = vars(bpy.types.Space)["draw_handler_remove"]
-_DUE_SECONDS = 2.0
-_MOST_TIMER_CALLS = 200  # A timer may set a new one each time.
+_is_tracking = False
 
 
 @dataclass(frozen=True)
@@ -34,6 +25,7 @@ class Trace:
     """One thing that was added, and the way to take it out again.
 
     Where it is a function that Blender calls, `host` is what calls it: an event's name, a space or a menu.
+    `add` puts it in again once it has been taken out, where that can be done.
     """
 
     kind: str
@@ -41,94 +33,61 @@ class Trace:
     remove: Callable[[], object]
     function: Any = None
     host: Any = None
+    add: Callable[[], object] | None = None
 
 
 Footprint = dict[Hashable, Trace]
 
 
-class _PreviewsOnRequest(importlib.abc.MetaPathFinder, importlib.abc.Loader):
-    """Blender does not import that module, so code that forgets to must fail here too."""
+def start_tracking() -> contextlib.ExitStack:
+    """Blender cannot list timers, draw handlers or the classes that scripts registered, so note them as they come.
 
-    def find_spec(self, name: str, *_: object) -> ModuleSpec | None:
-        return ModuleSpec(name, self) if name == previews.__name__ else None
+    Closing the result gives Blender its own functions back. What has been noted is kept.
+    """
+    stop = contextlib.ExitStack()
+    if _is_tracking:
+        return stop
+    own_register_class, own_register_timer = bpy.utils.register_class, bpy.app.timers.register
+    own_new_previews, space_methods = previews.new, dict(vars(bpy.types.Space))
 
-    def create_module(self, spec: ModuleSpec) -> ModuleType:
-        return previews
-
-    def exec_module(self, module: ModuleType) -> None:
-        pass
-
-
-def start_tracking() -> None:
-    """Blender cannot list timers, draw handlers or the classes that scripts registered, so note them as they come."""
-
-    @functools.wraps(_register_class)
+    @functools.wraps(own_register_class)
     def register_class(cls: Any) -> None:
-        _register_class(cls)
+        own_register_class(cls)
         _classes[cls] = None
 
-    @functools.wraps(_register_timer)
+    @functools.wraps(own_register_timer)
     def register_timer(function: Any, **options: Any) -> None:
-        _register_timer(function, **options)
-        _timers[id(function)] = function
-        if options.get("first_interval", 0) <= _DUE_SECONDS:
-            _due_timers.append(function)
+        own_register_timer(function, **options)
+        _timers[id(function)] = function, options
 
-    @functools.wraps(_new_previews)
+    @functools.wraps(own_new_previews)
     def new_previews() -> Any:
         caller = sys._getframe(1)
-        _previews.append((_new_previews(), f"made at {caller.f_code.co_filename}:{caller.f_lineno}"))
+        _previews.append((own_new_previews(), f"made at {caller.f_code.co_filename}:{caller.f_lineno}"))
         return _previews[-1][0]
 
     def add_draw_handler(space: Any, function: Any, arguments: Any, region: str, stage: str, /) -> Any:
-        handle = _add_draw_handler.__get__(None, space)(function, arguments, region, stage)
+        handle = space_methods["draw_handler_add"].__get__(None, space)(function, arguments, region, stage)
         name = f"{callable_name(function)} in {space.__name__}"
         remove = functools.partial(remove_draw_handler, space, handle, region)
         _draw_handlers[handle] = Trace("draw handler", name, remove, functools.partial(function, *arguments), space)
         return handle
 
     def remove_draw_handler(space: Any, handle: Any, region: str, /) -> None:
-        _remove_draw_handler.__get__(None, space)(handle, region)
+        space_methods["draw_handler_remove"].__get__(None, space)(handle, region)
         _draw_handlers.pop(handle, None)
 
-    bpy.types.Space.draw_handler_add = classmethod(add_draw_handler)
-    bpy.types.Space.draw_handler_remove = classmethod(remove_draw_handler)
-    previews.new = new_previews
-    del sys.modules[previews.__name__], bpy.utils.previews
-    sys.meta_path.insert(0, _PreviewsOnRequest())
-    bpy.utils.register_class = register_class
-    bpy.app.timers.register = register_timer
-
-
-def fire_due_timers() -> list[tuple[str, BaseException]]:
-    """Call once each timer that a window's event loop would soon have called, and those that it sets in turn.
-
-    A one-shot is then gone, as is one that raised. Returns the name and the exception of each that raised.
-    """
-    raised: list[tuple[str, BaseException]] = []
-    called: list[Callable[[], Any]] = []
-    while _due_timers and len(called) < _MOST_TIMER_CALLS:
-        function = _due_timers.pop(0)
-        if function in called or not bpy.app.timers.is_registered(function):
-            continue
-        called.append(function)
-        again = None
-        try:
-            with bpy.context.temp_override(window=bpy.context.window_manager.windows[0]):  # As the event loop does.
-                again = function()
-        except (Exception, SystemExit) as error:
-            raised.append((callable_name(function), error))
-            if needs_window(error):
-                continue  # With one it might have gone on, so it counts as still running.
-        if again is None and function not in _due_timers and bpy.app.timers.is_registered(function):
-            bpy.app.timers.unregister(function)
-    _due_timers.clear()
-    return raised
-
-
-def needs_window(error: BaseException) -> bool:
-    """Whether Blender refused something, such as a call of `gpu`, only because it runs in the background."""
-    return isinstance(error, SystemError | RuntimeError) and bool(re.search("background mode|gpu module", str(error)))
+    for owner, name, stand_in in (
+        (bpy.types.Space, "draw_handler_add", classmethod(add_draw_handler)),
+        (bpy.types.Space, "draw_handler_remove", classmethod(remove_draw_handler)),
+        (previews, "new", new_previews),
+        (bpy.utils, "register_class", register_class),
+        (bpy.app.timers, "register", register_timer),
+        (sys.modules[__name__], "_is_tracking", True),
+    ):
+        stop.callback(setattr, owner, name, vars(owner)[name])
+        setattr(owner, name, stand_in)
+    return stop
 
 
 @contextmanager
@@ -163,7 +122,12 @@ def _handlers() -> Iterator[tuple[Hashable, Trace]]:
         if isinstance(handlers, list):
             for key, handler in _numbered(handlers):
                 name = f"{callable_name(handler)} in {event}"
-                yield (event, key), Trace("handler", name, functools.partial(handlers.remove, handler), handler, event)
+                yield (event, key), _listed("handler", name, handlers, handler, event)
+
+
+def _listed(kind: str, name: str, functions: list[Any], function: Any, host: Any) -> Trace:
+    add = functools.partial(functions.insert, functions.index(function), function)
+    return Trace(kind, name, functools.partial(functions.remove, function), function, host, add)
 
 
 def _numbered(functions: list[Any]) -> Iterator[tuple[Hashable, Any]]:
@@ -173,10 +137,11 @@ def _numbered(functions: list[Any]) -> Iterator[tuple[Hashable, Any]]:
 
 
 def _running_timers() -> Iterator[tuple[Hashable, Trace]]:
-    for key, function in list(_timers.items()):
+    for key, (function, options) in list(_timers.items()):
         if bpy.app.timers.is_registered(function):
             remove = functools.partial(bpy.app.timers.unregister, function)
-            yield ("timer", key), Trace("timer", callable_name(function), remove, function)
+            add = functools.partial(bpy.app.timers.register, function, **options)
+            yield ("timer", key), Trace("timer", callable_name(function), remove, function, add=add)
         else:
             del _timers[key]
 
@@ -201,7 +166,8 @@ def _open_previews() -> Iterator[tuple[Hashable, Trace]]:
 def _registered_classes() -> Iterator[tuple[Hashable, Trace]]:
     for cls in reversed(list(_classes)):
         if "bl_rna" in vars(cls):
-            yield cls, Trace("class", callable_name(cls), functools.partial(bpy.utils.unregister_class, cls))
+            remove, add = (functools.partial(f, cls) for f in (bpy.utils.unregister_class, bpy.utils.register_class))
+            yield cls, Trace("class", callable_name(cls), remove, add=add)
         else:
             del _classes[cls]
 
@@ -217,13 +183,11 @@ def _type_additions() -> Iterator[tuple[Hashable, Trace]]:
             continue
         for name, value in attributes.items():
             if type(value) is _PropertyDefinition:
-                yield (
-                    (cls, name, value),
-                    Trace("property", f"{cls.__name__}.{name}", functools.partial(delattr, cls, name)),
-                )
+                remove, add = functools.partial(delattr, cls, name), functools.partial(setattr, cls, name, value)
+                yield (cls, name, value), Trace("property", f"{cls.__name__}.{name}", remove, add=add)
         entries: list[Any] = getattr(attributes.get("draw"), "_draw_funcs", [])
         for key, entry in _numbered(entries) if entries else ():
             # The list starts out with the menu's own draw function.
             if not any(getattr(entry, "__qualname__", "") == f"{base.__qualname__}.draw" for base in cls.__mro__):
                 name = f"{callable_name(entry)} in {cls.__name__}"
-                yield (cls, key), Trace("menu entry", name, functools.partial(entries.remove, entry), entry, cls)
+                yield (cls, key), _listed("menu entry", name, entries, entry, cls)
