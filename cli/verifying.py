@@ -21,10 +21,16 @@ Trials = dict[tuple[str, str], tuple[int, str]]
 _FAILED, _GAVE_UP, _WORKED = range(3)
 
 
-def try_out(path: Path, arguments: argparse.Namespace, invocation: Invocation) -> Trials:
-    """The life cycle, and all that `check-addon --operators` draws and calls."""
+def try_out(
+    path: Path, arguments: argparse.Namespace, invocation: Invocation, settings_near: Path | None = None
+) -> Trials:
+    """The life cycle, and all that `check-addon --operators` draws and calls.
+
+    For a copy, `settings_near` is the original, whose settings may lie in a folder above it.
+    """
     source = AddonSource.find(path)
-    own = settings.load(source.path if source.path.is_dir() else source.path.parent)
+    home = (settings_near or path).resolve()
+    own = settings.load(home if home.is_dir() else home.parent)
     plan = read_plan(own if own.exercise else settings.load(Path.cwd()), ["*"], arguments.timeout)
     trials: Trials = {}
     with invocation.pool(arguments.jobs) as pool:

@@ -7,11 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ..analysis.project import Project, absolute, root_of
-from ..analysis.sources import Source, UnreadableError, python_files, read
+from ..analysis.sources import Source, python_files
 from ..core.errors import UsageError
 from ..core.tally import Tally
 from ..port import fixes
-from ..port.writing import written
 from .findings import LintReport
 from .linter import lint_project, lint_text
 from .options import Options, load, manifest_target
@@ -23,7 +22,6 @@ def lint_paths(
     paths: Iterable[Path],
     target: int = 0,
     options: Options | None = None,
-    fix: bool = False,
     tally: Tally | None = None,
 ) -> LintReport:
     """`target` is a mask of releases; 0 takes the settings', else each file's manifest's, else every release.
@@ -38,7 +36,7 @@ def lint_paths(
         for project, files, mask in projects_in(paths, target, options, tally):
             if report.files:
                 gc.collect()  # What the project before it left.
-            report.add(_lint_files(project, files, mask, options, fix))
+            report.add(lint_project(project, {absolute(each): str(each) for each in files}, mask, options.ignore))
     return report
 
 
@@ -118,28 +116,6 @@ def linter_of_text(
     project = Project([path] if path else [], root, options.known, options.excludes)
     mask = target or options.target or manifest_target(root)
     return project, lambda sources: lint_text(sources[name].text, name, mask, project, path, options.ignore)
-
-
-def _lint_files(project: Project, files: list[Path], target: int, options: Options, fix: bool) -> LintReport:
-    paths = {str(each): absolute(each) for each in files}
-
-    def lint(sources: fixes.Sources) -> LintReport:
-        project.set_texts({paths[name]: source.text for name, source in sources.items()})
-        return lint_project(project, {path: name for name, path in paths.items()}, target, options.ignore)
-
-    report = lint({})
-    if not fix:
-        return report
-    originals = {}
-    for name in {each.path for each in report.findings if each.edit}:
-        try:
-            originals[name] = read(paths[name])
-        except UnreadableError as error:
-            raise UsageError(f"{name}: {error}") from None
-    mended, report = fixes.fix(originals, report, lint)
-    changed = {name: source for name, source in mended.items() if source != originals[name]}
-    with written({Path(name): source.original.encode(source.encoding) for name, source in changed.items()}):
-        return report
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """The buttons of the My Add-on panel."""
 
-import base64
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +100,7 @@ class WITNESS_UI_OT_preview_port(_OnOwnAddon, bpy.types.Operator):
 
 
 class WITNESS_UI_OT_apply_port(bpy.types.Operator):
-    """Write the changes that the preview shows. A file that no version control holds is first copied"""
+    """Write the changes that the preview shows. A file that git could not give back is first copied"""
 
     bl_idname = "witness_ui.apply_port"
     bl_label = "Apply Port"
@@ -117,13 +116,12 @@ class WITNESS_UI_OT_apply_port(bpy.types.Operator):
         folder = str(preferences.own_addon())
         (task,) = tasks["port", folder]
         port, task.data = task.data, None
-        files = {Path(name): base64.b64decode(data) for name, (_, data) in port["files"].items()}
+        files = {
+            Path(name): writing.Revision(None if old is None else old.encode("latin-1"), new.encode("latin-1"))
+            for name, (old, new) in port["files"].items()
+        }
         try:
-            if changed := [name for name, (digest, _) in port["files"].items() if writing.digest(Path(name)) != digest]:
-                raise UsageError(f"{Path(changed[0]).name} has changed since the preview, so nothing was written")
-            copies = writing.keep_copies(files)
-            with writing.written(files):
-                task.note = f"The originals are in {copies}" if copies else ""
+            task.note = writing.write(files)
         except UsageError as error:
             task.badges, task.note = {"Not applied": "error"}, str(error)
             self.report({"ERROR"}, str(error))

@@ -8,6 +8,7 @@ from typing import Any
 
 from ..addons.source import AddonSource
 from ..core.versions import RELEASES
+from .licence import licences_of
 
 _LONGEST = 64
 # The platform's own list. A category that is not on it is left out.
@@ -44,16 +45,15 @@ _TAGS = [
     "User Interface",
     "UV",
 ]
-_LICENCE = "GPL-3.0-or-later"
 
 
-def manifest_for(source: AddonSource, target: int, entry: str) -> tuple[dict[str, Any], list[str]]:
-    """`entry` is the text of its first file. Also returns what a person should check in the manifest."""
-    info, notes = source.declaration(), []
+def manifest_for(source: AddonSource, target: int) -> tuple[dict[str, Any], list[str]]:
+    """Also returns what a person should check in the manifest."""
+    info = source.declaration()
     stem = source.path.stem if source.path.is_file() else source.path.name
     name = _line(info.get("name")) or stem
     first = next(release for place, release in enumerate(RELEASES) if target >> place & 1)
-    licence = _licence(entry)
+    licences, notes = licences_of(source.path, _line(info.get("license")))
     manifest: dict[str, Any] = {
         "schema_version": "1.0.0",
         "id": _identifier(stem),
@@ -63,15 +63,13 @@ def manifest_for(source: AddonSource, target: int, entry: str) -> tuple[dict[str
         "maintainer": _line(info.get("author")) or "Unknown",
         "type": "add-on",
         "blender_version_min": _version(first),
-        "license": [f"SPDX:{licence or _LICENCE}"],
+        "license": licences,
     }
     manifest["tagline"] = manifest["tagline"] or manifest["id"][:_LONGEST]
     if (website := _line(info.get("doc_url") or info.get("wiki_url"))).startswith(("http://", "https://")):
         manifest["website"] = website
     if info.get("category") in _TAGS:
         manifest["tags"] = [info["category"]]
-    if not licence:
-        notes.append(f"The add-on's first file names no licence, so the manifest says {_LICENCE}. Check that.")
     if not _line(info.get("author")):
         notes.append("bl_info names no author. Put the maintainer in the manifest.")
     notes.append("If the add-on uses files or the network, add its [permissions] to the manifest.")
@@ -97,10 +95,3 @@ def _identifier(stem: str) -> str:
 def _version(value: object) -> str:
     numbers = [str(int(each)) for each in re.findall(r"[0-9]+", str(value or ""))]
     return ".".join([*numbers, "0", "0"][:3]) if numbers else ""
-
-
-def _licence(text: str) -> str:
-    if found := re.search(r"SPDX-License-Identifier:\s*([\w.+-]+)", text):
-        return found[1]
-    found = re.search(r"either[\s#]+version[\s#]+([23])[\s#]+of[\s#]+the[\s#]+License", text)
-    return f"GPL-{found[1]}.0-or-later" if found else ""

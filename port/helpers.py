@@ -61,6 +61,16 @@ def _without_annotations(source: str) -> str:
     return spliced(Source(source), cuts)[0].original
 
 
+def is_helper_module(name: str) -> bool:
+    return re.fullmatch(rf"{MODULE}(_\d+)?", name) is not None
+
+
+def imported_from(layout: Layout, module: str) -> set[str]:
+    """The helpers that the file imports from `module`, which is as a relative import spells it."""
+    own = (node for node in _own_imports(layout.tree) if f"{'.' * node.level}{node.module}" == module)
+    return {alias.name for node in own for alias in node.names} & definitions().keys()
+
+
 def given_to(layout: Layout) -> set[str]:
     """The helpers that an earlier run gave this file."""
     names = {alias.name for node in _own_imports(layout.tree) for alias in node.names}
@@ -153,7 +163,7 @@ def _first_line(node: ast.stmt) -> int:
 
 def _own_imports(tree: ast.Module) -> list[ast.ImportFrom]:
     found = (node for node in tree.body if isinstance(node, ast.ImportFrom) and node.level)
-    return [node for node in found if re.fullmatch(rf"{MODULE}(_\d+)?", node.module or "")]
+    return [node for node in found if is_helper_module(node.module or "")]
 
 
 def _imports_of(tree: ast.Module) -> dict[str, str]:

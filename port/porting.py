@@ -1,21 +1,22 @@
 """Ports files and folders, without writing them."""
 
 import gc
-import shutil
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 from ..addons.source import MANIFEST, AddonSource
-from ..analysis.project import absolute
+from ..analysis.project import Project, absolute
 from ..analysis.sources import Source
 from ..core.errors import UsageError
 from ..core.tally import Tally
-from ..lint.findings import Finding
+from ..lint.findings import Finding, LintReport
+from ..lint.linter import lint_project
 from ..lint.options import Options, manifest_target
 from ..lint.paths import linter_of_text, no_automatic_collection, projects_in
-from . import extension
-from .port import Ported, port_project, port_text
+from . import extension, fixes
+from .port import Originals, Ported, port_project, port_text
+from .writing import Revision
 
 
 def port_paths(paths: list[Path], target: int, options: Options, tally: Tally | None = None) -> Ported:
@@ -27,6 +28,29 @@ def port_paths(paths: list[Path], target: int, options: Options, tally: Tally | 
                 gc.collect()  # What the project before it left.
             ported.add(port_project(project, files, mask, options.ignore))
     return ported
+
+
+def fix_paths(paths: list[Path], target: int, options: Options, tally: Tally | None = None) -> Ported:
+    """The same for `lint --fix`, which only renames."""
+    fixed = Ported(report=LintReport(target=target or options.target))
+    with no_automatic_collection():
+        for project, files, mask in projects_in(paths, target, options, tally):
+            if fixed.report.files:
+                gc.collect()
+            fixed.add(_fix_project(project, files, mask, options))
+    return fixed
+
+
+def _fix_project(project: Project, files: list[Path], target: int, options: Options) -> Ported:
+    paths = {str(each): absolute(each) for each in files}
+
+    def lint(sources: fixes.Sources) -> LintReport:
+        project.set_texts({paths[name]: source.text for name, source in sources.items()})
+        return lint_project(project, {path: name for name, path in paths.items()}, target, options.ignore)
+
+    originals = Originals(paths)
+    sources, report = fixes.fix(originals.sources, lint(originals.sources), lint)
+    return Ported(originals.revised(sources), report=report)
 
 
 def port_source(
@@ -52,10 +76,10 @@ def port_to_extension(path: Path, target: int, options: Options, tally: Tally | 
         raise UsageError(f"the extension would be the folder {folder}, which exists")
     with tempfile.TemporaryDirectory(prefix="witness-") as name:
         (staged := Path(name, folder.name)).mkdir()
-        entry = shutil.copyfile(path, staged / "__init__.py")
+        (entry := staged / "__init__.py").write_bytes(code := path.read_bytes())
         ported = _with_manifest(source, staged, target, options, tally)
-        files = {entry: entry.read_bytes()} | ported.files
-    ported.files = {folder / each.relative_to(staged): data for each, data in files.items()}
+        files = {entry: Revision(None, code)} | ported.files
+    ported.files = {folder / each.relative_to(staged): Revision(None, new) for each, (_, new) in files.items()}
     ported.mended, ported.unmoved = ([replace(e, path=str(path)) for e in f] for f in (ported.mended, ported.unmoved))
     for finding in ported.report.findings:
         finding.path = str(folder / Path(finding.path).relative_to(staged))
@@ -65,8 +89,8 @@ def port_to_extension(path: Path, target: int, options: Options, tally: Tally | 
 
 def _with_manifest(source: AddonSource, folder: Path, target: int, options: Options, tally: Tally | None) -> Ported:
     target = target or options.target or manifest_target(absolute(folder))
-    manifest, notes = extension.manifest_for(source, target, (folder / "__init__.py").read_text("utf-8", "replace"))
-    ported = Ported({folder / MANIFEST: extension.as_toml(manifest)}, notes=notes)
+    manifest, notes = extension.manifest_for(source, target)
+    ported = Ported({folder / MANIFEST: Revision(None, extension.as_toml(manifest))}, notes=notes)
     with no_automatic_collection():
         for project, files, _ in projects_in([folder], target, options, tally):
             if project.root == absolute(folder):

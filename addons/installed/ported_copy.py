@@ -12,6 +12,7 @@ from ...core.tally import Tally
 from ...lint.options import Options
 from ...port.port import Ported
 from ...port.porting import port_paths
+from ...port.writing import require_unchanged
 from ..source import AddonSource
 
 
@@ -30,7 +31,7 @@ def save(path: Path, target: int, archive: Path) -> Ported:
     tally.require_no_gaps()
     if tally.left_out:
         raise UsageError(f"the copy would not be whole: {tally.left_out[0]}")
-    changed = {absolute(each): data for each, data in ported.files.items()}
+    changed = {absolute(each): new for each, (_, new) in ported.files.items()}
     top = Path() if source.is_extension else Path(path.name)  # The name under which Blender knows it.
     with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as packed:
         for file in sorted({*files, *changed}):
@@ -39,6 +40,7 @@ def save(path: Path, target: int, archive: Path) -> Ported:
                 packed.writestr(name, changed[file])
             else:
                 packed.write(file, name)
+    require_unchanged(ported.files)  # Or installing the copy would undo an edit.
     write_whole(archive, buffer.getvalue())
     return ported
 

@@ -67,7 +67,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
         raise UsageError("with --fix, standard input is written to standard output, so the report needs a file")
     tally = Tally()
     gc.disable()
-    report = lint_paths(paths, target, options, arguments.fix, tally)
+    report = (_fix if arguments.fix else lint_paths)(paths, target, options, tally)
     gc.freeze()  # The process is about to end, and collecting the syntax trees would take a tenth of its time.
     gc.enable()
     if STANDARD_INPUT in names:
@@ -84,6 +84,15 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     tally.failure = int(bool(report.findings if arguments.strict or options.strict else report.count("error")))
     _write(report, targets, arguments.format, is_piping)
     return conclude(tally)
+
+
+def _fix(paths: list[Path], target: int, options: Options, tally: Tally) -> LintReport:
+    from ...port import porting, writing
+
+    fixed = porting.fix_paths(paths, target, options, tally)
+    if note := writing.write(fixed.files):
+        print(note, file=sys.stderr)
+    return fixed.report
 
 
 def _inputs_and_outputs(arguments: argparse.Namespace) -> tuple[list[str], dict[str, str]]:

@@ -16,6 +16,7 @@ from ...lint.paths import options_for
 from ...port import port_formats, writing
 from ...port.port import Ported
 from ...port.porting import port_paths, port_to_extension
+from ...port.staging import staged_copy
 from ...reports import github
 from .. import options, outputs, verifying
 from ..conclusion import conclude
@@ -24,17 +25,13 @@ from ..invocation import Invocation, Parser
 _MOST_NAMED = 20
 
 
-class _RegressedError(Exception):
-    pass
-
-
 def configure(parser: Parser) -> None:
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="a script, or an add-on's folder")
     add("--target", metavar="RANGE", help="such as 4.5-5.3 or '>=5.0' (default: the add-on's own range, else all)")
     add("--diff", action="store_true", help="print a patch, and write nothing")
     add("--extension", action="store_true", help="also turn a legacy add-on into an extension")
-    add("--verify", action="store_true", help="run the add-on before and after, and undo the port if it got worse")
+    add("--verify", action="store_true", help="run the add-on and a ported copy, and write only if nothing got worse")
     add("--ignore", action="append", default=[], metavar="RULE", help="leave this rule's findings alone (repeatable)")
     add("--json", nargs="?", const=outputs.STANDARD_OUTPUT, metavar="FILE", help="write the findings as JSON")
     options.add_blenders(parser)
@@ -93,29 +90,30 @@ def _paths(arguments: argparse.Namespace) -> list[Path]:
 
 
 def _write(ported: Ported, path: Path, arguments: argparse.Namespace, invocation: Invocation) -> bool:
-    """Returns whether the files stay."""
+    """Returns False if `--verify` refused the port."""
     if not ported.files:
-        ported.notes += ["Nothing changed, so there was nothing to verify."] * arguments.verify
+        if arguments.verify:
+            ported.notes.append("Nothing changed, so there was nothing to verify.")
         return True
-    before = verifying.try_out(path, arguments, invocation) if arguments.verify else None
-    if copies := writing.keep_copies(ported.files):
-        ported.notes.append(f"No version control holds these files, so their originals are kept in {copies}")
-    try:
-        with writing.written(ported.files):
-            if before is not None:
-                manifests = (each.parent for each in ported.files if each.name == MANIFEST)
-                _verify(ported, before, verifying.try_out(next(manifests, path), arguments, invocation))
-    except _RegressedError:
+    if arguments.verify and not _verify(ported, path, arguments, invocation):
         return False
+    if note := writing.write(ported.files):
+        ported.notes.append(note)
     return True
 
 
-def _verify(ported: Ported, before: verifying.Trials, after: verifying.Trials) -> None:
+def _verify(ported: Ported, path: Path, arguments: argparse.Namespace, invocation: Invocation) -> bool:
+    # With --extension, a single file becomes a folder.
+    addon = next((each.parent for each in ported.files if each.name == MANIFEST), AddonSource.find(path).path)
+    with staged_copy(addon, ported.files) as copy:
+        before = verifying.try_out(path, arguments, invocation)
+        after = verifying.try_out(copy.path, arguments, invocation, settings_near=path)
     if worse := verifying.regressions(before, after):
-        ported.notes += [f"Stopped working: {each}" for each in worse[:_MOST_NAMED]]
-        ported.notes.append(f"The originals are back, since {counted(len(worse), 'case')} stopped working.")
-        raise _RegressedError
+        ported.notes += [f"Stopped working: {copy.as_original(each)}" for each in worse[:_MOST_NAMED]]
+        ported.notes.append(f"Nothing was written, since {counted(len(worse), 'case')} stopped working.")
+        return False
     if not verifying.was_enabled(after):
-        raise UsageError("no Blender enabled the add-on, so nothing was verified and the originals are back")
+        raise UsageError("no Blender enabled the add-on, so nothing was verified and nothing was written")
     counts = f"{verifying.worked(before):,} cases worked before and {verifying.worked(after):,} do now"
     ported.notes.append(f"Verified: {counts}; none stopped working.")
+    return True

@@ -5,13 +5,11 @@ import os
 import re
 import shutil
 import tomllib
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import DEFAULT_VERSION, RECENT_LTS_VERSIONS, call, witness, witness_json, write_files
-
-from witness.core.errors import UsageError
-from witness.port import writing
+from support import DEFAULT_VERSION, RECENT_LTS_VERSIONS, call, wait_until, witness, witness_json, write_files
 
 ENGINE = 'import bpy\nbpy.context.scene.render.engine = "BLENDER_EEVEE_NEXT"\n'
 HOPELESS = "import bpy\nbpy.context.object.face_maps.new()\n"
@@ -60,7 +58,11 @@ needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not insta
 
 
 def tracked(folder):
-    for command in (["init"], ["add", "."]):
+    for command in (
+        ["init"],
+        ["add", "."],
+        ["-c", "user.name=A", "-c", "user.email=a@example.invalid", "commit", "-m", "A"],
+    ):
         assert call(["git", *command], cwd=folder).returncode == 0
     return folder
 
@@ -137,25 +139,26 @@ def test_diff_writes_nothing_and_its_patch_gives_the_same_files(port, tmp_path, 
 
 
 @needs_git
-def test_originals_are_kept_only_outside_version_control(port, tmp_path):
-    write_files(tmp_path, {"loose/a.py": ENGINE, "held/a.py": ENGINE})
-    tracked(tmp_path / "held")
-    assert "originals" not in port("held").stdout
-    kept = re.search("kept in (.*)", port("loose").stdout)[1]
-    assert contents(Path(kept)) == {"a.py": ENGINE.encode()}
-    write_files(tmp_path, {"held/untracked.py": ENGINE})
-    assert "originals" in port("held").stdout
+@pytest.mark.parametrize("command", [["port"], ["lint", "--fix"]])
+def test_what_git_could_not_give_back_is_kept(command, tmp_path):
+    code, folder = "import bpy\nbpy.data.lamps\n", tmp_path / "work"
+    first = dict.fromkeys(["committed.py", "edited.py", "staged.py", "overlooked.py", "old/namesake.py"], code)
+    tracked(write_files(folder, first | {".gitignore": "ignored.py\n"}))
+    loose = {f"{name}.py": f"{code}# {name}\n".encode() for name in ("edited", "staged", "overlooked", "ignored")}
+    write_files(folder, loose := loose | {"namesake.py": code.encode()})
+    call(["git", "add", "staged.py"], cwd=folder)
+    call(["git", "update-index", "--assume-unchanged", "overlooked.py"], cwd=folder)
+    done = witness(*command, folder, WITNESS_CACHE=tmp_path / "cache")
+    assert contents(Path(re.search("kept in (.*)", done.stdout + done.stderr)[1])) == loose
+    assert not any(b"lamps" in each for each in contents(folder).values())
 
 
-def test_files_are_written_together_or_not_at_all(tmp_path):
-    before = contents(write_files(tmp_path, {"a.py": "a", "file": ""}))
-    files = {tmp_path / "a.py": b"new", tmp_path / "new" / "b.py": b"new"}
-    with pytest.raises(KeyboardInterrupt), writing.written(files):
-        assert contents(tmp_path)["new/b.py"] == b"new"
-        raise KeyboardInterrupt
-    with pytest.raises(UsageError, match="cannot write"), writing.written(files | {tmp_path / "file" / "c.py": b""}):
-        pass
-    assert (contents(tmp_path), (tmp_path / "new").exists()) == (before, False)
+def test_a_helper_module_that_was_lost_is_written_again(port, tmp_path):
+    write_files(tmp_path, ADDON)
+    port("tool")
+    ported = contents(tmp_path)
+    (tmp_path / "tool/blender_compat.py").unlink()
+    assert (port("tool").returncode, contents(tmp_path)) == (0, ported)
 
 
 def test_what_is_left_is_listed_with_an_example_at_its_new_line(port, tmp_path):
@@ -210,13 +213,26 @@ def test_verify_keeps_a_port_that_made_things_better(port, tmp_path):
 
 
 @needs_git
-def test_verify_puts_the_originals_back(port, tmp_path):
+def test_verify_writes_nothing_that_made_things_worse(port, tmp_path):
     check = 'assert "each_" + "fcurve" not in globals()\n                return'
     files = ADDON | {"tool/parts/counting.py": ADDON["tool/parts/counting.py"].replace("return", check)}
     before = contents(tracked(write_files(tmp_path, files)))
     done = port("tool", "--verify", *BLENDERS[:2])
     assert (done.returncode, contents(tmp_path)) == (1, before)
     assert "Stopped working: operator object.count_curves" in done.stdout
+    assert not re.search(r"witness-\w+.tool", done.stdout)
+
+
+def test_verify_runs_a_copy_and_an_edit_made_meanwhile_stays(tmp_path):
+    file = write_files(tmp_path, ADDON) / "tool/parts/counting.py"
+    before, scratch = contents(tmp_path / "tool"), tmp_path / "scratch"
+    scratch.mkdir()
+    with ThreadPoolExecutor() as threads:
+        running = threads.submit(witness, "port", tmp_path / "tool", "--verify", *BLENDERS[:2], TMPDIR=scratch)
+        wait_until(lambda: any(scratch.glob("*/tool/blender_compat.py")))
+        file.write_bytes(edited := file.read_bytes() + b"# Meanwhile.\n")
+    assert running.result().returncode == 2 and "counting.py has changed" in running.result().stderr
+    assert contents(tmp_path / "tool") == before | {"parts/counting.py": edited}
 
 
 def test_a_legacy_addon_becomes_an_extension_that_blender_enables(port, tmp_path):

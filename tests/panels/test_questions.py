@@ -142,7 +142,7 @@ def test_an_own_addon_is_linted_checked_tested_and_ported(blender, tmp_path):
     assert "+++ b/__init__.py" in blender.ask(f"{editor}.text.as_string()")
     (folder / "__init__.py").write_text(CODE + "# Edited meanwhile.\n")
     blender.run("try: bpy.ops.witness_ui.apply_port()\nexcept RuntimeError as error: refusal = str(error)")
-    assert "changed since the preview" in blender.ask("refusal")
+    assert "changed since it was read" in blender.ask("refusal")
     assert (folder / "__init__.py").read_text() == CODE + "# Edited meanwhile.\n"
 
     for place in (PREVIEW, APPLY, TEST, CHECK):
