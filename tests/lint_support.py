@@ -96,4 +96,4 @@ def ported(code, target=""):
     with tempfile.TemporaryDirectory() as folder:
         (path := Path(folder, "script.py")).write_bytes(textwrap.dedent(code).encode())
         result = port_paths([path], target_with_forecast(target) if target else EVERY, Options())
-    return result.files.get(path, textwrap.dedent(code).encode()).decode(), result
+    return result.files[path].new.decode() if result.files else textwrap.dedent(code), result
