@@ -41,12 +41,12 @@ def value_of(walk: Walk, node: ast.expr, is_lazy: bool = False) -> Value:
         return _of_generic(walk, node, is_lazy)
     if not isinstance(node, (ast.Name, ast.Attribute)):
         return UNKNOWN
-    is_tainted, try_guards = walk.is_tainted, walk.try_guards
+    is_tainted, try_guards = walk.is_tainted, walk.frame.try_guards
     if is_lazy or walk.trace.has_lazy_annotations:
-        walk.is_tainted, walk.try_guards = True, ()
-    walk.is_in_annotation = True
+        walk.is_tainted, walk.frame.try_guards = True, ()
+    walk.frame.is_in_annotation = True
     named = walk.evaluate(node)
-    walk.is_tainted, walk.try_guards, walk.is_in_annotation = is_tainted, try_guards, False
+    walk.is_tainted, walk.frame.try_guards, walk.frame.is_in_annotation = is_tainted, try_guards, False
     return join(restrict(instance_of(atom, DECLARED), mask) for atom, mask in named)
 
 

@@ -61,7 +61,7 @@ def call(walk: Walk, node: ast.Call, method: Method, arguments: Arguments, on: i
     forms = lookup.members_of(owner, name)
     evidence = owner.evidence if isinstance(owner, Instance) else PROVED
     if owner.name.startswith("bpy.ops."):
-        walk.trace.operators[f"{owner.name[8:]}.{name}"].append(walk.site(node))
+        walk.trace.operators[f"{owner.name.removeprefix('bpy.ops.')}.{name}"].append(walk.site(node))
         check_operator(walk, node, owner.name, name, "operator", on)
     for form in forms:
         mask = form.mask & on & walk.live
@@ -88,17 +88,15 @@ def _stated_result(owner: Instance | Module, name: str, evidence: Evidence) -> V
 def check_operator(
     walk: Walk, node: ast.AST, family: str, name: str, kind: str, on: int, is_lookup: bool = False
 ) -> None:
-    known = record.mask_of_members(record.members(family, name))
-    if known != EVERY and f"{family[8:]}.{name}" in walk.registry.identifiers:
+    known = record.has_member(family, name)
+    if known != EVERY and f"{family.removeprefix('bpy.ops.')}.{name}" in walk.registry.identifiers:
         return
     # A whole family that Blender lacks is most likely another add-on's.
     is_open = not record.exists(family) and not record.members(family.removesuffix("s"), name)
     walk.count(node, bool(known) or not is_open)
     raises = "KeyError" if is_lookup else "AttributeError" if kind == "operator" else ""
-    walk.fail(
-        FailedLookup(kind, node, family, "", name, known, raises, getattr(node, "func", None), is_open=is_open),
-        on & ~known,
-    )
+    written = getattr(node, "func", None)
+    walk.fail(FailedLookup(kind, node, family, "", name, known, raises, written, is_open=is_open), on & ~known)
 
 
 def _check_arguments(
@@ -118,14 +116,9 @@ def _check_arguments(
             if not parameter.is_required:
                 fail(parameter.name, "must be passed by keyword")
                 break
-            if parameter.type in ("enum", "flags"):
-                checks.check_item(
-                    walk, node, written, form.owner, f"{form.name}({parameter.name})", value, on, evidence
-                )
-            elif parameter.type != "str" and value is not UNKNOWN and evidence is not GUESSED:
-                _check_shape(walk, node, form, parameter, value, on)
+            _check_value(walk, node, written, form, parameter, value, on, evidence)
         if len(arguments.positional) > len(parameters):
-            fail("", f"takes at most {len(parameters)} argument{'s' * (len(parameters) != 1)}")
+            fail("", f"takes at most {len(parameters)} argument{'' if len(parameters) == 1 else 's'}")
         elif arguments.is_whole and arguments.keywords.keys() <= parameters.keys():
             for name in record.required(form.signature)[len(arguments.positional) :]:
                 if name not in arguments.keywords:
@@ -142,9 +135,7 @@ def _check_arguments(
                 for other, others in spread:
                     sure &= EVERY if isinstance(other, Mapping) and other.entries.get(name) is value else ~others
                 # In only some of them, it may be meant for another function, unless this one had it.
-                has_had_it = any(
-                    name in record.parameters(each.signature) for each in record.members(form.owner, form.name)
-                )
+                has_had_it = record.taking(record.members(form.owner, form.name), name)
                 is_gone = name not in parameters and (has_had_it or replacements.find(form.owner, form.name, str(name)))
                 _check_keyword(walk, node, None, form, name, value, mask & on if is_gone else sure, evidence)
 
@@ -161,30 +152,33 @@ def _check_keyword(
 ) -> None:
     name = str(name)
     parameter = record.parameters(form.signature).get(name)
-    if parameter is None and (form.owner, name) != ("bpy.props", "attr"):  # It is taken, though not documented.
-        forms = record.members(form.owner, form.name)
-        known = record.mask_of_members([each for each in forms if name in record.parameters(each.signature)])
-        failure = FailedLookup(
-            "keyword", node, form.owner, form.name, name, known, "TypeError", keyword, 0, evidence, evidence is GUESSED
-        )
-        walk.fail(failure, on)
-    elif parameter is None:
-        return
-    elif parameter.type in ("enum", "flags"):
-        checks.check_item(
-            walk, node, keyword and keyword.value, form.owner, f"{form.name}({name})", value, on, evidence
-        )
-    elif parameter.type != "str" and value is not UNKNOWN and evidence is not GUESSED:
-        _check_shape(walk, node, form, parameter, value, on)
+    if parameter is not None:
+        _check_value(walk, node, keyword and keyword.value, form, parameter, value, on, evidence)
+    elif (form.owner, name) != ("bpy.props", "attr"):  # It is taken, though not documented.
+        known = record.mask_of_members(record.taking(record.members(form.owner, form.name), name))
+        failure = FailedLookup("keyword", node, form.owner, form.name, name, known, "TypeError", keyword)
+        walk.fail(failure._replace(evidence=evidence, is_open=evidence is GUESSED), on)
 
 
-def _check_shape(walk: Walk, node: ast.Call, form: Member, parameter: Parameter, value: Value, on: int) -> None:
-    if len(value) == 1 and (problem := shapes.misfit(parameter.type, value[0][0])):
-        raises = shapes.raised_by(parameter.type, value[0][0])
-        failure = FailedLookup(
-            "keyword", node, form.owner, form.name, parameter.name, 0, raises, problem=f"takes {problem}"
-        )
-        walk.fail(failure, on & value[0][1])
+def _check_value(
+    walk: Walk,
+    node: ast.Call,
+    written: ast.AST | None,
+    form: Member,
+    parameter: Parameter,
+    value: Value,
+    on: int,
+    evidence: Evidence,
+) -> None:
+    """An enum's item, as in `mode_set(mode="EDIT")`, or else the argument's shape, as in `location=(0, 0)`."""
+    if parameter.type in ("enum", "flags"):
+        checks.check_item(walk, node, written, form.owner, f"{form.name}({parameter.name})", value, on, evidence)
+    elif parameter.type != "str" and value is not UNKNOWN and evidence is not GUESSED and len(value) == 1:
+        given, mask = value[0]
+        if problem := shapes.misfit(parameter.type, given):
+            raises = shapes.raised_by(parameter.type, given)
+            failure = FailedLookup("keyword", node, form.owner, form.name, parameter.name, 0, raises)
+            walk.fail(failure._replace(problem=f"takes {problem}"), on & mask)
 
 
 def _result(form: Member, arguments: Arguments, evidence: Evidence) -> Value:
@@ -261,9 +255,7 @@ def new_node(walk: Walk, node: ast.Call, nodes: Instance, kind: Value, on: int) 
             return None
         is_open = not (text.startswith(NODE_PREFIXES) or nodes.detail in record.NODE_TREES)
         # Nothing but a Blender tree is asked for a node of such a name, so this is no guess.
-        return FailedLookup(
-            "node-type", node, nodes.detail, "", text, known, "RuntimeError", written, 0, PROVED, is_open
-        )
+        return FailedLookup("node-type", node, nodes.detail, "", text, known, "RuntimeError", written, is_open=is_open)
 
     checks.check_texts(walk, kind, on & walk.live, failure_of)
     values = []

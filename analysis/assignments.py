@@ -15,8 +15,8 @@ from .values import (
     TAINTED,
     UNKNOWN,
     Atom,
-    Choice,
     Const,
+    EnumValue,
     Instance,
     Items,
     Mapping,
@@ -26,6 +26,7 @@ from .values import (
     instance,
     is_all,
     is_any,
+    is_empty,
     join,
     many,
     only,
@@ -41,12 +42,12 @@ def assign(walk: Walk, target: ast.expr, value: Value, written: ast.expr | None 
     if isinstance(target, ast.Name):
         walk.bind(target.id, walk.scope.declared.get(target.id, value) if value is UNKNOWN else value)
     elif isinstance(target, ast.Attribute):
-        _assign_attribute(walk, target, value, written)
+        store_attribute(walk, target, walk.evaluate(target.value), value, written)
     elif isinstance(target, (ast.Tuple, ast.List)):
         has_star = any(isinstance(each, ast.Starred) for each in target.elts)
         for place, each in enumerate(target.elts):
             if isinstance(each, ast.Starred) or (has_star and place and isinstance(target.elts[0], ast.Starred)):
-                assign(walk, getattr(each, "value", each) if isinstance(each, ast.Starred) else each, UNKNOWN)
+                assign(walk, each.value if isinstance(each, ast.Starred) else each, UNKNOWN)
                 value = UNKNOWN
             else:
                 assign(walk, each, join(restrict(_item_at(atom, place), mask) for atom, mask in value))
@@ -59,10 +60,6 @@ def assign(walk: Walk, target: ast.expr, value: Value, written: ast.expr | None 
             change(walk, target.value, with_entry(owner, key, value))
         elif is_any(owner, Items):
             change(walk, target.value, many(join((lookup.item_of(owner), value))))
-
-
-def _assign_attribute(walk: Walk, target: ast.Attribute, value: Value, written: ast.expr | None) -> None:
-    store_attribute(walk, target, walk.evaluate(target.value), value, written)
 
 
 def store_attribute(walk: Walk, target: ast.Attribute, owner: Value, value: Value, written: ast.AST | None) -> None:
@@ -78,7 +75,7 @@ def store_attribute(walk: Walk, target: ast.Attribute, owner: Value, value: Valu
                 variables[name] = walk.stored_over(variables.get(name, ()), value)
             elif isinstance(atom, (OwnInstance, OwnClass)):
                 classes.keep_field(walk, atom.cls if isinstance(atom, OwnInstance) else atom, name, value, stores=1)
-        if name in walk.methods:  # A property's setter.
+        if name in walk.functions_by_name:  # A property's setter.
             mentions.of_member(walk, name, is_followed=False)
         if is_all(value, Instance) and (path := path_of(target)):
             walk.narrow([(path, value)])
@@ -138,14 +135,14 @@ def subscripted(walk: Walk, node: ast.Subscript, owner: Value, key: Value) -> Va
             return _item(atom, key, is_slice)
         return many(lookup.item_of(only(atom))) if is_slice else read_item(walk, node, node.slice, atom, key, on)
 
-    if is_any(owner, (Instance, OwnInstance)) or isinstance(key[0][0], Choice):
+    if is_any(owner, (Instance, OwnInstance)) or isinstance(key[0][0], EnumValue):
         walk.note(node)
     return walk.each_alternative(owner, read)
 
 
 def _item(atom: Atom, key: Value, is_slice: bool) -> Value:
     keys = constants(key)
-    if is_slice and isinstance(atom, Items) and not atom.values:
+    if is_slice and is_empty(atom):
         return only(atom)
     if isinstance(atom, Mapping):
         if keys is None:

@@ -12,7 +12,6 @@ from .registry import ANY
 from .state import Walk
 from .trace import last_name
 from .values import (
-    LOOKS_AHEAD,
     TAINTED,
     UNKNOWN,
     Const,
@@ -66,7 +65,7 @@ def _hasattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
             return TAINTED if is_class or is_chosen or (not is_own and lookup.tells_version(name)) else UNKNOWN
         yes, no = yes | outcome[0] & mask, no | outcome[1] & mask
     is_going = any(record.deprecation(getattr(atom, "name", ""), str(name)) for atom, _ in owner for name, _ in names)
-    return verdict(yes, no) + ((LOOKS_AHEAD, 0),) * is_going
+    return verdict(yes, no, is_going)
 
 
 def _getattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
@@ -98,7 +97,7 @@ def _is_never_none(value: Value) -> bool:
 def _setattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     owner, value, written = arguments.positional[0], arguments.get(2, ""), node.args[-1]
     if is_any(owner, Module) and not isinstance(node.args[min(1, len(node.args) - 1)], ast.Constant):
-        walk.decisions += 1  # Another call of this function may register another name.
+        walk.budget.decisions += 1  # Another call of this function may register another name.
     if (name := text_of(arguments.get(1, ""))) is not None:
         target = ast.copy_location(ast.Attribute(node.args[0], name, ast.Store()), node)
         assignments.store_attribute(walk, target, owner, value, written)

@@ -17,7 +17,7 @@ from .values import (
     TAINTED,
     UNKNOWN,
     Atom,
-    Choice,
+    EnumValue,
     Items,
     Mapping,
     Method,
@@ -150,12 +150,12 @@ def _method_of_python(walk: Walk, func: ast.Attribute, receiver: Value, argument
     atom, name = sole(receiver), func.attr
     if isinstance(atom, Method) and atom.owner.name.startswith("bpy.ops.") and name in ("poll", "get_rna_type"):
         api_calls.check_operator(walk, func, atom.owner.name, atom.name, "operator", EVERY, name == "get_rna_type")
-        is_everywhere = record.mask_of_members(record.members(atom.owner.name, atom.name)) in (0, EVERY)
+        is_everywhere = record.has_member(atom.owner.name, atom.name) in (0, EVERY)
         return UNKNOWN if name == "poll" and is_everywhere else TAINTED
     if isinstance(atom, OwnInstance) and name == "on" and (text := text_of(arguments.get(0, ""))):
         with contextlib.suppress(ValueError):  # A witness's own version test.
             return verdict(mask_of(text), ~mask_of(text))
-    elif isinstance(atom, Choice) and atom.key == "engine":  # As in `engine.endswith("NEXT")`.
+    elif isinstance(atom, EnumValue) and atom.key == "engine":  # As in `engine.endswith("NEXT")`.
         return TAINTED
     elif is_all(receiver, Items):
         return containers.of_items(walk, func, receiver, arguments)

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Callable
 
 from ..api_record import record, replacements
-from ..api_record.masks import EVERY, mask_of
+from ..api_record.masks import EVERY, mask_of, union
 from ..api_record.record import Member
 from . import classes, hints, lookup, mentions, shapes
 from .definitions import OwnClass, OwnInstance, OwnModule
@@ -106,10 +106,8 @@ def _read_from_any(walk: Walk, node: ast.AST, owner: Value, name: str, kind: str
         raises = raises or {"attribute": "AttributeError", "import": "ImportError"}.get(kind, "")
         whose = lacking.detail if isinstance(lacking, Instance) and lacking.name == lookup.OPERATOR_PROPERTIES else ""
         known = found.mask or (present & asked if not present & record.exists(lacking.name) else 0)  # In its successor.
-        failure = FailedLookup(
-            kind, node, whose or lacking.name, "", name, known, raises, node, 0, evidence, found.is_open
-        )
-        walk.fail(failure, asked & ~present)
+        failure = FailedLookup(kind, node, whose or lacking.name, "", name, known, raises, node, evidence)
+        walk.fail(failure._replace(is_open=found.is_open), asked & ~present)
         if not found.mask:
             mentions.of_member(walk, name, is_followed=False)
         elif goes_on := asked & ~present & walk.live:
@@ -145,7 +143,7 @@ def owner_by_member(walk: Walk, name: str) -> Value:
 
 def read_unresolved(walk: Walk, node: ast.AST, name: str) -> Value:
     """An attribute of something that could not be followed."""
-    if name in walk.methods:
+    if name in walk.functions_by_name:
         mentions.of_member(walk, name, is_followed=False)
     if lookup.is_pythons(name):
         return UNKNOWN
@@ -155,17 +153,14 @@ def read_unresolved(walk: Walk, node: ast.AST, name: str) -> Value:
     owner = getattr(node, "value", None)
     if owner.__class__ is ast.Name:
         trace.members_used[walk.scope.node, owner.id].add(name)
-    if owner is not None and not walk.try_guards and record.varies(name):
-        trace.suspects.append((walk.site(node), walk.call))
+    if owner is not None and not walk.frame.try_guards and record.varies(name):
+        trace.untyped_varying.append((walk.site(node), walk.frame.call))
     return TAINTED if name in walk.index.version_flags else lookup.guess_member(name)
 
 
 def report_absent(walk: Walk, node: ast.AST, value: Value, absent: Absent) -> None:
-    fails = 0
-    for atom, mask in value:
-        fails |= mask if atom is absent else 0
-    for atom, mask in value:
-        fails &= ~mask if not isinstance(atom, Absent) else EVERY
+    fails = union(mask for atom, mask in value if atom is absent)
+    fails &= ~union(mask for atom, mask in value if not isinstance(atom, Absent))
     walk.fail(absent.failure._replace(node=node, raises="AttributeError"), fails)
 
 
@@ -188,7 +183,7 @@ def own_attribute(walk: Walk, node: ast.AST, atom: Atom, name: str) -> Value:
         return read_unresolved(walk, node, name) if atom is ANYTHING else UNKNOWN
     if value is not None and value is not UNKNOWN:
         return value
-    if name in walk.methods:
+    if name in walk.functions_by_name:
         mentions.of_member(walk, name, is_followed=False)
     if name in walk.index.version_flags:
         return TAINTED
@@ -254,7 +249,7 @@ def check_item(
         if not on & ~known:
             return None
         raises = "ValueError" if owner in ("bpy.props", "bpy_struct", "gpu.shader") else "TypeError"
-        return FailedLookup("enum-item", node, owner, key, text, known, raises, written, 0, evidence, is_open)
+        return FailedLookup("enum-item", node, owner, key, text, known, raises, written, evidence, is_open)
 
     first = value[0][0]
     for each in first.values if len(value) == 1 and isinstance(first, Items) and first.is_exact else (value,):
@@ -264,7 +259,7 @@ def check_item(
 def write_attribute(walk: Walk, node: ast.Attribute, owner: Value, value: Value, written: ast.AST | None) -> None:
     # Before 5.0 a property group takes any attribute, and forgets it.
     is_lenient = all(lookup.is_a(atom, "PropertyGroup") for atom, _ in owner)
-    spared = walk.live & _LENIENT_GROUPS * is_lenient
+    spared = walk.live & _LENIENT_GROUPS if is_lenient else 0
     walk.live &= ~spared
     read_attribute(walk, node, owner, node.attr)
     walk.live |= spared
@@ -287,11 +282,9 @@ def write_attribute(walk: Walk, node: ast.Attribute, owner: Value, value: Value,
         if not is_own_member and member.name in replacements.by_name() and atom.name == "ObjectData":
             continue  # Another type of data once had it.
         if "r" in member.flags and member.owner != "Context":
-            failure = FailedLookup(
-                "read-only", node, member.owner, "", member.name, 0, "AttributeError", evidence=atom.evidence
-            )
             if not atom.is_guess:
-                walk.fail(failure._replace(problem="is read-only"), mask)
+                failure = FailedLookup("read-only", node, member.owner, "", member.name, 0, "AttributeError")
+                walk.fail(failure._replace(evidence=atom.evidence, problem="is read-only"), mask)
         elif member.type in ("enum", "flags"):
             whose, key = (
                 atom.detail.split(" ", 1)
@@ -309,9 +302,5 @@ def _check_shape(walk: Walk, node: ast.Attribute, owner: Instance, member: Membe
         return
     whose = owner.detail.replace(" ", ".", 1) if " " in owner.detail else member.owner
     raises = shapes.raised_by(member.type, given)
-    walk.fail(
-        FailedLookup(
-            "value-shape", node, whose, "", member.name, 0, raises, None, 0, owner.evidence, False, f"holds {problem}"
-        ),
-        on,
-    )
+    failure = FailedLookup("value-shape", node, whose, "", member.name, 0, raises, evidence=owner.evidence)
+    walk.fail(failure._replace(problem=f"holds {problem}"), on)

@@ -22,6 +22,7 @@ from .values import (
     follows_version,
     is_all,
     is_any,
+    is_empty,
     is_none,
     is_version_flag,
     join,
@@ -185,7 +186,7 @@ def _is_a_name(literal: object) -> bool:
 
 def _tentative_items(value: Value) -> Value:
     atom = sole(value)
-    is_placeholder = (isinstance(atom, Items) and not atom.values) or (isinstance(atom, Mapping) and not atom.entries)
+    is_placeholder = is_empty(atom) or (isinstance(atom, Mapping) and not atom.entries)
     return UNKNOWN if is_placeholder and getattr(atom, "is_exact", False) else value
 
 

@@ -16,13 +16,12 @@ from .nodes import socket
 from .state import Walk
 from .trace import last_name
 from .values import (
-    LOOKS_AHEAD,
     NONE,
     TAINT,
     TAINTED,
     UNKNOWN,
-    Choice,
     Const,
+    EnumValue,
     Instance,
     Items,
     Mapping,
@@ -57,7 +56,6 @@ _OF_THE_API = re.compile(
 )
 _OLDEST_MAJOR = 2
 _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
-NEGATIONS = (ast.NotEq, ast.IsNot, ast.NotIn)
 
 
 def comparison(walk: Walk, node: ast.Compare) -> Value:
@@ -65,7 +63,7 @@ def comparison(walk: Walk, node: ast.Compare) -> Value:
     results = []
     for sign, operand in zip(node.ops, node.comparators, strict=True):
         right = walk.evaluate(operand)
-        if isinstance(left[0][0], Choice) or isinstance(right[0][0], Choice) or last_name(node.left) in KINDS:
+        if isinstance(left[0][0], EnumValue) or isinstance(right[0][0], EnumValue) or last_name(node.left) in KINDS:
             walk.note(node)
         results.append(_compare(walk, sign, left, right, operand))
         left = right
@@ -85,7 +83,7 @@ def comparison(walk: Walk, node: ast.Compare) -> Value:
         yes, no = yes & each.yes, no | each.no
     if not any(follows_version(each, walk.live) for each in results):
         return UNKNOWN
-    return verdict(yes, no) + ((LOOKS_AHEAD, 0),) * any(each.looks_ahead for each in tests)
+    return verdict(yes, no, any(each.is_future_guard for each in tests))
 
 
 def is_versioned(value: Value, live: int) -> bool:
@@ -102,7 +100,7 @@ def _compare(walk: Walk, sign: ast.cmpop, left: Value, right: Value, operand: as
     is_membership = isinstance(sign, (ast.In, ast.NotIn))
     if is_membership and isinstance(group := sole(right), Items) and TAINTED in group.values:
         return TAINTED  # Such as names that were gathered from `bl_rna`.
-    if is_all(left, Choice) and right is not NONE:
+    if is_all(left, EnumValue) and right is not NONE:
         outcome = _is_chosen(left, lookup.item_of(right) if is_membership else right)
     elif is_versioned(left, walk.live) or is_versioned(right, walk.live):
         if (folded := _fold(sign, left, right)) is not None:
@@ -122,7 +120,8 @@ def _compare(walk: Walk, sign: ast.cmpop, left: Value, right: Value, operand: as
             return TAINTED if any(_may_probe(text, operand) for text, _ in constants(left) or ()) else UNKNOWN
     if outcome is None:
         return UNKNOWN
-    return verdict(*reversed(outcome)) if isinstance(sign, NEGATIONS) else verdict(*outcome)
+    yes, no = outcome
+    return verdict(no, yes) if isinstance(sign, conditions.NEGATIONS) else verdict(yes, no)
 
 
 def _may_probe(word: object, group: ast.expr) -> bool:
@@ -189,7 +188,7 @@ def _fold(sign: ast.cmpop, left: Value, right: Value) -> Value | None:
             yes |= first_mask & second_mask if holds else 0
             no |= 0 if holds else first_mask & second_mask
     bounds = [side[0][0] for side in (firsts, seconds) if len(side) == 1]
-    return verdict(yes, no) + ((LOOKS_AHEAD, 0),) * any(_is_still_to_come(each, sign) for each in bounds)
+    return verdict(yes, no, any(_is_still_to_come(each, sign) for each in bounds))
 
 
 def _is_still_to_come(bound: object, sign: ast.cmpop) -> bool:
@@ -204,7 +203,7 @@ def _is_chosen(choice: Value, wanted: Value) -> tuple[int, int] | None:
         return None
     yes = 0
     for atom, mask in choice:
-        items = record.items(atom.owner, atom.key) if isinstance(atom, Choice) else {}
+        items = record.items(atom.owner, atom.key) if isinstance(atom, EnumValue) else {}
         for text, own in texts:
             may_be_added = 0 if str(text).startswith("BLENDER_") else items.get(record.ANY_ITEM, 0)  # By an add-on.
             yes |= mask & own & (items.get(text) or (may_be_added if items else EVERY))
@@ -218,7 +217,7 @@ def _contains(walk: Walk, keys: Value, group: Value, operand: ast.expr) -> tuple
         owner = walk.trace.values.get(operand.args[0], UNKNOWN)  # type: ignore[attr-defined]
         family = sole(owner)
         if isinstance(family, Module) and family.name.startswith("bpy.ops."):
-            mask = record.mask_of_members(record.members(family.name, name))
+            mask = record.has_member(family.name, name)
             return mask, EVERY & ~mask
         return checks.has_attribute(walk, owner, name)
     yes = no = 0

@@ -7,25 +7,25 @@ from . import lookup, narrowing
 from .definitions import Function
 from .state import Branch, Walk
 from .values import (
-    LOOKS_AHEAD,
+    FUTURE_GUARD,
     TAINT,
     TAINTED,
     UNKNOWN,
     Const,
-    Items,
     Mapping,
     Method,
     Value,
     const,
     follows_version,
     is_any,
+    is_empty,
     join,
     restrict,
     verdict,
 )
 
 Facts = tuple[tuple[str, Value], ...]
-_NEGATIONS = (ast.NotEq, ast.IsNot, ast.NotIn)
+NEGATIONS = (ast.NotEq, ast.IsNot, ast.NotIn)
 _make = tuple.__new__
 
 
@@ -44,7 +44,7 @@ class Test(NamedTuple):
     if_no: Facts = ()
     settled: tuple[bool, int] | None = None  # With the outcome that it gives there.
     known: bool | None = None
-    looks_ahead: bool = False
+    is_future_guard: bool = False
 
 
 def assume(walk: Walk, start: Branch, outcome: Test, is_true: bool, is_fallback: bool = False) -> None:
@@ -53,7 +53,7 @@ def assume(walk: Walk, start: Branch, outcome: Test, is_true: bool, is_fallback:
     if is_fallback and outcome.settled is not None and outcome.settled[0] == is_true:
         live &= outcome.settled[1]
     walk.enter(start, live, outcome.is_tainted)
-    walk.looks_ahead |= outcome.looks_ahead
+    walk.is_future_guard |= outcome.is_future_guard
     if facts := outcome.if_yes if is_true else outcome.if_no:
         walk.narrow(facts)
 
@@ -69,7 +69,7 @@ def test(walk: Walk, node: ast.expr) -> Test:
         return outcome
     if isinstance(node, ast.Compare):
         narrowed = narrowing.by_comparison(walk, node)
-        if narrowed is not None and isinstance(node.ops[0], _NEGATIONS):
+        if narrowed is not None and isinstance(node.ops[0], NEGATIONS):
             return _negated(_with(_negated(outcome, walk.live), narrowed, walk.live), walk.live)
     else:
         narrowed = narrowing.by_call(walk, node) if isinstance(node, ast.Call) else narrowing.by_truth(node, value)
@@ -91,12 +91,16 @@ def _negated(inner: Test, live: int) -> Test:
     if inner.known is not None:
         return truth(const(not inner.known), live)
     is_plain = inner.yes == inner.no == live
-    value = verdict(inner.no, inner.yes) + ((LOOKS_AHEAD, 0),) * inner.looks_ahead
+    value = verdict(inner.no, inner.yes, inner.is_future_guard)
     value = TAINTED if inner.is_tainted else UNKNOWN if is_plain else value
     settled = inner.settled and (not inner.settled[0], inner.settled[1])
     return Test(
-        value, inner.no, inner.yes, inner.is_tainted, inner.if_no, inner.if_yes, settled, None, inner.looks_ahead
+        value, inner.no, inner.yes, inner.is_tainted, inner.if_no, inner.if_yes, settled, None, inner.is_future_guard
     )
+
+
+def _decided(value: Value, known: bool, live: int) -> Test:
+    return Test(value, live if known else 0, 0 if known else live, False, known=known)
 
 
 def truth(value: Value, live: int) -> Test:
@@ -105,16 +109,15 @@ def truth(value: Value, live: int) -> Test:
         if first.__class__ is Const and all(isinstance(atom, Const) and atom.is_firm for atom, _ in value):
             outcomes = {bool(atom.value) for atom, _ in value}  # type: ignore[attr-defined]
             if len(outcomes) == 1:
-                known = outcomes.pop()
-                return Test(value, live * known, live * (not known), False, known=known)
+                return _decided(value, outcomes.pop(), live)
         return _make(Test, (value, live, live, first is TAINT, (), (), None, None, False))
     yes = no = 0
     for atom, mask in value:
-        if (isinstance(atom, Const) and not atom.value) or (isinstance(atom, Items) and not atom.values):
+        if (isinstance(atom, Const) and not atom.value) or is_empty(atom):
             no |= mask
         else:
             yes |= mask
-    return Test(value, live & (yes | ~no), live & (no | ~yes), False, looks_ahead=(LOOKS_AHEAD, 0) in value)
+    return Test(value, live & (yes | ~no), live & (no | ~yes), False, is_future_guard=(FUTURE_GUARD, 0) in value)
 
 
 def _chain(walk: Walk, node: ast.BoolOp) -> Test:
@@ -130,7 +133,7 @@ def _chain(walk: Walk, node: ast.BoolOp) -> Test:
         each = test(walk, operand)
         is_last = operand is node.values[-1]
         if each.known is is_and and not is_last:
-            walk.decisions += 1
+            walk.budget.decisions += 1
             continue
         going, stopping = (each.yes, each.no) if is_and else (each.no, each.yes)
         # Operands before the last are the result only where they end the chain.
@@ -143,10 +146,10 @@ def _chain(walk: Walk, node: ast.BoolOp) -> Test:
         if not is_and and len(each.value) == 1 and isinstance(each.value[0][0], Function):
             going = 0  # As in `make or default`.
         walk.live, walk.is_tainted = going, walk.is_tainted or each.is_tainted
-        walk.looks_ahead |= each.looks_ahead
+        walk.is_future_guard |= each.is_future_guard
         if each.known is (not is_and):
             is_stopped = True
-            walk.decisions += 1
+            walk.budget.decisions += 1
             break
         if each.known is None:
             at_stops.append(each.if_no if is_and else each.if_yes)
@@ -154,7 +157,7 @@ def _chain(walk: Walk, node: ast.BoolOp) -> Test:
             learned.update(facts)
             walk.scope.variables = walk.scope.variables.copy()
             walk.narrow(facts)
-    through, looks_ahead = walk.live, walk.looks_ahead
+    through, is_future_guard = walk.live, walk.is_future_guard
     if learned:  # What a walrus bound stays.
         start.variables.update(
             {k: v for k, v in walk.scope.variables.items() if k not in learned or _is_bound(node, k)}
@@ -164,13 +167,12 @@ def _chain(walk: Walk, node: ast.BoolOp) -> Test:
         walk.note(node)
     value = TAINTED if is_tainted else join(values)
     if is_stopped or is_through:
-        known = is_and != is_stopped
-        return Test(value, start.live * known, start.live * (not known), False, known=known)
+        return _decided(value, is_and != is_stopped, start.live)
     settled = (not is_and, start.live & ~through) if through and start.live & ~through else None
     if_through, if_stopped = tuple(learned.items()), _in_common(at_stops)
     if is_and:
-        return Test(value, through, cut_short, is_tainted, if_through, if_stopped, settled, None, looks_ahead)
-    return Test(value, cut_short, through, is_tainted, if_stopped, if_through, settled, None, looks_ahead)
+        return Test(value, through, cut_short, is_tainted, if_through, if_stopped, settled, None, is_future_guard)
+    return Test(value, cut_short, through, is_tainted, if_stopped, if_through, settled, None, is_future_guard)
 
 
 def _is_bound(node: ast.BoolOp, name: str) -> bool:
@@ -200,7 +202,7 @@ def boolean(walk: Walk, node: ast.BoolOp) -> Value:
 def conditional(walk: Walk, node: ast.IfExp) -> Value:
     outcome = test(walk, node.test)
     if outcome.known is not None:
-        walk.decisions += 1
+        walk.budget.decisions += 1
         return walk.evaluate(node.body if outcome.known else node.orelse)
     start = walk.here()
     values = []

@@ -11,7 +11,7 @@ from ..api_record.masks import EVERY
 from . import conditions, functions, lookup, modules
 from .definitions import Function, OwnClass, OwnInstance
 from .index import words_in
-from .state import Walk
+from .state import Frame, Walk
 from .values import INFERRED, TAINTED, UNKNOWN, Instance, Value, is_all, is_version_flag, join, only, weakened
 
 _CALLBACKS = frozenset({"poll", "execute", "invoke", "modal", "cancel", "draw", "draw_header", "draw_item"})
@@ -45,7 +45,7 @@ class _Schedule:
             done.update(rest)
             self._enter_unnamed(rest)
             postponed, self.postponed = self.postponed or [], None
-            walk.waiting += postponed
+            walk.worklist.functions += postponed
             self._cover_waiting()
         # Code that seems dead may be run in a way that was not followed, so what it registers counts.
         for function in [each for each in walk.functions.values() if not each.walks]:
@@ -77,19 +77,21 @@ class _Schedule:
         return _is_callback(function) or self._named_on(function) is None
 
     def _named_on(self, function: Function) -> int | None:
-        by_name = self.walk.members_named_on.get(function.node.name)
+        by_name = self.walk.worklist.members_named_on.get(function.node.name)
         if by_name is None or (function.owner is None and not self._may_be_a_member(function.node.name)):
             return function.named_on
         return by_name | (function.named_on or 0)
 
     def _may_be_a_member(self, name: str) -> bool:
         """Whether `thing.name` may mean a module's function. It does not if some class has such a method."""
-        return name in self.walk.unfollowed_members and not any(each.owner for each in self.walk.methods[name])
+        return name in self.walk.unfollowed_members and not any(
+            each.owner for each in self.walk.functions_by_name[name]
+        )
 
     def _names_in_dead_code(self, unnamed: list[Function]) -> set[str]:
         """A function that only such code mentions is as dead as that code."""
         walk = self.walk
-        texts = [trace.text_of(first, last) for first, (trace, last) in walk.skipped.items()]
+        texts = [trace.text_of(first, last) for first, (trace, last) in walk.worklist.dead_code.items()]
         texts += [
             each.trace.text_of(each.node.body[0], each.node)
             for each in walk.functions.values()
@@ -112,8 +114,8 @@ class _Schedule:
 
     def _cover_waiting(self) -> None:
         walk = self.walk
-        while walk.waiting:
-            waiting, walk.waiting = walk.waiting, []
+        while walk.worklist.functions:
+            waiting, walk.worklist.functions = walk.worklist.functions, []
             for function in dict.fromkeys(waiting):
                 self._cover(function)
 
@@ -146,12 +148,12 @@ class _Schedule:
     def _call(self, function: Function, live: int, is_tainted: bool = False) -> Value:
         walk = self.walk
         walk.trace, walk.scope, walk.live = function.trace, function.scope, live
-        walk.is_tainted, walk.has_ended, walk.looks_ahead = is_tainted, False, False
+        walk.is_tainted, walk.has_ended, walk.is_future_guard = is_tainted, False, False
         try:
             return functions.call_from_outside(walk, function, _arguments(function, live))
         except RecursionError:
             modules.too_deep(function.trace)
-            walk.depth, walk.try_guards, walk.loops, walk.call, walk.held = 0, (), (), None, None
+            walk.frame = Frame()
             return UNKNOWN
 
     def _class_reach(self, cls: OwnClass) -> int:

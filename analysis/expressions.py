@@ -48,7 +48,7 @@ _OLD_PRODUCTS = ("Matrix * Vector", "Vector * Matrix", "Quaternion * Vector", "V
 def name(walk: Walk, node: ast.Name) -> Value:
     word = node.id
     value = walk.scope.variables.get(word)
-    if value is None and (value := walk.look_up(word)) is not None and walk.depth:
+    if value is None and (value := walk.look_up(word)) is not None and walk.frame.depth:
         index = walk.index
         if word in walk.trace.index.outer_names or word in index.mutated or word in index.stored:
             value = value if is_all(value, _NEVER_CHANGED) else classes.changeable(walk, word, value)
@@ -67,13 +67,13 @@ def attribute(walk: Walk, node: ast.Attribute) -> Value:
     if written.__class__ is ast.Call and getattr(written.func, "id", "") == "super":
         return classes.inherited(walk, node)
     if word == "bl_idname":  # To draw a class's button is not to register it.
-        was, walk.is_in_annotation = walk.is_in_annotation, True
+        was, walk.frame.is_in_annotation = walk.frame.is_in_annotation, True
         owner = walk.evaluate(written)
-        walk.is_in_annotation = was
+        walk.frame.is_in_annotation = was
     else:
         owner = walk.evaluate(written)
     if owner is UNKNOWN or owner is FOREIGN:
-        walk.trace.loose[word].append(walk.site(node))
+        walk.trace.untyped_attributes[word].append(walk.site(node))
     if word in ("bl_rna", "rna_type"):  # Code that reads Blender's description of itself is finding its version.
         return TAINTED
     if owner is UNKNOWN or owner is FRACTION:
@@ -230,7 +230,7 @@ def walrus(walk: Walk, node: ast.NamedExpr) -> Value:
 
 def yielded(walk: Walk, node: ast.Yield | ast.YieldFrom) -> Value:
     value = walk.evaluate(node.value) if node.value else UNKNOWN
-    walk.yields.append(restrict(lookup.item_of(value) if isinstance(node, ast.YieldFrom) else value, walk.live))
+    walk.frame.yields.append(restrict(lookup.item_of(value) if isinstance(node, ast.YieldFrom) else value, walk.live))
     return UNKNOWN
 
 

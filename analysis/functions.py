@@ -3,9 +3,10 @@
 import ast
 from typing import Any
 
+from ..api_record.masks import union
 from . import annotations, lookup
 from .definitions import Function, FunctionNode, OwnInstance, Scope
-from .state import Walk
+from .state import Frame, Walk
 from .trace import Call, last_name
 from .values import (
     INFERRED,
@@ -48,7 +49,7 @@ def define(walk: Walk, node: FunctionNode) -> None:
     function = walk.functions.get(node)
     if function is None:
         function = walk.functions[node] = Function(node, scope, walk.trace)
-        walk.methods.setdefault(node.name, []).append(function)
+        walk.functions_by_name.setdefault(node.name, []).append(function)
         function.tests_version = function.size <= _SHORT and "app.version" in walk.trace.text_of(node)
         function.decorators = [last_name(each) for each in node.decorator_list]
     function.scope = scope
@@ -125,30 +126,36 @@ def call(
     if arguments.vararg and is_whole and (more := positional[len(function.positional) :]):
         variables[arguments.vararg.arg] = only(Items(tuple(more)))
 
-    outer_guards = try_guards = walk.try_guards
-    if try_guards:
-        try_guards = tuple(e for e in try_guards if not e.is_broad or walk.depth - e.depth < _FARTHEST_BROAD_CATCH)
-    key = (walk.live, walk.is_tainted, walk.looks_ahead, bool(walk.loops), try_guards, *variables.values())
+    caller = walk.frame
+    if try_guards := caller.try_guards:
+        try_guards = tuple(e for e in try_guards if not e.is_broad or caller.depth - e.depth < _FARTHEST_BROAD_CATCH)
+    key = (walk.live, walk.is_tainted, walk.is_future_guard, bool(caller.loops), try_guards, *variables.values())
     result = function.results.get(key)
     if result is None:
         if len(function.arguments_seen) < _MOST_SEEN or any(is_version_flag(v, walk.live) for v in variables.values()):
             function.arguments_seen[_MOST_SEEN:] = [variables.copy()]
         if not _may_walk(walk, function, variables):
             return _usual_result(function)
-        outer, loops = walk.call, walk.loops
-        walk.loops = loops if function.trace is walk.trace else ()  # Advice on a loop belongs in the file that has it.
-        walk.call, walk.try_guards = Call(walk.trace, node, walk.scope.node, outer), try_guards
-        result = function.results[key] = _walk_body(walk, function, variables)
-        walk.call, walk.try_guards, walk.loops = outer, outer_guards, loops
+        frame = Frame(
+            Call(walk.trace, node, walk.scope.node, caller.call),
+            caller.depth + 1,
+            caller.import_depth,
+            try_guards,
+            caller.loops if function.trace is walk.trace else (),  # Advice on a loop belongs in the file that has it.
+            is_in_annotation=caller.is_in_annotation,
+            is_for_typing=caller.is_for_typing,
+        )
+        result = function.results[key] = _walk_body(walk, function, variables, frame)
     function.loose_mentions -= 1
-    walk.decisions += function.has_skipped_code
+    if function.has_skipped_code:
+        walk.budget.decisions += 1
     value, walk.live = result
     return value
 
 
 def call_from_outside(walk: Walk, function: Function, arguments: dict[str, Value]) -> Value:
     live = walk.live
-    function.results[live] = result = _walk_body(walk, function, _bound(function, arguments))
+    function.results[live] = result = _walk_body(walk, function, _bound(function, arguments), Frame(depth=1))
     return result[0]
 
 
@@ -168,15 +175,15 @@ def _bound(function: Function, given: dict[str, Value]) -> dict[str, Value]:
 
 
 def _may_walk(walk: Walk, function: Function, variables: dict[str, Value]) -> bool:
-    if walk.is_first_walk:
-        walk.fuel = _FUEL
-    if function.is_running or walk.depth > (_DEEPEST_VERSION_TEST if function.size <= _SHORT else _DEEPEST):
+    if walk.frame.is_first_walk:
+        walk.budget.fuel = _FUEL
+    if function.is_running or walk.frame.depth > (_DEEPEST_VERSION_TEST if function.size <= _SHORT else _DEEPEST):
         return False
     is_new = not walk.is_tainted and walk.live & ~function.followed_on and function.walks < _MOST_WALKS
     if is_new or function.tests_version or (not function.walks and (not walk.is_tainted or function.size <= _SHORT)):
         return True
-    if function.size <= walk.fuel:
-        walk.fuel -= function.size
+    if function.size <= walk.budget.fuel:
+        walk.budget.fuel -= function.size
         return True
     return not walk.is_tainted and function.trace.spend(function.size)
 
@@ -192,34 +199,33 @@ def _usual_result(function: Function) -> Value:
     return function.annotations.get("return", UNKNOWN)
 
 
-def _walk_body(walk: Walk, function: Function, variables: dict[str, Value]) -> tuple[Value, int]:
+def _walk_body(walk: Walk, function: Function, variables: dict[str, Value], frame: Frame) -> tuple[Value, int]:
     """What it returns, and the releases on which it does."""
-    before = (walk.scope, walk.is_tainted, walk.looks_ahead, walk.jumps, walk.returns, walk.yields, walk.trace)
-    live, decisions, was_first, held = walk.live, walk.decisions, walk.is_first_walk, walk.held
-    walk.scope, walk.trace = Scope(function.node, function.scope, variables), function.trace
-    walk.jumps, walk.returns, walk.yields, walk.held = [], [], [], None
-    walk.is_first_walk = not function.walks
+    before = walk.trace, walk.scope, walk.frame, walk.is_tainted, walk.is_future_guard
+    live, decisions = walk.live, walk.budget.decisions
+    walk.trace, walk.scope, walk.frame = function.trace, Scope(function.node, function.scope, variables), frame
+    frame.is_first_walk = not function.walks
     function.walks += 1
     function.followed_on |= 0 if walk.is_tainted else live
     function.is_running = True
-    walk.depth += 1
     try:
         walk.run(function.node.body)
     finally:
         function.is_running = False
-    walk.depth -= 1
-    returns, yields = walk.returns + ([] if walk.has_ended else [(NONE, walk.live)]), walk.yields
-    walk.scope, walk.is_tainted, walk.looks_ahead, walk.jumps, walk.returns, walk.yields, walk.trace = before
-    walk.has_ended, walk.is_first_walk, walk.held = False, was_first, held
-    if walk.decisions != decisions and walk.depth and function.parameters and not function.has_skipped_code:
+    returns = frame.returns if walk.has_ended else [*frame.returns, (NONE, walk.live)]
+    walk.trace, walk.scope, walk.frame, walk.is_tainted, walk.is_future_guard = before
+    walk.has_ended = False
+    if (
+        walk.budget.decisions != decisions
+        and walk.frame.depth
+        and function.parameters
+        and not function.has_skipped_code
+    ):
         function.has_skipped_code = True
-        walk.waiting.append(function)
+        walk.worklist.functions.append(function)
 
-    leaves = 0
-    for _, mask in returns:
-        leaves |= mask
-    if yields:
-        return many(join(yields)), live
+    if frame.yields:
+        return many(join(frame.yields)), live
     value = join([each if mask == live else restrict(each, mask) for each, mask in returns])
     # A decorator may give something else, but seldom another type of Blender's.
     is_kept = _PLAIN_DECORATORS.issuperset(function.decorators) or is_all(value, Instance)
@@ -227,4 +233,4 @@ def _walk_body(walk: Walk, function: Function, variables: dict[str, Value]) -> t
         value = function.annotations.get("return", UNKNOWN)
     elif function.size <= _SHORT and value is not TAINTED and is_version_flag(value, live):
         function.tests_version = True
-    return value, leaves if returns else live
+    return value, union(mask for _, mask in returns) if returns else live

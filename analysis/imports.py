@@ -62,7 +62,7 @@ def _bind_own(walk: Walk, source: OwnModule, wanted: str, name: str) -> None:
         is_changed = source.trace is not None and wanted in source.trace.index.outer_names
         walk.bind(name, value if value and not is_changed else UNKNOWN)
     if not source.has_run:
-        walk.unfinished_imports.append((walk.scope, name, source, wanted))
+        walk.worklist.circular_imports.append((walk.scope, name, source, wanted))
 
 
 def module_named(walk: Walk, node: ast.AST, path: str) -> Value:

@@ -1,6 +1,7 @@
 """`collection[key]`: the sockets of a node, the inputs of a modifier, and what any other collection holds."""
 
 import ast
+from typing import Any
 
 from ..api_record import record, replacements
 from ..api_record.masks import mask_of
@@ -53,11 +54,8 @@ def uv_of_loop(written: ast.AST | None, key: Value, is_loop: bool) -> Value | No
 
 
 def check_modifier_inputs(walk: Walk, node: ast.AST, atom: Instance, on: int) -> None:
-    problem = "takes no subscript and has no keys"
-    failure = FailedLookup(
-        "modifier-input", node, "", "", "NodesModifier", 0, "TypeError", None, 0, atom.evidence, False, problem
-    )
-    walk.fail(failure, on & _WITHOUT_MODIFIER_INPUTS)
+    failure = FailedLookup("modifier-input", node, "", "", "NodesModifier", 0, "TypeError", evidence=atom.evidence)
+    walk.fail(failure._replace(problem="takes no subscript and has no keys"), on & _WITHOUT_MODIFIER_INPUTS)
 
 
 def _as_principled(sockets: Instance, key: str | int) -> lookup.Found | None:
@@ -73,24 +71,24 @@ def _read_socket(
     side = "inputs" if atom.name == "NodeInputs" else "outputs"
     values, failures, present = [], [], 0
     for each, mask in key:
-        is_key = isinstance(each, Const) and type(each.value) in (str, int)
-        found = socket(atom, side, each.value) if is_key else None  # type: ignore[attr-defined]
+        name: Any = each.value if isinstance(each, Const) else None
+        is_key = type(name) in (str, int)
+        found = socket(atom, side, name) if is_key else None
         if found is None and is_key and not is_get and side == "inputs":
-            found = _as_principled(atom, each.value)  # type: ignore[attr-defined]
+            found = _as_principled(atom, name)
             atom = atom if found is None else instance(atom.name, atom.item, _PRINCIPLED, GUESSED)
         if found is None:
             present |= mask
             values.append(restrict(lookup.item_of(only(atom)), mask))
             # Whether a socket that came or went is there tells the version, whatever the node.
-            if is_get and is_key and record.varies(each.value):  # type: ignore[attr-defined]
+            if is_get and is_key and record.varies(name):
                 return TAINTED
             continue
         present |= mask & found.mask
         values.append(restrict(found.value, mask))
-        name = each.value  # type: ignore[attr-defined]
         raises = "KeyError" if isinstance(name, str) else "IndexError"
         failure = FailedLookup(
-            "socket", node, atom.detail, side, str(name), found.mask, raises, written, 0, atom.evidence, found.is_open
+            "socket", node, atom.detail, side, str(name), found.mask, raises, written, atom.evidence, found.is_open
         )
         failures.append((failure, mask & on & ~found.mask))
     walk.count(node, bool(failures))

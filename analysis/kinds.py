@@ -1,10 +1,9 @@
 """The class that goes with a `type` or a `bl_idname`, such as NodesModifier with NODES."""
 
-from functools import cache, reduce
-from operator import or_
+from functools import cache
 
 from ..api_record import record
-from ..api_record.masks import EVERY
+from ..api_record.masks import EVERY, union
 from ..api_record.record import Member
 from . import hints
 from .lookup import family, may_be, of_type
@@ -56,7 +55,7 @@ def as_kind(atom: Atom, attribute: str, kind: str) -> tuple[Value, bool, int]:
         classes = [(each.name, each.mask) for each in _classes_of_kind(atom.name, kind)]
         if not classes:
             return only(atom), False, EVERY
-    exists = reduce(or_, (mask for _, mask in classes))
+    exists = union(mask for _, mask in classes)
     if not isinstance(atom, Instance):
         return of_type(kind), False, exists
     if any(name == atom.name for name, _ in classes):

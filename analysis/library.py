@@ -48,22 +48,17 @@ def call(walk: Walk, node: ast.Call, arguments: Arguments) -> Value | None:
         return cls.instance
     if name == "namedtuple" and (fields := constants(arguments.get(1, "field_names"))):
         cls, names = OwnClass([]), fields[0][0]
-        cls.declared = (
-            names.replace(",", " ").split()
-            if isinstance(names, str)
-            else list(names)
-            if isinstance(names, tuple)
-            else []
-        )
+        if isinstance(names, str | tuple):
+            cls.declared = names.replace(",", " ").split() if isinstance(names, str) else list(names)
         return only(cls)
     # A default is what is used unless someone says otherwise. It is followed only where it may not work.
     if name in ("get", "getenv") and lookup.tells_version(text_of(arguments.get(1, "default"))):
         return arguments.get(1, "default")
     if name == "add_argument" and lookup.tells_version(text_of(default := arguments.keywords.get("default", UNKNOWN))):
         option = text_of(arguments.keywords.get("dest") or arguments.positional[-1]) if arguments.positional else None
-        walk.options.fields[(option or "").lstrip("-").replace("-", "_")] = default
-    if name == "parse_args" and walk.options.fields:
-        return walk.options.instance
+        walk.parsed_arguments.fields[(option or "").lstrip("-").replace("-", "_")] = default
+    if name == "parse_args" and walk.parsed_arguments.fields:
+        return walk.parsed_arguments.instance
     if name == "find_spec" or (name in ("count", "index") and lookup.tells_version(text)):
         return TAINTED
     if name in ("chain", "from_iterable"):

@@ -4,7 +4,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ..api_record import record, replacements
-from ..api_record.masks import EVERY, mask_of
+from ..api_record.masks import EVERY, mask_of, union
 from ..api_record.record import Member
 from ..core.versions import PYTHON_OF, RELEASES, parse_version
 from . import hints
@@ -13,11 +13,12 @@ from .values import (
     FRACTIONAL,
     GUESSED,
     PROVED,
+    TAINT,
     TAINTED,
     UNKNOWN,
     Atom,
-    Choice,
     Const,
+    EnumValue,
     Evidence,
     Instance,
     Items,
@@ -27,6 +28,7 @@ from .values import (
     Value,
     const,
     instance,
+    is_empty,
     is_none,
     join,
     many,
@@ -77,9 +79,9 @@ def guess(name: str) -> Value:
         return of_type(hints.GUESSES[name], GUESSED)
     if hints.VERSION_WORDS.search(name):
         return TAINTED
-    first, *_, last = [*name.strip("_0123456789").split("_")] * 2
-    is_qualified = last in hints.LAST_WORDS and first not in hints.NOT_A_THING
-    return of_type(hints.LAST_WORDS[last], GUESSED) if is_qualified else UNKNOWN
+    words = name.strip("_0123456789").split("_")
+    is_qualified = words[-1] in hints.LAST_WORDS and words[0] not in hints.NOT_A_THING
+    return of_type(hints.LAST_WORDS[words[-1]], GUESSED) if is_qualified else UNKNOWN
 
 
 def guess_member(name: str) -> Value:
@@ -152,7 +154,7 @@ def type_of_member(member: Member, evidence: Evidence) -> Value:
     """Of a property, or of what a function returns."""
     kind = hints.MEMBER_TYPES.get((member.owner, member.name), member.type)
     if kind == "enum" and not member.style:
-        return only(Choice(member.owner, member.name, evidence))
+        return only(EnumValue(member.owner, member.name, evidence))
     if kind == "?":  # A docstring may give the type on some releases only.
         kind = next((each.type for each in record.members(member.owner, member.name) if each.type != "?"), kind)
     return of_type(kind, evidence)
@@ -232,7 +234,7 @@ def _of_class(atom: Module, name: str) -> Found | None:
 def _of_operator_properties(atom: Instance, name: str) -> Found | None:
     family_name, _, operator = atom.detail.rpartition(".")
     forms = record.members(family_name, operator)
-    mask = record.mask_of_members([form for form in forms if name in record.parameters(form.signature)])
+    mask = record.mask_of_members(record.taking(forms, name))
     if record.members(OPERATOR_PROPERTIES, name):
         return None
     return Found(restrict(UNKNOWN, mask), mask | EVERY & ~record.mask_of_members(forms), False)
@@ -250,20 +252,15 @@ def _item_of(atom: Atom) -> Value:
         return join(atom.values) if atom.values else ()
     if isinstance(atom, Instance) and atom.item and atom.name != "Object":
         return of_type(atom.item, atom.evidence)
-    return TAINTED if atom is TAINTED[0][0] else UNKNOWN
+    return TAINTED if atom is TAINT else UNKNOWN
 
 
 def filled_on(source: Value) -> int:
     """The releases on which a loop over it may turn: not those where it is the `()` of a `getattr`."""
     if len(source) == 1:
         return EVERY
-    empty = filled = 0
-    for atom, mask in source:
-        if isinstance(atom, Items) and not atom.values:
-            empty |= mask
-        else:
-            filled |= mask
-    return EVERY & (filled | ~empty)
+    empty = union(mask for atom, mask in source if is_empty(atom))
+    return EVERY & (union(mask for atom, mask in source if not is_empty(atom)) | ~empty)
 
 
 def turns_of(source: Value) -> tuple[Value, ...] | None:

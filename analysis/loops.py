@@ -27,7 +27,7 @@ _MOST_REPEATS = 2
 
 
 def jump(walk: Walk, node: ast.Break | ast.Continue) -> None:
-    walk.jumps.append((isinstance(node, ast.Break), walk.here()))
+    walk.frame.jumps.append((isinstance(node, ast.Break), walk.here()))
     walk.has_ended = True
 
 
@@ -35,8 +35,8 @@ def for_(walk: Walk, node: ast.For | ast.AsyncFor) -> None:
     source = walk.evaluate(node.iter)
     walk.note(node)
     turns = lookup.turns_of(source)
-    start, loops, jumps = walk.here(), walk.loops, walk.jumps
-    walk.loops = (*loops, node)
+    start, loops, jumps = walk.here(), walk.frame.loops, walk.frame.jumps
+    walk.frame.loops = (*loops, node)
     broken: list[Branch] = []
 
     def turn(item: Value, is_certain: bool) -> None:
@@ -52,26 +52,27 @@ def for_(walk: Walk, node: ast.For | ast.AsyncFor) -> None:
                 break
     else:
         _until_settled(walk, node, lambda: turn(lookup.item_of(source), False))
-    walk.loops, walk.jumps = loops, jumps
+    walk.frame.loops, walk.frame.jumps = loops, jumps
     walk.run(node.orelse)
     if broken:
         walk.merge(start, [walk.here(), *broken])
 
 
 def while_(walk: Walk, node: ast.While) -> None:
-    start, loops, jumps = walk.here(), walk.loops, walk.jumps
+    start, loops, jumps = walk.here(), walk.frame.loops, walk.frame.jumps
     broken: list[Branch] = []
 
     def turn() -> None:
-        walk.loops = loops
+        walk.frame.loops = loops
         outcome = conditions.test(walk, node.test)
-        walk.decisions += outcome.known is not None
-        before, walk.loops = walk.here(), (*loops, node)
+        if outcome.known is not None:
+            walk.budget.decisions += 1
+        before, walk.frame.loops = walk.here(), (*loops, node)
         conditions.assume(walk, before, outcome, True)
         _run_body(walk, node, before, broken, False)
 
     _until_settled(walk, node, turn)
-    walk.loops, walk.jumps = loops, jumps
+    walk.frame.loops, walk.frame.jumps = loops, jumps
     walk.run(node.orelse)
     if broken:
         walk.merge(start, [walk.here(), *broken])
@@ -80,10 +81,10 @@ def while_(walk: Walk, node: ast.While) -> None:
 def _run_body(
     walk: Walk, node: ast.For | ast.AsyncFor | ast.While, before: Branch, broken: list[Branch], is_certain: bool
 ) -> None:
-    walk.jumps = []
+    walk.frame.jumps = []
     walk.run(node.body)
-    broken += [branch for is_break, branch in walk.jumps if is_break]
-    going = [walk.here(), *(branch for is_break, branch in walk.jumps if not is_break)]
+    broken += [branch for is_break, branch in walk.frame.jumps if is_break]
+    going = [walk.here(), *(branch for is_break, branch in walk.frame.jumps if not is_break)]
     walk.merge(before, going if is_certain else [before, *going])
 
 
@@ -92,22 +93,22 @@ def _until_settled(walk: Walk, node: ast.stmt, turn: Callable[[], None]) -> None
 
     Each loop is walked again only so often. After that, what it carries from turn to turn is unknown.
     """
-    repeats, carried = walk.carried.get(node, (0, set()))
+    repeats, carried = walk.budget.loop_repeats.get(node, (0, set()))
     failures = walk.trace.failures
     while True:
         if repeats >= _MOST_REPEATS:
             walk.scope.variables = walk.scope.variables | dict.fromkeys(carried & walk.scope.variables.keys(), UNKNOWN)
-        before, found, decisions = walk.scope.variables, len(failures), walk.decisions
+        before, found, decisions = walk.scope.variables, len(failures), walk.budget.decisions
         turn()
-        if walk.has_ended or (len(failures) == found and walk.decisions == decisions):
+        if walk.has_ended or (len(failures) == found and walk.budget.decisions == decisions):
             return
         after = walk.scope.variables
         changed = {name for name, value in before.items() if _has_grown(value, after.get(name, UNKNOWN))}
         if not changed or (repeats >= _MOST_REPEATS and changed <= carried):
             return
         repeats, carried = repeats + 1, carried | changed
-        walk.carried[node] = repeats, carried
-        failures[found:] = [each for each in failures[found:] if each.call is not walk.call]
+        walk.budget.loop_repeats[node] = repeats, carried
+        failures[found:] = [each for each in failures[found:] if each.call is not walk.frame.call]
 
 
 def _has_grown(before: Value, after: Value) -> bool:
@@ -117,17 +118,17 @@ def _has_grown(before: Value, after: Value) -> bool:
 
 
 def comprehension(walk: Walk, node: Comprehension) -> Value:
-    start, loops = walk.here(), walk.loops
+    start, loops = walk.here(), walk.frame.loops
     source = walk.evaluate(node.generators[0].iter)
     turns = lookup.turns_of(source)
     is_unrolled = turns is not None and walk.can_repeat(node, len(turns) - 1)
     pairs = []
     for first in turns if turns and is_unrolled else (lookup.item_of(source),):
         walk.enter(start, start.live & lookup.filled_on(source))
-        walk.loops = loops
+        walk.frame.loops = loops
         pairs.append(_turn(walk, node, first, start.live))
     walk.restore(start)
-    walk.loops = loops
+    walk.frame.loops = loops
     item = join(value for _, value in pairs)
     is_whole = is_unrolled and len(node.generators) == 1 and not node.generators[0].ifs
     if not isinstance(node, ast.DictComp):
@@ -142,11 +143,11 @@ def _turn(walk: Walk, node: Comprehension, first: Value, live: int) -> tuple[str
     for generator in node.generators:
         item = first if generator is node.generators[0] else lookup.item_of(walk.evaluate(generator.iter))
         assignments.assign(walk, generator.target, item)
-        walk.loops = (*walk.loops, generator)
+        walk.frame.loops = (*walk.frame.loops, generator)
         for condition in generator.ifs:
             outcome = conditions.test(walk, condition)
             if outcome.known is False:
-                walk.decisions += 1
+                walk.budget.decisions += 1
                 return "", ()
             conditions.assume(walk, walk.here(), outcome, True)
     if isinstance(node, ast.DictComp):

@@ -9,7 +9,7 @@ def note(walk: Walk, value: Value) -> None:
     for atom, mask in value:
         if atom.__class__ is Function:
             of_function(walk, atom, mask)
-        elif atom.__class__ is OwnClass and not walk.is_in_annotation:
+        elif atom.__class__ is OwnClass and not walk.frame.is_in_annotation:
             _of_class(walk, atom, mask)
 
 
@@ -20,7 +20,7 @@ def of_function(walk: Walk, function: Function, mask: int) -> None:
     before = function.named_on or 0
     function.named_on = before | live
     if live & ~before or function.has_skipped_code:
-        walk.waiting.append(function)
+        walk.worklist.functions.append(function)
 
 
 def _of_class(walk: Walk, cls: OwnClass, mask: int) -> None:
@@ -28,15 +28,17 @@ def _of_class(walk: Walk, cls: OwnClass, mask: int) -> None:
     before = cls.named_on
     cls.named_on = (before or 0) | live
     if before is None or live & ~before:
-        walk.waiting += [each for each in cls.methods if each.walks or each.node.name in walk.members_named_on]
+        walk.worklist.functions += [
+            each for each in cls.methods if each.walks or each.node.name in walk.worklist.members_named_on
+        ]
 
 
 def of_member(walk: Walk, name: str, is_followed: bool) -> None:
     """Any class's method of this name may be the one that is meant."""
     live = 0 if walk.is_tainted else walk.live
-    before = walk.members_named_on.get(name)
+    before = walk.worklist.members_named_on.get(name)
     if before is None or live & ~before or not (is_followed or name in walk.unfollowed_members):
-        walk.members_named_on[name] = (before or 0) | live
+        walk.worklist.members_named_on[name] = (before or 0) | live
         if not is_followed:
             walk.unfollowed_members.add(name)
-        walk.waiting += walk.methods.get(name, ())
+        walk.worklist.functions += walk.functions_by_name.get(name, ())

@@ -6,7 +6,7 @@ from pathlib import Path
 from ..api_record.masks import OLDEST_PYTHON, ON_OLDEST_PYTHON
 from .definitions import OwnModule
 from .sources import UnreadableError, parse_for
-from .state import Walk
+from .state import Frame, Walk
 from .trace import Trace
 from .values import UNKNOWN, Value, only
 
@@ -46,24 +46,24 @@ def opened(walk: Walk, path: Path | None) -> OwnModule:
 
 def run(walk: Walk, module: OwnModule) -> None:
     """On the whole target, whoever imports it first. `mark_reach` then takes away the releases that never do."""
-    if module.is_started or module.trace is None or walk.import_depth > _DEEPEST_IMPORT:
+    if module.is_started or module.trace is None or walk.frame.import_depth > _DEEPEST_IMPORT:
         return
     module.is_started = True
-    before = dict(vars(walk))
+    importer = walk.trace, walk.scope, walk.frame, walk.budget.fuel
+    flow = walk.live, walk.is_tainted, walk.has_ended, walk.is_future_guard
     walk.trace, walk.scope, walk.live = module.trace, module.scope, walk.target
-    walk.is_tainted = walk.has_ended = walk.looks_ahead = walk.is_in_annotation = walk.is_for_typing = False
+    walk.is_tainted = walk.has_ended = walk.is_future_guard = False
     # A handler for any exception around an add-on's imports only reports that it is broken.
-    walk.try_guards = tuple(each for each in walk.try_guards if not each.is_broad)
-    walk.loops, walk.call, walk.held, walk.depth, walk.is_first_walk = (), None, None, 0, True
-    walk.jumps, walk.returns, walk.yields = [], [], []
-    walk.import_depth += 1
+    try_guards = tuple(each for each in walk.frame.try_guards if not each.is_broad)
+    walk.frame = Frame(import_depth=walk.frame.import_depth + 1, try_guards=try_guards)
     try:
         walk.run(module.trace.tree.body)
     except RecursionError:
         too_deep(module.trace)
     # `sys.exit(main())`, say, rules out no release.
     module.ends_on, module.has_run = walk.target if walk.has_ended else walk.live, True
-    vars(walk).update(before, decisions=walk.decisions)
+    walk.trace, walk.scope, walk.frame, walk.budget.fuel = importer
+    walk.live, walk.is_tainted, walk.has_ended, walk.is_future_guard = flow
 
 
 def load(walk: Walk, name: str, level: int, importer: Path | None, is_import: bool = True) -> Value:
@@ -74,7 +74,7 @@ def load(walk: Walk, name: str, level: int, importer: Path | None, is_import: bo
     if "." in name:
         load(walk, name.rpartition(".")[0], level, importer, is_import)
     module = opened(walk, path)
-    if is_import and not walk.is_for_typing:
+    if is_import and not walk.frame.is_for_typing:
         imports = walk.module_of[walk.trace].imports
         # A taint on what the add-on's own file imports would leave all of it unchecked.
         is_entry = walk.project.root is not None and walk.trace.path == walk.project.root / "__init__.py"
@@ -85,12 +85,12 @@ def load(walk: Walk, name: str, level: int, importer: Path | None, is_import: bo
 
 def finish_imports(walk: Walk) -> None:
     """Imports may form a circle, which the walk may have entered at another file than Python does."""
-    for scope, name, module, wanted in walk.unfinished_imports * 2:  # Twice, for a name that is passed along.
+    for scope, name, module, wanted in walk.worklist.circular_imports * 2:  # Twice, for a name that is passed along.
         if wanted == "*":
             scope.variables = module.scope.variables | scope.variables
         elif scope.variables.get(name) is UNKNOWN:
             scope.variables[name] = module.scope.variables.get(wanted, UNKNOWN)
-    walk.unfinished_imports.clear()
+    walk.worklist.circular_imports.clear()
 
 
 def mark_reach(walk: Walk) -> None:
@@ -118,7 +118,7 @@ def mark_reach(walk: Walk) -> None:
                 waiting += [(other, mask & on) for other, on in edges[module].items()]
     for module, mask in reach.items():
         if module.trace is not None:
-            module.trace.reach = mask * (not _is_for_an_older_blender(walk, module, module in imported))
+            module.trace.reach = 0 if _is_for_an_older_blender(walk, module, module in imported) else mask
     entry = walk.project.root and walk.modules.get(walk.project.root / "__init__.py")
     pending, seen = [entry] if entry else [], set()
     while pending:

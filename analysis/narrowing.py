@@ -4,7 +4,7 @@ import ast
 from typing import NamedTuple
 
 from ..api_record import record
-from ..api_record.masks import EVERY
+from ..api_record.masks import EVERY, union
 from . import lookup
 from .definitions import OwnClass, OwnInstance
 from .kinds import KINDS, as_kind
@@ -109,10 +109,7 @@ def _by_class(walk: Walk, tested: ast.expr, written: ast.expr) -> Narrowed | Non
         yes += [restrict(narrowed, mask & own) for (narrowed, _), own in fits if narrowed]
         if not any(is_sure for (_, is_sure), _ in fits):
             no.append(((atom, mask),))
-    on = 0
-    for _, own in classes:
-        on |= own
-    return _narrowed(path, value, yes, no, on)
+    return _narrowed(path, value, yes, no, union(own for _, own in classes))
 
 
 def _members_of(node: ast.expr) -> list[ast.expr]:
@@ -153,9 +150,11 @@ def _by_kind(walk: Walk, node: ast.Attribute, kinds: list[str]) -> Narrowed | No
         is_sure = False
         for kind in () if is_none(atom) else kinds:
             narrowed, is_that, exists = as_kind(atom, node.attr, kind)
-            yes += [restrict(narrowed, mask)] * bool(narrowed)
+            if narrowed:
+                yes.append(restrict(narrowed, mask))
             is_sure, on = is_sure or is_that, on | exists
-        no += [((atom, mask),)] * (not is_sure)
+        if not is_sure:
+            no.append(((atom, mask),))
     return _narrowed(path_of(node.value), value, yes, no, on or EVERY)
 
 

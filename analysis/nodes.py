@@ -3,7 +3,7 @@
 from functools import cache
 
 from ..api_record import record
-from ..api_record.masks import EVERY
+from ..api_record.masks import EVERY, union
 from . import hints
 from .lookup import Found, of_type
 from .values import GUESSED, Instance, Value, instance, join, restrict
@@ -11,10 +11,8 @@ from .values import GUESSED, Instance, Value, instance, join, restrict
 
 def creatable(tree: str, node: str) -> int:
     """The releases on which that tree, or any if it is not known which, takes this type of node."""
-    mask = 0
-    for each in (tree,) if tree in record.NODE_TREES else record.NODE_TREES:
-        mask |= record.items(each, "nodes").get(hints.NODE_ALIASES.get(node, node), 0)
-    return mask
+    trees = (tree,) if tree in record.NODE_TREES else record.NODE_TREES
+    return union(record.items(each, "nodes").get(hints.NODE_ALIASES.get(node, node), 0) for each in trees)
 
 
 @cache
@@ -48,8 +46,6 @@ def socket(sockets: Instance, side: str, key: str | int) -> Found | None:
             if record.exists(f"NodeSocket{kind}"):
                 whose = f"{space.name} {side}[{name}]"
                 values.append((instance(f"NodeSocket{kind}", "", whose, sockets.evidence), layout & fixed))
-    typed = 0
-    for _, layout in values:
-        typed |= layout
+    typed = union(layout for _, layout in values)
     rest = (instance("NodeSocket", "", "", sockets.evidence), mask & ~typed)
     return Found(join([tuple(values), (rest,)] if rest[1] or not values else [tuple(values)]), mask, sockets.is_guess)

@@ -124,7 +124,7 @@ class Project:
             folders.insert(0, self.root.parent)
         stems = [os.path.join(folder, *name.split(".")).rstrip(os.sep) for folder in folders]
         for stem in stems:
-            for candidate in (os.path.join(stem, "__init__.py"), f"{stem}.py" * bool(name)):
+            for candidate in (os.path.join(stem, "__init__.py"), f"{stem}.py" if name else ""):
                 if os.path.isfile(candidate) or Path(candidate) in self.texts:
                     return Path(candidate)
         return next((Path(stem) for stem in stems if level and os.path.isdir(stem)), None)

@@ -76,28 +76,24 @@ def note_identifier(walk: Walk, value: Value | None, written: ast.AST | None) ->
     known = constants(value or UNKNOWN)
     if known is not None:
         walk.registry.identifiers.update(text for text, _ in known if isinstance(text, str))
-    if known is None or (isinstance(written, (ast.JoinedStr, ast.BinOp, ast.Call)) and walk.depth):
+    if known is None or (isinstance(written, (ast.JoinedStr, ast.BinOp, ast.Call)) and walk.frame.depth):
         walk.registry.add_pattern(_known_parts(walk, written).split("\0"))  # A factory may be given other arguments.
 
 
 def _known_parts(walk: Walk, node: ast.AST | None) -> str:
     """A text that is put together, with a null for each part that is not known."""
     if isinstance(node, ast.JoinedStr):
-        return "".join(
-            _known_parts(walk, getattr(each, "value", each) if _is_field(each) else each) for each in node.values
-        )
+        return "".join(_known_parts(walk, each) for each in node.values)
+    if isinstance(node, ast.FormattedValue):
+        return _known_parts(walk, node.value)
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
         return _known_parts(walk, node.left) + _known_parts(walk, node.right)
     if isinstance(node, ast.BinOp) or (isinstance(node, ast.Call) and last_name(node) == "format"):
         template = node.left if isinstance(node, ast.BinOp) else getattr(node.func, "value", None)
         return re.sub(r"%[sd]|\{[^}]*\}", "\0", _known_parts(walk, template))
     atom = walk.trace.values.get(node, UNKNOWN)[0][0]
-    is_fixed = isinstance(node, ast.Constant) or not walk.depth
+    is_fixed = isinstance(node, ast.Constant) or not walk.frame.depth
     return atom.value if is_fixed and isinstance(atom, Const) and isinstance(atom.value, str) else "\0"
-
-
-def _is_field(node: ast.AST) -> bool:
-    return isinstance(node, ast.FormattedValue)
 
 
 def note_registered(walk: Walk, classes: Value) -> None:

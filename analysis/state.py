@@ -1,14 +1,18 @@
-"""Where the walk through a project is: its variables, and the releases that can get there."""
+"""The interpreter's state: the current point of the walk, its stack frame, its worklist and its budget.
+
+A set of releases is a mask (api_record/masks.py). Parameters called `live`, `on` or `mask` hold one.
+"""
 
 import ast
 from collections.abc import Callable, Iterable
-from pathlib import Path
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..api_record.masks import union
 from .definitions import Function, OwnClass, OwnModule, Scope
-from .index import ProjectIndex
+from .index import FileIndex
+from .program import Program
 from .project import Project
-from .registry import Registry
 from .trace import Call, FailedLookup, Site, Trace
 from .values import UNKNOWN, Atom, Const, Value, const, follows_version, is_none, join, restrict, tentative
 
@@ -17,79 +21,92 @@ _make = tuple.__new__  # Builds a named tuple in half the time of its own constr
 
 
 class Branch(NamedTuple):
+    """The abstract state on one path through the code. Paths fork from one with `enter`, and join in `merge`."""
+
     variables: dict[str, Value]
-    live: int
-    is_tainted: bool
-    has_ended: bool
-    looks_ahead: bool
+    live: int  # The releases that can get here.
+    is_tainted: bool  # Under a version test that could not be worked out, so nothing is reported.
+    has_ended: bool  # After a `return`, `raise`, `break` or `continue`.
+    is_future_guard: bool  # Under a test for a Blender still to come, as `bpy.app.version < (6, 0)`.
 
 
 class TryGuard:
-    """An `except`, or the like, and the releases on which something in its block raises."""
+    """An `except` clause or a `suppress()`. `failed` gathers the releases on which its block raises what it catches."""
 
     def __init__(self, names: Iterable[str], depth: int) -> None:
         self.names, self.depth = set(names), depth
         self.is_broad = not self.names.isdisjoint(("Exception", "BaseException"))
         self.failed = 0
 
-    def takes(self, raised: str) -> bool:
+    def catches(self, raised: str) -> bool:
         return self.is_broad or raised in self.names or _BASES.get(raised) in self.names
 
 
-class Walk:
-    """`live` is the releases that reach this line.
+@dataclass(slots=True)
+class Frame:
+    """One activation of a function's or a module's body."""
 
-    `is_tainted` is set under a version test that could not be followed, and `looks_ahead` under one that is about a
-    Blender still to come.
+    # Handed down by the caller.
+    call: Call | None = None  # The chain of calls that led here.
+    depth: int = 0  # How many functions are running; 0 in a module's body.
+    import_depth: int = 0
+    try_guards: tuple[TryGuard, ...] = ()  # The innermost last.
+    loops: tuple[ast.AST, ...] = ()
+    is_first_walk: bool = True
+    is_in_annotation: bool = False  # Where naming a class is no use of it.
+    is_for_typing: bool = False  # Under `if TYPE_CHECKING`, where an import loads nothing.
+    # Gathered by the body.
+    returns: list[tuple[Value, int]] = field(default_factory=list)
+    yields: list[Value] = field(default_factory=list)
+    jumps: list[tuple[bool, Branch]] = field(default_factory=list)  # The innermost loop's `break` (true), `continue`.
+    deferred: list[tuple[FailedLookup, int]] | None = None  # Failures, while `each_alternative` tries a union.
+
+
+class Worklist:
+    """What is left to do once the modules have run. entry_points.py works it off."""
+
+    def __init__(self) -> None:
+        self.functions: list[Function] = []  # Named on a release that no walk of theirs has covered.
+        self.members_named_on: dict[str, int] = {}  # Each `x.name` that may mean a function, with its releases.
+        self.dead_code: dict[ast.stmt, tuple[Trace, ast.stmt]] = {}  # Unreachable blocks, first statement to last.
+        self.circular_imports: list[tuple[Scope, str, OwnModule, str]] = []  # Scope, name, source, the name there.
+
+
+class Budget:
+    """Decides whether code is worth walking again. Each file has an allowance too: see `Trace.spend`."""
+
+    def __init__(self) -> None:
+        self.fuel = 0  # How many lines of small helpers the present call may still have walked again.
+        self.decisions = 0  # Tests that a constant decided. If it grew, other values may reach other code.
+        self.loop_repeats: dict[ast.AST, tuple[int, set[str]]] = {}  # How often, and for which variables.
+
+
+class Walk(Program):
+    """The abstract interpreter. Its own fields are the current point: the file, the scope, and those of a `Branch`.
+
+    It dispatches on a node's class through two tables that interpreter.py fills. So the modules that handle nodes
+    recurse through `evaluate` and `run`, and their imports form no cycle.
     """
 
     expressions: dict[type, Callable[["Walk", Any], Value]]
     statements: dict[type, Callable[["Walk", Any], None]]
-    trace: Trace
-    scope: Scope
 
     def __init__(self, project: Project, target: int) -> None:
-        self.project, self.target = project, target
-        self.registry = Registry(project.known)
-        self.index = ProjectIndex()
-        self.modules: dict[Path | None, OwnModule] = {}
-        self.module_of: dict[Trace, OwnModule] = {}
-        self.unfinished_imports: list[tuple[Scope, str, OwnModule, str]] = []
-        self.import_depth = 0
-
-        self.functions: dict[ast.AST, Function] = {}
-        self.lambdas: dict[ast.AST, ast.FunctionDef] = {}
-        self.methods: dict[str, list[Function]] = {}  # By name.
-        self.callees: dict[ast.AST, dict[Function, int]] = {}  # What each call reaches, and on which releases.
-        self.members_named_on: dict[str, int] = {}
-        self.unfollowed_members: set[str] = set()
-        self.waiting: list[Function] = []  # Named on a release that no walk of theirs has covered.
-        self.skipped: dict[ast.stmt, tuple[Trace, ast.stmt]] = {}  # Blocks that a constant ruled out, first to last.
-        self.decisions = 0
-        self.carried: dict[ast.AST, tuple[int, set[str]]] = {}  # By loop: how often it was walked again, and for what.
-        self.options = OwnClass([])  # What argparse gives.
-
+        super().__init__(project, target)
+        self.worklist, self.budget = Worklist(), Budget()
+        self.parsed_arguments = OwnClass([])  # What argparse gives.
+        self.trace = Trace("", None, project, target, self.registry, FileIndex(""))  # Until a module runs.
+        self.scope = Scope(self.trace.tree, None, {})
+        self.frame = Frame()
         self.live = target
-        self.is_tainted = self.has_ended = self.looks_ahead = False
-        self.try_guards: tuple[TryGuard, ...] = ()
-        self.loops: tuple[ast.AST, ...] = ()
-        self.jumps: list[tuple[bool, Branch]] = []  # Each `break` (true) and `continue` of the innermost loop.
-        self.returns: list[tuple[Value, int]] = []
-        self.yields: list[Value] = []
-        self.call: Call | None = None
-        self.depth = 0
-        self.is_first_walk = True
-        self.fuel = 0  # How many lines of small helpers the present call may still have walked again.
-        self.is_in_annotation = False
-        self.is_for_typing = False  # Under `if TYPE_CHECKING`, where an import loads nothing.
-        self.held: list[tuple[FailedLookup, int]] | None = None
+        self.is_tainted = self.has_ended = self.is_future_guard = False
 
     def evaluate(self, node: ast.expr) -> Value:
         kind = node.__class__
         value = const(node.value) if kind is ast.Constant else self.expressions[kind](self, node)  # type: ignore[attr-defined]
         if value is not UNKNOWN:
             self.trace.values[node] = value
-        elif self.loops or not self.is_first_walk:  # It may have been known on an earlier walk.
+        elif self.frame.loops or not self.frame.is_first_walk:  # It may have been known on an earlier walk.
             self.trace.values.pop(node, None)
         return value
 
@@ -97,19 +114,19 @@ class Walk:
         statements = self.statements
         for statement in body:
             if self.has_ended:
-                self.skipped[statement] = (self.trace, body[-1])
+                self.worklist.dead_code[statement] = (self.trace, body[-1])
                 return
             statements[statement.__class__](self, statement)
 
     def skip(self, body: list[ast.stmt]) -> None:
         """A constant has ruled this block out."""
-        self.decisions += 1
+        self.budget.decisions += 1
         if body:
-            self.skipped[body[0]] = (self.trace, body[-1])
+            self.worklist.dead_code[body[0]] = (self.trace, body[-1])
 
     def site(self, node: ast.AST) -> Site:
-        live = 0 if self.is_tainted else self.live
-        return _make(Site, (node, self.scope.node, self.loops, live, self.try_guards != (), self.looks_ahead))
+        frame, live = self.frame, 0 if self.is_tainted else self.live
+        return _make(Site, (node, self.scope.node, frame.loops, live, frame.try_guards != (), self.is_future_guard))
 
     def note(self, node: ast.AST) -> None:
         """Keep a piece of code for the rules."""
@@ -120,48 +137,43 @@ class Walk:
             (self.trace.resolved if is_resolved and not self.is_tainted else self.trace.unresolved).add(node)
 
     def note_attribute(self, node: ast.AST, name: str, is_resolved: bool) -> None:
-        trace = self.trace
-        if self.live:
-            (trace.resolved if is_resolved and not self.is_tainted else trace.unresolved).add(node)
+        self.count(node, is_resolved)
         if node.__class__ is ast.Attribute:
-            trace.attributes[name].append(self.site(node))
+            self.trace.attributes[name].append(self.site(node))
 
     def fail(self, failure: FailedLookup, fails: int) -> None:
         if not (fails := fails & self.live):
             return
-        if self.held is not None:
-            self.held.append((failure, fails))
+        if self.frame.deferred is not None:
+            self.frame.deferred.append((failure, fails))
             return
-        for guard in reversed(self.try_guards):
-            if failure.raises and guard.takes(failure.raises):
+        for guard in reversed(self.frame.try_guards):
+            if failure.raises and guard.catches(failure.raises):
                 if failure.known or not failure.is_open:
                     guard.failed |= fails
                     self.live &= ~fails
                 return
         if not self.is_tainted:
-            self.trace.failures.append(failure._replace(fails=fails, scope=self.scope.node, call=self.call))
+            self.trace.failures.append(failure._replace(fails=fails, scope=self.scope.node, call=self.frame.call))
 
     def each_alternative(self, value: Value, use: Callable[[Atom, int], Value]) -> Value:
         """Use each thing that a value may be. The use fails only on the releases where it does for all of them."""
         if len(value) == 1:
             return restrict(use(*value[0]), value[0][1]) or UNKNOWN
-        outer, held = self.held, []  # type: ignore[var-annotated]
-        self.held, works, values = held, 0, []
+        frame, outer = self.frame, self.frame.deferred
+        deferred: list[tuple[FailedLookup, int]] = []
+        frame.deferred, works, values = deferred, 0, []
         for atom, mask in value:
-            before = len(held)
+            before = len(deferred)
             values.append(restrict(use(atom, mask), mask))
             if not is_none(atom):
-                for _, fails in held[before:]:
+                for _, fails in deferred[before:]:
                     mask &= ~fails
                 works |= mask
-        self.held = outer
-        for failure, fails in held:
+        frame.deferred = outer
+        for failure, fails in deferred:
             self.fail(failure, fails & ~works)
         return join(values)
-
-    def declares(self, name: str) -> bool:
-        """Whether a class or a command line of the project's own has a member of this name."""
-        return name in self.registry.members or name in self.index.fields
 
     def can_repeat(self, node: ast.stmt | ast.expr, times: int = 1) -> bool:
         return self.trace.spend(times * ((node.end_lineno or node.lineno) - node.lineno + 1))
@@ -212,34 +224,32 @@ class Walk:
             self.scope.variables.pop(path, None)
 
     def here(self) -> Branch:
-        return _make(Branch, (self.scope.variables, self.live, self.is_tainted, self.has_ended, self.looks_ahead))
+        return _make(Branch, (self.scope.variables, self.live, self.is_tainted, self.has_ended, self.is_future_guard))
 
     def restore(self, start: Branch) -> None:
-        self.scope.variables, self.live, self.is_tainted, self.has_ended, self.looks_ahead = start
+        self.scope.variables, self.live, self.is_tainted, self.has_ended, self.is_future_guard = start
 
     def enter(self, start: Branch, live: int, is_tainted: bool = False) -> None:
         """Begin one of the ways on from `start`, which stays as it is."""
         self.scope.variables = start.variables.copy()
-        self.live, self.is_tainted, self.has_ended, self.looks_ahead = (
+        self.live, self.is_tainted, self.has_ended, self.is_future_guard = (
             live,
             is_tainted or start.is_tainted,
             False,
-            start.looks_ahead,
+            start.is_future_guard,
         )
 
     def merge(self, start: Branch, ends: list[Branch]) -> None:
         going = [end for end in ends if not end.has_ended]
         self.has_ended = not going
-        self.is_tainted, self.looks_ahead = start.is_tainted, start.looks_ahead
+        self.is_tainted, self.is_future_guard = start.is_tainted, start.is_future_guard
         if len(going) < len(ends):  # After `if <version test>: return`, the rest is still under that test.
             self.is_tainted = start.is_tainted or all(end.is_tainted for end in going)
-            self.looks_ahead = start.looks_ahead or all(end.looks_ahead for end in going)
+            self.is_future_guard = start.is_future_guard or all(end.is_future_guard for end in going)
         if len(going) < 2:
             self.scope.variables, self.live = (going or ends)[0][:2]
             return
-        live = 0
-        for end in going:
-            live |= end.live
+        live = union(end.live for end in going)
         variables = going[0].variables
         changed: set[str] = set()
         for end in going[1:]:

@@ -21,6 +21,7 @@ from .values import (
     Value,
     is_all,
     is_any,
+    is_empty,
     is_none,
     join,
     sole,
@@ -29,6 +30,7 @@ from .values import (
 _TELLS_OF_FAILURE = re.compile(r"""report\(.{0,9}["']ERROR|traceback\.|\.exception\(""")
 _PROBES = frozenset({"import", "types", "get_rna_type", "bl_rna"})
 _NOTHING_MUCH = (type(None), ast.Constant, ast.Set)
+_RAISED_BY_THE_API = ("AttributeError", "KeyError", "TypeError", "ModuleNotFoundError", "RuntimeError")
 _CATCHING_MANAGERS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
 
 
@@ -63,7 +65,7 @@ def annotated_assign(walk: Walk, node: ast.AnnAssign) -> None:
 def _the_more_exact(value: Value, stated: Value) -> Value:
     atom = sole(value)
     is_vague = value in (UNKNOWN, NONE, FRACTION) or (isinstance(atom, Instance) and atom.is_guess)
-    is_vague |= isinstance(atom, Items) and not atom.values
+    is_vague |= is_empty(atom)
     # `mesh: Mesh = obj.data` is more exact than what the record says.
     is_vague |= isinstance(atom, Instance) and getattr(sole(stated), "name", "") in lookup.family(atom.name)
     return stated if is_vague and stated is not UNKNOWN else value
@@ -93,7 +95,7 @@ def return_(walk: Walk, node: ast.Return) -> None:
         value = conditions.test(walk, node.value).value
     else:
         value = walk.evaluate(node.value) if node.value else NONE
-    walk.returns.append((TAINTED if walk.is_tainted and is_all(value, Const) else value, walk.live))
+    walk.frame.returns.append((TAINTED if walk.is_tainted and is_all(value, Const) else value, walk.live))
     walk.has_ended = True
 
 
@@ -128,9 +130,10 @@ def if_(walk: Walk, node: ast.If) -> None:
             start = walk.here()
             first = first if ends else start
             conditions.assume(walk, start, outcome, True, is_fallback=True)
-            was, walk.is_for_typing = walk.is_for_typing, walk.is_for_typing or last_name(node.test) == "TYPE_CHECKING"
+            was = walk.frame.is_for_typing
+            walk.frame.is_for_typing = was or last_name(node.test) == "TYPE_CHECKING"
             walk.run(node.body)
-            walk.is_for_typing = was
+            walk.frame.is_for_typing = was
             ends.append(_end_of(walk, start))
             # What follows a bare way out, as in `if new and not ready: return`, is the main road and no fallback.
             is_way_out = len(node.body) == 1 and isinstance(getattr(node.body[0], "value", None), _NOTHING_MUCH)
@@ -186,7 +189,7 @@ def match(walk: Walk, node: ast.Match) -> None:
         ends.append(walk.here())
         is_default = isinstance(case.pattern, ast.MatchAs) and case.pattern.pattern is None
         if not case.guard and (is_default or (outcome is not None and outcome.known)):
-            walk.skip(node.cases[-1].body * (case is not node.cases[-1]))
+            walk.skip([] if case is node.cases[-1] else node.cases[-1].body)
             break
     else:
         ends.append(start)
@@ -242,29 +245,27 @@ def _run_tried(walk: Walk, body: list[ast.stmt]) -> dict[str, Value]:
 
 
 def try_(walk: Walk, node: ast.Try | ast.TryStar) -> None:
-    start, outer = walk.here(), walk.try_guards
-    try_guards = [TryGuard(_exception_names(handler.type), walk.depth) for handler in node.handlers]
-    holding = [each for each, handler in zip(try_guards, node.handlers, strict=True) if _holds(walk, handler, each)]
+    start, outer = walk.here(), walk.frame.try_guards
+    try_guards = [TryGuard(_exception_names(handler.type), walk.frame.depth) for handler in node.handlers]
+    effective = [each for each, handler in zip(try_guards, node.handlers, strict=True) if _holds(walk, handler, each)]
     walk.enter(start, start.live)
-    walk.try_guards = (*outer, *reversed(holding))
+    walk.frame.try_guards = (*outer, *reversed(effective))
     variables = _run_tried(walk, node.body)
-    walk.try_guards = outer
+    walk.frame.try_guards = outer
     tried = start._replace(variables={k: v for k, v in variables.items() if "." not in k or k in start.variables})
     walk.run(node.orelse)
     ends = [walk.here()]
     for handler, guard in zip(node.handlers, try_guards, strict=True):
         # With no failure in sight, the handler is for a version or a fault that cannot be seen from here.
-        is_for_api = any(
-            map(guard.takes, ("AttributeError", "KeyError", "TypeError", "ModuleNotFoundError", "RuntimeError"))
-        )
+        is_for_api = any(map(guard.catches, _RAISED_BY_THE_API))
         walk.enter(tried, guard.failed or start.live, is_for_api and not guard.failed)
         if handler.name:
             walk.bind(handler.name, UNKNOWN)
-        returned = len(walk.returns)
+        returned = len(walk.frame.returns)
         walk.run(handler.body)
         if walk.is_tainted and not start.is_tainted and not _may_probe_the_version(walk, node, guard):
-            walk.returns[returned:] = [
-                (UNKNOWN if each is TAINTED else each, on) for each, on in walk.returns[returned:]
+            walk.frame.returns[returned:] = [
+                (UNKNOWN if each is TAINTED else each, on) for each, on in walk.frame.returns[returned:]
             ]
             walk.is_tainted = False
         ends.append(_end_of(walk, start))
@@ -291,15 +292,13 @@ def with_(walk: Walk, node: ast.With | ast.AsyncWith) -> None:
     if not caught:
         walk.run(node.body)
         return
-    start, outer, guard = walk.here(), walk.try_guards, TryGuard(caught, walk.depth)
+    start, outer, guard = walk.here(), walk.frame.try_guards, TryGuard(caught, walk.frame.depth)
     walk.enter(start, start.live)
-    walk.try_guards = (*outer, guard)
+    walk.frame.try_guards = (*outer, guard)
     walk.run(node.body)
-    walk.try_guards = outer
-    walk.merge(
-        start,
-        [walk.here(), start._replace(live=guard.failed or start.live, is_tainted=start.is_tainted or not guard.failed)],
-    )
+    walk.frame.try_guards = outer
+    raised = start._replace(live=guard.failed or start.live, is_tainted=start.is_tainted or not guard.failed)
+    walk.merge(start, [walk.here(), raised])
 
 
 def nothing(walk: Walk, node: ast.stmt) -> None:

@@ -41,10 +41,11 @@ class FailedLookup(NamedTuple):
     known: int
     raises: str
     written: ast.AST | None = None
-    fails: int = 0
     evidence: Evidence = PROVED
     is_open: bool = False  # If no release has it either, only the table of replacements can say that it is wrong.
     problem: str = ""  # In place of "does not exist".
+    # Filled in where it is recorded.
+    fails: int = 0
     scope: ast.AST | None = None
     call: Call | None = None
     inside: str = ""  # The file and line where it fails, if it is reported at a call that leads there.
@@ -59,7 +60,7 @@ class Site(NamedTuple):
     loops: tuple[ast.AST, ...]
     live: int
     is_caught: bool
-    looks_ahead: bool = False  # Under a test that is about a Blender still to come.
+    is_future_guard: bool = False  # Under a test that is about a Blender still to come.
 
 
 class Trace:
@@ -87,11 +88,13 @@ class Trace:
         self.operators: dict[str, list[Site]] = defaultdict(list)
         self.writes: dict[str, list[tuple[Site, Value]]] = defaultdict(list)  # By attribute, with what it is given.
         self.called: dict[str, list[Site]] = defaultdict(list)  # Every call, by its last name.
-        self.loose: dict[str, list[Site]] = defaultdict(list)  # Attributes of what is unknown or foreign, by name.
+        self.untyped_attributes: dict[str, list[Site]] = defaultdict(
+            list
+        )  # Attributes of what is unknown or foreign, by name.
         self.sites: dict[type, list[Site]] = defaultdict(list)
         # For a value of no known type: by function and variable the attributes that are used, and those that vary.
         self.members_used: dict[tuple[ast.AST, str], set[str]] = defaultdict(set)
-        self.suspects: list[tuple[Site, Call | None]] = []
+        self.untyped_varying: list[tuple[Site, Call | None]] = []
         self._reads: dict[ast.AST, dict[str, list[ast.Name]]] = {}
         self._parents: dict[ast.AST, dict[ast.AST, ast.AST]] = {}
 

@@ -7,9 +7,9 @@ import ast
 from functools import cache
 
 from ..api_record import record
-from ..api_record.masks import NEWEST
+from ..api_record.masks import NEWEST, union
 from . import lookup
-from .state import Walk
+from .program import Program
 from .tested import is_type_tested
 from .trace import FailedLookup, Site, Trace
 from .values import INFERRED, instance
@@ -20,40 +20,32 @@ _MOST_CANDIDATES = 60
 @cache
 def was_lost(name: str) -> bool:
     """Whether a type that the newest release has once had such a member, and has it no more."""
-    return any(record.exists(owner) & NEWEST & ~_known(owner, name) for owner in record.owners_of(name))
+    return any(record.exists(owner) & NEWEST & ~record.has_member(owner, name) for owner in record.owners_of(name))
 
 
-def _known(owner: str, name: str) -> int:
-    return record.mask_of_members(record.members(owner, name))
-
-
-def infer_failures(walk: Walk, trace: Trace) -> None:
-    for site, call in trace.suspects:
+def infer_failures(program: Program, trace: Trace) -> None:
+    for site, call in trace.untyped_varying:
         node = site.node
         assert isinstance(node, ast.Attribute)
-        if node in trace.resolved or not was_lost(node.attr) or walk.declares(node.attr):
+        if node in trace.resolved or not was_lost(node.attr) or program.declares(node.attr):
             continue
-        owners = _candidates(walk, trace, site, node)
-        known = exists = 0
-        for owner in owners:
-            known, exists = known | _known(owner, node.attr), exists | record.exists(owner)
-        fails = site.live & exists & ~known
+        owners = _candidates(program, trace, site, node)
+        known = union(record.has_member(owner, node.attr) for owner in owners)
+        fails = site.live & union(map(record.exists, owners)) & ~known
         if fails and not known & NEWEST and not is_type_tested(trace, site.scope, node, node.value):
             owner = max(owners, key=lambda each: bool(record.exists(each) & fails))
-            failure = FailedLookup(
-                "attribute", node, owner, "", node.attr, known, "AttributeError", None, fails, INFERRED
-            )
-            trace.failures.append(failure._replace(scope=site.scope, call=call, is_by_usage=True))
+            failure = FailedLookup("attribute", node, owner, "", node.attr, known, "AttributeError", evidence=INFERRED)
+            trace.failures.append(failure._replace(fails=fails, scope=site.scope, call=call, is_by_usage=True))
 
 
-def _candidates(walk: Walk, trace: Trace, site: Site, node: ast.Attribute) -> list[str]:
+def _candidates(program: Program, trace: Trace, site: Site, node: ast.Attribute) -> list[str]:
     """The types that have all the attributes, if those are telling enough."""
     variable = node.value.id if isinstance(node.value, ast.Name) else ""
-    others = trace.members_used.get((site.scope, variable), set()) - {node.attr} - walk.registry.attributes.keys()
+    others = trace.members_used.get((site.scope, variable), set()) - {node.attr} - program.registry.attributes.keys()
     owners = [each for each in record.owners_of(node.attr) if each[0].isupper() or each.startswith("bmesh.types.")]
     if len(owners) > _MOST_CANDIDATES:
         return []
     telling = sum(1 + name.count("_") for name in others if not lookup.is_common_name(name))
-    if 2 * node.attr.count("_") + (len(node.attr) > 6) + telling < 3:
+    if 2 * node.attr.count("_") + (1 if len(node.attr) > 6 else 0) + telling < 3:
         return []
     return [each for each in owners if all(lookup.members_of(instance(each), name) for name in others)]

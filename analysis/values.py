@@ -32,7 +32,7 @@ FOREIGN = only(FOREIGN_MODULE)
 FRACTIONAL = Atom()
 FRACTION = only(FRACTIONAL)
 # Joined, on no release, to the outcome of a test that is about a Blender still to come.
-LOOKS_AHEAD = Atom()
+FUTURE_GUARD = Atom()
 
 
 class Evidence(IntEnum):
@@ -93,7 +93,7 @@ class Method(Atom):
         self.owner, self.name = owner, name
 
 
-class Choice(Atom):
+class EnumValue(Atom):
     """The value of an enum property."""
 
     __slots__ = ("evidence", "key", "owner")
@@ -187,6 +187,10 @@ def is_none(atom: Atom) -> bool:
     return isinstance(atom, Const) and atom.value is None
 
 
+def is_empty(atom: Atom) -> bool:
+    return isinstance(atom, Items) and not atom.values
+
+
 def alternatives(value: Value) -> list[Atom]:
     """What it may be on some release, None aside: code that uses a value has made sure that it is there."""
     if len(value) == 1:
@@ -238,8 +242,10 @@ def tentative(value: Value) -> Value:
     )
 
 
-def verdict(yes: int, no: int) -> Value:
-    return ((TRUE, yes & EVERY), (FALSE, no & EVERY))
+def verdict(yes: int, no: int, is_future_guard: bool = False) -> Value:
+    """A boolean that is true on the releases of `yes` and false on those of `no`. It may be both on one."""
+    value = ((TRUE, yes & EVERY), (FALSE, no & EVERY))
+    return (*value, (FUTURE_GUARD, 0)) if is_future_guard else value
 
 
 def many(item: Value) -> Value:

@@ -1,12 +1,11 @@
 """What went and what came between releases, for `witness api --diff`, the search and the site."""
 
 from collections.abc import Iterator
-from functools import cache, reduce
-from operator import or_
+from functools import cache
 from typing import NamedTuple
 
 from . import record, replacements
-from .masks import EVERY
+from .masks import EVERY, union
 from .replacements import Key
 
 
@@ -55,7 +54,7 @@ def _in_namespace(name: str) -> Iterator[Varying]:
         described = [form for form in forms if form.style not in ("", "doc")]
         keywords = (each for form in described if form.owner == name for each in record.parameters(form.signature))
         for keyword in dict.fromkeys(keywords) if len(described) > 1 else ():
-            having = [form for form in described if keyword in record.parameters(form.signature)]
+            having = record.taking(described, keyword)
             masks = record.mask_of_members(having), record.mask_of_members(described)
             yield Varying("keyword", f"{name}.{member}({keyword})", Key(name, member, keyword), *masks)
     for slot in space.enums:
@@ -63,7 +62,7 @@ def _in_namespace(name: str) -> Iterator[Varying]:
         if slot in ("fixed", "most", "nodes") or ("icon" in slot and slot != "label(icon)"):
             continue
         items, is_socket = record.items(name, slot), slot in ("inputs", "outputs")
-        listed_on = reduce(or_, items.values(), 0) & within
+        listed_on = union(items.values()) & within
         for item, mask in items.items():
             if item != record.ANY_ITEM and listed_on & ~mask:
                 spelled = f'{name}.{slot}["{item}"]' if is_socket else f"{name}.{slot}={item}"

@@ -1,6 +1,7 @@
 """Sets of releases as the bits of an integer, the oldest release lowest."""
 
 import re
+from collections.abc import Iterable
 
 from ..core.errors import UsageError
 from ..core.versions import PYTHON_OF, RELEASES, VersionRange, format_version, parse_version
@@ -14,6 +15,13 @@ FORECAST = NEWEST << 1
 OLDEST_PYTHON = parse_version(PYTHON_OF[RELEASES[0]])
 ON_OLDEST_PYTHON = sum(1 << place for place, each in enumerate(RELEASES) if PYTHON_OF[each] == PYTHON_OF[RELEASES[0]])
 _WITH_FORECAST = (*LABELS, format_version(NEXT_MAJOR))
+
+
+def union(masks: Iterable[int]) -> int:
+    whole = 0
+    for mask in masks:
+        whole |= mask
+    return whole
 
 
 def mask_of(text: str) -> int:

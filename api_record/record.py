@@ -21,13 +21,13 @@ A namespace is parsed when it is first asked for, which keeps the start short.
 """
 
 import re
-from functools import cache, reduce
-from operator import or_
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ..core.versions import parse_version
-from .masks import EVERY, LABELS
+from .masks import EVERY, LABELS, union
 
 RECORD_FILE = Path(__file__).with_name("api_record.txt")
 ANY_ITEM = "*"
@@ -157,11 +157,19 @@ def deprecated_names() -> frozenset[str]:
     return frozenset(re.findall(r"\nd\t(\w+)", _text()))
 
 
-def mask_of_members(found: "list[Member] | tuple[Member, ...]") -> int:
-    mask = 0
-    for each in found:
-        mask |= each.mask
-    return mask
+def mask_of_members(found: Iterable[Member]) -> int:
+    return union(each.mask for each in found)
+
+
+@cache
+def has_member(owner: str, name: str) -> int:
+    """The releases on which it has the member, its own or inherited."""
+    return mask_of_members(members(owner, name))
+
+
+def taking(forms: Iterable[Member], keyword: str) -> list[Member]:
+    """Those forms of a function that have this parameter."""
+    return [form for form in forms if keyword in parameters(form.signature)]
 
 
 @cache
@@ -194,7 +202,7 @@ def descendants(name: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(each for child in direct for each in (child, *descendants(child))))
 
 
-def declaring(owners: "list[str] | tuple[str, ...]", name: str) -> list[str]:
+def declaring(owners: Iterable[str], name: str) -> list[str]:
     """Those of the owners that declare a member themselves, found without parsing the others."""
     blocks, as_property, as_function = _blocks(), f"\np\t{name}\t", f"\nf\t{name}\t"
     return [owner for owner in owners if as_property in (text := blocks.get(owner, "")) or as_function in text]
@@ -244,7 +252,7 @@ def items(owner: str, key: str) -> dict[str, int]:
 @cache
 def listed_on(owner: str, key: str) -> int:
     """The releases on which anything is known of an enum's items."""
-    return reduce(or_, (mask for item, mask in items(owner, key).items() if item != ANY_ITEM), 0)
+    return union(mask for item, mask in items(owner, key).items() if item != ANY_ITEM)
 
 
 @cache

@@ -74,9 +74,8 @@ def _entries(file: Path) -> list[dict[str, Any]]:
     for number, entry in enumerate(entries, 1):
         lacking = [name for name in _FIELDS if not isinstance(entry.get(name), str)]
         versions = entry.get("versions")
-        lacking += ["versions"] * (
-            not isinstance(versions, list) or not all(isinstance(each, str) for each in versions)
-        )
+        if not isinstance(versions, list) or not all(isinstance(each, str) for each in versions):
+            lacking.append("versions")
         if lacking:
             raise UsageError(f'{file} is not a baseline: finding {number} has no usable "{lacking[0]}"')
     return entries

@@ -6,17 +6,15 @@ a wrong inference than a mistake, so it needs a proved type.
 
 import ast
 import re
-from functools import reduce
-from operator import or_
 from typing import NamedTuple
 
 from ..analysis import hints, lookup, tested
+from ..analysis.program import Program
 from ..analysis.registry import ANY
-from ..analysis.state import Walk
 from ..analysis.trace import FailedLookup, Trace, last_name, path_of
 from ..analysis.values import DECLARED, GUESSED, INFERRED, PROVED, UNKNOWN
 from ..api_record import record, replacements
-from ..api_record.masks import EVERY, NEWEST
+from ..api_record.masks import EVERY, NEWEST, union
 from .explain import is_misspelt, listed_for
 from .findings import Severity
 from .places import chain_of
@@ -34,13 +32,13 @@ class Judgement(NamedTuple):
     reason: str = ""
 
 
-def judge(walk: Walk, trace: Trace, failure: FailedLookup) -> Judgement | None:
-    fails = failure.fails & trace.reach & ~_provided_on(walk, failure) & _possible_on(failure)
+def judge(program: Program, trace: Trace, failure: FailedLookup) -> Judgement | None:
+    fails = failure.fails & trace.reach & ~_provided_on(program, failure) & _possible_on(failure)
     was_real = bool(failure.known) or listed_for(failure) is not None
     if not fails or (failure.is_open and not was_real) or _is_a_fallback(trace, failure):
         return None
     if failure.evidence is GUESSED:
-        return _judge_guess(walk, trace, failure, fails) if was_real or failure.problem else None
+        return _judge_guess(program, trace, failure, fails) if was_real or failure.problem else None
     if failure.is_by_usage:
         return Judgement(fails, None, "the type is inferred from how the value is used")
     if failure.problem.startswith(("takes the type", "holds the type")) and _is_told_apart(trace, failure):
@@ -48,9 +46,9 @@ def judge(walk: Walk, trace: Trace, failure: FailedLookup) -> Judgement | None:
     if failure.kind == "value-shape" and failure.name == "default_value" and _is_socket_tested(trace, failure):
         return None
     if was_real or failure.problem:
-        is_own = failure.evidence is not PROVED and failure.kind == "attribute" and walk.declares(failure.name)
+        is_own = failure.evidence is not PROVED and failure.kind == "attribute" and program.declares(failure.name)
         return None if is_own and not failure.known else Judgement(fails)
-    return _judge_unheard_of(walk, trace, failure, fails)
+    return _judge_unheard_of(program, trace, failure, fails)
 
 
 def _is_a_fallback(trace: Trace, failure: FailedLookup) -> bool:
@@ -83,34 +81,27 @@ def _possible_on(failure: FailedLookup) -> int:
         or record.members(failure.owner, failure.name)
     ):
         return EVERY
-    return reduce(or_, map(record.exists, record.declaring(lookup.family(failure.owner), failure.name)), 0) or EVERY
+    return union(map(record.exists, record.declaring(lookup.family(failure.owner), failure.name))) or EVERY
 
 
-def _provided_on(walk: Walk, failure: FailedLookup) -> int:
-    registry = walk.registry
-    if (
-        failure.owner.startswith("bpy.ops.")
-        and failure.kind in ("operator", "ui-name")
-        and failure.owner.count(".") == 2
-    ):
-        return EVERY * registry.has_identifier(f"{failure.owner[8:]}.{failure.name}")
-    if failure.kind == "node-type" or (
-        failure.kind == "enum-item" and not failure.known
-    ):  # An engine, or a tree's type.
-        return EVERY * (
-            failure.name in registry.identifiers
-            or (failure.kind == "node-type" and registry.has_identifier(failure.name))
-        )
-    if failure.kind in ("attribute", "ui-name", "import") and failure.owner:
-        return registry.provided_on(failure.owner, failure.name, bool(failure.known))
+def _provided_on(program: Program, failure: FailedLookup) -> int:
+    registry, kind, owner, name = program.registry, failure.kind, failure.owner, failure.name
+    if owner.startswith("bpy.ops.") and kind in ("operator", "ui-name") and owner.count(".") == 2:
+        return EVERY if registry.has_identifier(f"{owner.removeprefix('bpy.ops.')}.{name}") else 0
+    if kind == "node-type":
+        return EVERY if registry.has_identifier(name) else 0
+    if kind == "enum-item" and not failure.known:  # An engine, or a tree's type.
+        return EVERY if name in registry.identifiers else 0
+    if kind in ("attribute", "ui-name", "import") and owner:
+        return registry.provided_on(owner, name, bool(failure.known))
     return 0
 
 
-def _judge_unheard_of(walk: Walk, trace: Trace, failure: FailedLookup, fails: int) -> Judgement | None:
+def _judge_unheard_of(program: Program, trace: Trace, failure: FailedLookup, fails: int) -> Judgement | None:
     if failure.evidence is INFERRED or hints.NOT_IN_THE_RECORD.fullmatch(f"{failure.owner}.{failure.name}"):
         return None
     is_member = failure.kind in ("attribute", "ui-name") and not failure.owner.startswith("bpy.ops.")
-    if is_member and _may_be_added(walk, failure):
+    if is_member and _may_be_added(program, failure):
         return None
     if failure.kind in _BY_NAME_ALONE and _may_be_of_another_type(trace, failure):
         return None
@@ -119,14 +110,14 @@ def _judge_unheard_of(walk: Walk, trace: Trace, failure: FailedLookup, fails: in
         siblings = set(lookup.family(parent)) if (parent := _kind_of(failure.owner)) else set()
         owners = record.owners_of(failure.name)
         is_anothers = failure.kind == "socket" or (bool(owners) and siblings.isdisjoint(owners))
-        if (is_member and walk.declares(failure.name)) or (is_anothers and not is_misspelt(failure)):
+        if (is_member and program.declares(failure.name)) or (is_anothers and not is_misspelt(failure)):
             return None
         return Judgement(fails, "warning", "the type is only declared, by an annotation")
-    if walk.project.root is not None and not is_misspelt(failure):
+    if program.project.root is not None and not is_misspelt(failure):
         is_registrable = failure.owner == "ObjectData" or not _REGISTRABLE.isdisjoint(record.lineage(failure.owner))
         if is_member and is_registrable and not record.owners_of(failure.name):
             return Judgement(fails, "warning", "another add-on may register it")
-    if failure.kind == "operator" and walk.registry.has_unknown_identifier and not is_misspelt(failure):
+    if failure.kind == "operator" and program.registry.has_unknown_identifier and not is_misspelt(failure):
         return None  # A `bl_idname` that could not be followed may be this one.
     return Judgement(fails)
 
@@ -137,15 +128,15 @@ def _kind_of(owner: str) -> str:
     return "" if parent in ("ID", "bpy_struct") or parent.endswith("Node") else parent
 
 
-def _may_be_added(walk: Walk, failure: FailedLookup) -> bool:
+def _may_be_added(program: Program, failure: FailedLookup) -> bool:
     """By code that could not be followed all the way."""
-    if failure.name in walk.registry.stored and not record.owners_of(failure.name) and not failure.owner.islower():
+    if failure.name in program.registry.stored and not record.owners_of(failure.name) and not failure.owner.islower():
         return True
     if "." in failure.owner or failure.owner.islower():
         return False
-    if last_name(failure.node) == "getattr" and walk.project.root is not None:
+    if last_name(failure.node) == "getattr" and program.project.root is not None:
         return not is_misspelt(failure)  # Such names are often registered in a loop.
-    return ANY in walk.registry.attributes.get(ANY, ()) and walk.index.is_quoted(failure.name)
+    return ANY in program.registry.attributes.get(ANY, ()) and program.index.is_quoted(failure.name)
 
 
 def _may_be_of_another_type(trace: Trace, failure: FailedLookup) -> bool:
@@ -175,16 +166,16 @@ def _is_told_apart(trace: Trace, failure: FailedLookup) -> bool:
     return any(next(tested.tests_over(*each), None) for each in places)
 
 
-def _judge_guess(walk: Walk, trace: Trace, failure: FailedLookup, fails: int) -> Judgement | None:
+def _judge_guess(program: Program, trace: Trace, failure: FailedLookup, fails: int) -> Judgement | None:
     """A type that was guessed from a name is no longer a guess once it is asked for something that only it had."""
-    is_for_blender = "bpy" in trace.source or (walk.project.root is not None and failure.kind != "modifier-input")
+    is_for_blender = "bpy" in trace.source or (program.project.root is not None and failure.kind != "modifier-input")
     owner = getattr(failure.node, "value", None)
     if not is_for_blender or failure.kind == "modifier-input" or failure.owner == hints.UV_OF_LOOP:
         is_borne_out = is_for_blender
     elif failure.kind == "socket":  # Any node group may have such an input.
         holder = last_name(getattr(owner, "value", None))
         is_borne_out = bool(re.search("bsdf|principled", holder, re.IGNORECASE)) or "Group" not in trace.source
-    elif not walk.declares(failure.name):
+    elif not program.declares(failure.name):
         is_borne_out = bool(failure.known) or "_" in failure.name
     elif failure.kind == "attribute" and (isinstance(owner, ast.Name) or not failure.known):
         return None  # It is as likely one of the project's own classes.

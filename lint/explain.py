@@ -68,13 +68,9 @@ def subject_of(failure: FailedLookup) -> str:
         return f"{owner}.{failure.slot}[{key}]"
     if failure.kind == "node-type":
         return f"The node {failure.name}" + (f" of a {owner}" if owner in record.NODE_TREES else "")
-    return (
-        f"{owner}.{failure.name}"
-        if owner
-        else f"The module {failure.name}"
-        if failure.kind == "import"
-        else failure.name
-    )
+    if owner:
+        return f"{owner}.{failure.name}"
+    return f"The module {failure.name}" if failure.kind == "import" else failure.name
 
 
 def _advice(failure: FailedLookup) -> str:
@@ -150,5 +146,5 @@ def neighbours(failure: FailedLookup) -> dict[str, int]:
         found = {name: record.exists(name) for name in nearest(failure.name, record.names(), 0.7, 5)}
     else:
         for owner in lookup.family(failure.owner) if failure.owner == "ObjectData" else (failure.owner,):
-            found |= {name: record.mask_of_members(record.members(owner, name)) for name in record.member_names(owner)}
+            found |= {name: record.has_member(owner, name) for name in record.member_names(owner)}
     return found

@@ -7,6 +7,7 @@ from ..api_record.masks import labels_of
 from ..port.edits import Change
 
 Severity = Literal["error", "warning"]
+COUNTS = ("files", "lines", "resolved", "unresolved", "ignored", "in_baseline", "fixed", "deprecated")
 
 
 class Edit(NamedTuple):
@@ -67,5 +68,5 @@ class LintReport:
     def add(self, other: "LintReport") -> None:
         self.findings += other.findings
         self.target |= other.target
-        for name in ("files", "lines", "resolved", "unresolved", "ignored", "in_baseline", "fixed", "deprecated"):
+        for name in COUNTS:
             setattr(self, name, getattr(self, name) + getattr(other, name))

@@ -6,13 +6,13 @@ from typing import Any
 
 from ..api_record.masks import FORECAST, labels_of, spans
 from ..core.text import printable
-from .findings import Finding, LintReport
+from .findings import COUNTS, Finding, LintReport
 
 _CODE_SHOWN = 80
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def totals(report: LintReport) -> str:
@@ -75,9 +75,8 @@ def cause(findings: list[Finding]) -> Iterator[str]:
     first = findings[0]
     yield f"{_place(first)}: {first.severity}: {headline(first)} [{first.rule}]"
     yield f"    {first.replacement}"
-    pointers = [f"witness show {first.witness}"] * bool(first.witness)
-    pointers += [f"witness guides snippet {first.idiom}"] * bool(first.idiom)
-    if pointers:
+    commands = {"show": first.witness, "guides snippet": first.idiom}
+    if pointers := [f"witness {command} {name}" for command, name in commands.items() if name]:
         yield f"    See: {'; '.join(pointers)}"
     if len(findings) == 1:
         yield from (f"    called from {path}:{line}" for path, line in first.calls)
@@ -111,7 +110,6 @@ def document(report: LintReport) -> dict[str, Any]:
         for each in report.findings
     ]
     numbers = {"errors": report.count("error"), "warnings": report.count("warning")}
-    counts = ("files", "lines", "resolved", "unresolved", "ignored", "in_baseline", "fixed", "deprecated")
-    numbers |= {name: getattr(report, name) for name in counts}
+    numbers |= {name: getattr(report, name) for name in COUNTS}
     numbers["mendable"] = _mendable(report)
     return {"schema": 1, "target": labels_of(report.target), "findings": findings, "summary": numbers}

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 
 from ..analysis.interpreter import follow
+from ..analysis.program import Program
 from ..analysis.project import Project, absolute
 from ..analysis.sources import UnreadableError
-from ..analysis.state import Walk
 from ..analysis.trace import FailedLookup, Trace
 from ..analysis.values import GUESSED
 from ..api_record.masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans
@@ -50,11 +50,13 @@ def lint_project(
     return report_on(follow(project, target & EVERY), names, target, disabled)
 
 
-def report_on(walk: Walk, names: Mapping[Path | None, str], target: int, disabled: Collection[str] = ()) -> LintReport:
-    traces = {trace: name for path, name in names.items() if (trace := walk.modules[path].trace) is not None}
+def report_on(
+    program: Program, names: Mapping[Path | None, str], target: int, disabled: Collection[str] = ()
+) -> LintReport:
+    traces = {trace: name for path, name in names.items() if (trace := program.modules[path].trace) is not None}
     by_file: dict[Trace, list[Finding]] = defaultdict(list)
     places: _Places = {}
-    for trace, finding in _from_failures(walk, traces, places):
+    for trace, finding in _from_failures(program, traces, places):
         by_file[trace].append(finding)
     whole = LintReport(target=target)
     for trace, name in traces.items():
@@ -109,14 +111,14 @@ def _from_syntax(trace: Trace, name: str) -> list[Finding]:
     return [finding]
 
 
-def _from_failures(walk: Walk, names: dict[Trace, str], places: _Places) -> Iterator[tuple[Trace, Finding]]:
+def _from_failures(program: Program, names: dict[Trace, str], places: _Places) -> Iterator[tuple[Trace, Finding]]:
     # A function may have been walked several times, and a name may be lacking on one type here and another there.
     merged: dict[tuple[Trace, tuple[int, int], str, str], tuple[FailedLookup, Trace, str | None, str]] = {}
-    for trace in walk.module_of:
+    for trace in program.module_of:
         for failure in sorted(trace.failures, key=lambda each: each.evidence):
-            if (judgement := judge(walk, trace, failure)) is None:
+            if (judgement := judge(program, trace, failure)) is None:
                 continue
-            home, moved = _at_line_to_edit(walk, trace, failure._replace(fails=judgement.fails), names)
+            home, moved = _at_line_to_edit(program, trace, failure._replace(fails=judgement.fails), names)
             if home not in names:
                 continue
             key = (home, start_of(moved.node), failure.kind, failure.name)
@@ -136,7 +138,7 @@ def _from_failures(walk: Walk, names: dict[Trace, str], places: _Places) -> Iter
 
 
 def _at_line_to_edit(
-    walk: Walk, trace: Trace, failure: FailedLookup, names: dict[Trace, str]
+    program: Program, trace: Trace, failure: FailedLookup, names: dict[Trace, str]
 ) -> tuple[Trace, FailedLookup]:
     """A name that a helper is given is mended where it is spelled out. In a lone script, the traceback's line stands.
 
@@ -147,9 +149,14 @@ def _at_line_to_edit(
     is_passed_in = failure.name not in trace.text_of(failure.node)
     for call in chain_of(failure.call):
         written = spelled_in(call.node, failure.name) if is_passed_in else None
-        if written is not None and (call.trace is not trace or walk.project.root is not None):
+        if written is not None and (call.trace is not trace or program.project.root is not None):
             return call.trace, failure._replace(node=written, written=written, call=call.outer)
-    if trace not in names and walk.project.root is None and trace.path and not walk.project.is_excluded(trace.path):
+    if (
+        trace not in names
+        and program.project.root is None
+        and trace.path
+        and not program.project.is_excluded(trace.path)
+    ):
         for call in chain_of(failure.call):
             if call.trace in names:
                 inside = f"{os.path.basename(trace.path)}:{start_of(failure.node)[0]}"
@@ -163,6 +170,7 @@ def _finding(
     rule, words = all_rules()[failure.kind], explain(failure)
     line, column = line_and_column(failure.node, trace.lines)
     calls = [(names.get(each.trace) or _shown(each.trace), start_of(each.node)[0]) for each in chain_of(failure.call)]
+    message = f"{words.message}, and this call uses it at {failure.inside}" if failure.inside else words.message
     return Finding(
         names[trace],
         line,
@@ -170,9 +178,7 @@ def _finding(
         rule.name,
         "warning" if severity else rule.severity,
         failure.fails,
-        words.message
-        + f", and this call uses it at {failure.inside}" * bool(failure.inside)
-        + f"; {reason}" * bool(reason),
+        f"{message}; {reason}" if reason else message,
         words.replacement,
         subject=words.subject,
         last_line=getattr(failure.node, "end_lineno", line),
@@ -197,7 +203,7 @@ def _from_rules(trace: Trace, name: str, disabled: Collection[str], places: _Pla
         for violation in rule.check(trace):
             live = violation.site.live & trace.reach
             if violation.versions == FORECAST:  # It is reached wherever the newest release is.
-                live = FORECAST * bool(live & NEWEST)
+                live = FORECAST if live & NEWEST else 0
             if mask := violation.versions & live:
                 node = violation.site.node
                 line, column = line_and_column(node, trace.lines)

@@ -90,7 +90,7 @@ def files_in(paths: list[Path], options: Options, tally: Tally) -> list[Path]:
         for each in inside:
             files.setdefault(os.path.realpath(each), each)
     if excluded:
-        more = f" and {len(excluded) - _EXCLUDED_SHOWN:,} more" * (len(excluded) > _EXCLUDED_SHOWN)
+        more = f" and {len(excluded) - _EXCLUDED_SHOWN:,} more" if len(excluded) > _EXCLUDED_SHOWN else ""
         tally.left_out.append(f"{', '.join(map(str, excluded[:_EXCLUDED_SHOWN]))}{more}, which `exclude` names")
     # A commit that touches only excluded files must get through the hook.
     tally.may_be_empty = bool(paths) and not any(path.is_dir() for path in paths)

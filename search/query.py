@@ -142,7 +142,7 @@ def _member(key: Key) -> Answer | None:
         else:
             notes = [word for flag, word in (("r", "read-only"), ("d", "deprecated")) if flag in form.flags]
             kind = hints.MEMBER_TYPES.get((form.owner, form.name), form.type).replace("ObjectData", "ID")
-            texts = [("type", ", ".join([_type(kind), *(notes or ["writable"] * (form.type != "?"))]))]
+            texts = [("type", ", ".join([_type(kind), *(notes or ([] if form.type == "?" else ["writable"]))]))]
         for title, text in texts:
             listing = answer.listings.setdefault(title, {})
             listing[text] = listing.get(text, 0) | form.mask
@@ -179,7 +179,7 @@ def _within(key: Key) -> Answer | None:
     function = key.slot.partition("(")[0]
     forms = record.members(key.owner, function.partition("[")[0])
     if forms and forms[0].style and key.slot == function:
-        having = [form for form in forms if key.name in record.parameters(form.signature)]
+        having = record.taking(forms, key.name)
         if not having:
             return None
         types = {_type(record.parameters(having[-1].signature)[key.name].type or "?"): record.mask_of_members(having)}

@@ -48,7 +48,7 @@ def check(trace: Trace) -> Iterator[Violation]:
     for made in trace.called.get("driver_add", ()):
         if fault := _first_fault(trace, made):
             node, message, advice, is_sure = fault
-            for site in (*trace.attributes.get(node.attr, ()), *trace.loose.get(node.attr, ())):
+            for site in (*trace.attributes.get(node.attr, ()), *trace.untyped_attributes.get(node.attr, ())):
                 if site.node is node and not site.is_caught:
                     yield Violation(
                         site, message, advice, _STARTS_WITH_KEYS & made.live, None if is_sure else "warning"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...analysis import lookup
 from ...analysis.kinds import KINDS, node_kinds
 from ...analysis.trace import Site, Trace, last_name
-from ...analysis.values import PROVED, UNKNOWN, Choice, Items, Mapping, Value, constants, is_all, sole
+from ...analysis.values import PROVED, UNKNOWN, EnumValue, Items, Mapping, Value, constants, is_all, sole
 from ...api_record import record, replacements
 from ...api_record.masks import EVERY, NEWEST, spans
 from ..explain import nearest
@@ -43,8 +43,8 @@ def _items_of(trace: Trace, node: ast.AST) -> tuple[str, str, dict[str, int], bo
     value = trace.values.get(node, UNKNOWN)
     if isinstance(node, ast.Attribute) and node.attr in KINDS and trace.is_a(node.value, "Node"):
         return "Node", node.attr, node_kinds(node.attr), False  # An add-on's node may have any.
-    choices = [atom for atom, _ in value if isinstance(atom, Choice)]
-    if not choices or not is_all(value, Choice):
+    choices = [atom for atom, _ in value if isinstance(atom, EnumValue)]
+    if not choices or not is_all(value, EnumValue):
         return None
     items: dict[str, int] = {}
     for each in choices:

@@ -22,7 +22,7 @@ def _uses(trace: Trace) -> Iterator[tuple[Site, str]]:
     if modules := {name: module for name, module in imported_modules(trace).items() if module in _MODULES}:
         for path in NAMES:
             module, _, name = path.partition(".")
-            for site in trace.loose.get(name, ()):
+            for site in trace.untyped_attributes.get(name, ()):
                 node = site.node
                 assert isinstance(node, ast.Attribute)
                 if modules.get(getattr(node.value, "id", "")) == module and not _is_shadowed(trace, site, node.value):

@@ -17,7 +17,7 @@ _ADVICE = "Use __package__; in a subpackage, `from .. import __package__ as base
 
 def _keys(trace: Trace) -> Iterator[tuple[Site, ast.expr, bool]]:
     """Each name that preferences are looked up or declared under, and whether a wrong one is sure to do harm."""
-    for site in (*trace.attributes.get("addons", ()), *trace.loose.get("addons", ())):
+    for site in (*trace.attributes.get("addons", ()), *trace.untyped_attributes.get("addons", ())):
         holder = trace.parent(site)
         call = trace.parent(site, holder)
         is_sure = not site.is_caught and not branches_around(trace, site)

@@ -32,7 +32,7 @@ def check(trace: Trace) -> Iterator[Violation]:
     if not _HAS_THE_NODE.search(trace.source):
         return
     passes = record.items(_NODE, "passes")
-    sites = (*trace.attributes.get("outputs", ()), *trace.loose.get("outputs", ()))
+    sites = (*trace.attributes.get("outputs", ()), *trace.untyped_attributes.get("outputs", ()))
     for site, key, raises in filter(None, (_key(trace, site) for site in sites if not site.is_caught)):
         value = trace.values.get(key, UNKNOWN)
         name, owner = text_of(value) or "", trace.atoms(getattr(site.node, "value", None))
