@@ -47,24 +47,26 @@ def fetch_wheel(version: str, folder: Path) -> None:
         raise UsageError(f"could not fetch Blender {version}: {cause}") from None
 
 
-def fetch_packages(requirements: list[str], constraints: list[str], python: str, folder: Path) -> None:
-    """Fill `folder` with those packages, for that version of Python."""
+def fetch_packages(requirements: list[str], constraints: list[str], python: str, folder: Path, refresh: bool) -> None:
+    """Fill `folder` with those packages, for that version of Python. With `refresh`, uv reuses no earlier build."""
+    named = ", ".join(each for each in requirements if not each.startswith("-"))
+    # Relative to the cache, where uv runs: it splits this option at spaces.
+    pins = Path("packages", "constraints.txt")
     try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with _locked(folder.parent / "fetch.lock"):
+        (cache_folder() / pins.parent).mkdir(parents=True, exist_ok=True)
+        with _locked(cache_folder() / pins.parent / "fetch.lock"):
             if (folder / WHEEL_READY).exists():
                 return
-            print(f"Fetching {', '.join(requirements)} for Python {python} into {folder}", file=sys.stderr)
+            print(f"Fetching {named} for Python {python} into {folder}", file=sys.stderr)
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()
-            (folder / "constraints.txt").write_text("\n".join(constraints), "utf-8")
+            (cache_folder() / pins).write_text("\n".join(constraints), "utf-8")
             options = ["--python", sys.executable, "--python-version", python, "--target", str(folder)]
-            # Relative to the cache, where uv runs: it splits this option at spaces.
-            options += ["--constraint", str((folder / "constraints.txt").relative_to(cache_folder()))]
-            _run([_uv(), "--quiet", "pip", "install", *options, "--", *requirements])
+            options += ["--constraint", str(pins), *(["--refresh"] if refresh else [])]
+            _run([_uv(), "--quiet", "pip", "install", *options, *requirements])
             (folder / WHEEL_READY).touch()
     except (OSError, _StepFailed) as error:
-        raise UsageError(f"could not fetch {', '.join(requirements)}: {error}") from None
+        raise UsageError(f"could not fetch {named}: {error}") from None
 
 
 def _why_unpublished(release: Release) -> str:

@@ -14,7 +14,7 @@ from .pool import Pool, Ticket
 from .protocol import Job, Reply
 from .steps import StepReader
 
-COLLECTING = "collecting the tests"
+SESSION = "the test session"  # The result for what went wrong outside any test.
 # A line of the stack that a crash prints, where it is not the test's own.
 _FRAMEWORK_FRAME = re.compile(r'^  File ".*[/\\](_pytest|pluggy|unittest|worker)[/\\].*\n', re.MULTILINE)
 REFUSED = "pytest refused its arguments: "
@@ -83,8 +83,8 @@ class _Run:
             return
         if reply.status is Status.ERROR and reply.message.startswith(REFUSED):
             raise UsageError(reply.message)
-        in_hand = self._steps.unfinished if reply.status is Status.CRASH else None
-        result = in_hand or Result(COLLECTING, path=self._suite.folder, line=1)
+        in_hand = self._steps.unfinished
+        result = in_hand or Result(SESSION, path=self._suite.folder, line=1)
         result.status, result.message, result.traceback = reply.status, reply.message, reply.traceback
         result.log = _FRAMEWORK_FRAME.sub("", reply.log) if reply.status is not Status.SKIP else ""
         if reply.status is Status.CRASH and re.search(r"Timeout \(\d+:\d+:\d+", reply.log):

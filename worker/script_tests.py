@@ -121,14 +121,7 @@ class _RecordedResult(unittest.TextTestResult):
 
     def addSuccess(self, test: unittest.TestCase) -> None:
         super().addSuccess(test)
-        # unittest calls such a method, which runs none of it, and counts a pass.
-        method = getattr(test, getattr(test, "_testMethodName", ""), None)
-        why = ""
-        if inspect.isgeneratorfunction(method) or inspect.isasyncgenfunction(method):
-            why = "it is a generator; use self.subTest() in place of yield"
-        elif inspect.iscoroutinefunction(method) and not isinstance(test, unittest.IsolatedAsyncioTestCase):
-            why = "it is async; derive its class from unittest.IsolatedAsyncioTestCase"
-        if why:
+        if why := why_never_run(test):
             self.recorder.note(test, DeclarationError(f"it was never run: {why}"))
 
     def addError(self, test: unittest.TestCase, err: Any) -> None:
@@ -154,6 +147,16 @@ class _RecordedResult(unittest.TextTestResult):
 
     def printErrors(self) -> None:
         """Each result has its own traceback."""
+
+
+def why_never_run(test: object) -> str:
+    """unittest calls a generator or a coroutine method, which runs none of it, and counts a pass."""
+    method = getattr(test, getattr(test, "_testMethodName", ""), None)
+    if inspect.isgeneratorfunction(method) or inspect.isasyncgenfunction(method):
+        return "it is a generator; use self.subTest() in place of yield"
+    if inspect.iscoroutinefunction(method) and not isinstance(test, unittest.IsolatedAsyncioTestCase):
+        return "it is async; derive its class from unittest.IsolatedAsyncioTestCase"
+    return ""
 
 
 def cases_in(module: ModuleType) -> list[unittest.TestCase]:

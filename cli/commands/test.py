@@ -26,7 +26,12 @@ def configure(parser: Parser) -> None:
     options.add_addon(parser)
     parser.add_argument("--repo", metavar="NAME", help="install the extension as bl_ext.NAME.ID")
     parser.add_argument(
-        "--with", dest="packages", action="append", default=[], metavar="PACKAGE", help="one that the tests import"
+        "--with",
+        dest="packages",
+        action="append",
+        default=[],
+        metavar="PACKAGE",
+        help="one that the tests import: a name, a folder, a wheel or a requirements .txt",
     )
     options.add_window(parser)
     options.add_workers(parser)
@@ -39,8 +44,6 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
         raise UsageError(f"no such file or folder: {absent[0]}")
     if arguments.repo is not None and not (arguments.repo.isidentifier() and arguments.repo.isascii()):
         raise UsageError(f"--repo takes a name as Python spells it, such as blender_org, not {arguments.repo!r}")
-    if unnamed := [each for each in arguments.packages if not each[:1].isalnum() and not os.path.exists(each)]:
-        raise UsageError(f"--with takes the name of a package, not {unnamed[0]!r}")
     files = outputs.Outputs(arguments, places)
     report = Report(command="test")
     # One at a time unless asked: each run of a suite writes the same files.
@@ -50,14 +53,15 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
         if arguments.repo and not conditions.addon:
             raise UsageError("--repo names where the add-on is installed, so it needs --addon")
         report.runs = empty_runs(context.blenders, pool.versions(context.blenders))
+        scratch = pool.new_folder("packages")
         with invocation.interruptible():
-            blenders = [(each, _packages_for(each, context, arguments)) for each in context.blenders]
+            blenders = [(each, _packages_for(each, context, arguments, scratch)) for each in context.blenders]
         if any(folder is None for _, folder in blenders):
             report.notes.append("pytest is not fetched from inside Blender, so only unittest's cases were run.")
         console = Console(files.console, report.command, None, arguments.verbose)
 
         def add(index: int, result: Result) -> None:
-            chosen = [result.witness] if result.witness != suite.COLLECTING else arguments.paths
+            chosen = [result.witness] if result.witness != suite.SESSION else arguments.paths
             result.command = _repeat(invocation, arguments, chosen, context.repeat_options(context.blenders[index]))
             result.log = result.log if arguments.verbose or result.status not in (Status.PASS, Status.SKIP) else ""
             report.runs[index].results.append(result)
@@ -82,16 +86,16 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     return conclude(report.tally())
 
 
-def _packages_for(blender: Blender, context: Context, arguments: argparse.Namespace) -> Path | None:
+def _packages_for(blender: Blender, context: Context, arguments: argparse.Namespace, scratch: Path) -> Path | None:
     reply = context.pool.call(blender, Job("python"))
     if reply.status is not Status.PASS:
         raise UsageError(reply.message)
-    named = [os.path.abspath(each) if each[0] in "./\\" else each for each in arguments.packages]
-    folder = packages.with_pytest(reply.data["python"], reply.data["numpy"], named)
+    folder = packages.with_pytest(reply.data["python"], reply.data["numpy"], arguments.packages, scratch)
     if folder is None and (arguments.packages or arguments.passed_on):
         raise UsageError(
             "--with and pytest's arguments need packages, and Witness downloads nothing from inside Blender: "
-            "run the pip-installed `witness test` once"
+            "run the pip-installed `witness test`"
+            + (" once" if all(map(packages.is_from_index, arguments.packages)) else ", since a path is never cached")
         )
     return folder
 

@@ -1,6 +1,7 @@
 """`witness test`"""
 
 import json
+import zipfile
 from xml.etree import ElementTree
 
 import pytest
@@ -87,6 +88,118 @@ def test_pytests_arguments_and_ids_choose_and_choosing_nothing_is_no_success(tmp
         assert (done.returncode, cause in done.stdout + done.stderr) == (2, True), arguments
 
 
+FINE = "import os, sys, unittest, pytest\ndef test_a(): ...\n"
+LAST = "\ndef test_c(): ..."
+SESSION = "the test session"
+
+
+def rows(report):
+    return {name.rpartition("::")[2]: status for name, status in statuses(report).items()}
+
+
+@pytest.mark.parametrize(
+    ("statement", "option", "middle", "last"),
+    [
+        ("pytest.exit('no assets', returncode=1)", "", "error", "skip"),
+        ("pytest.exit('no assets', returncode=0)", "", "error", "skip"),
+        ("raise KeyboardInterrupt", "", "error", "skip"),
+        ("sys.exit(0)", "", "error", "pass"),
+        ("os._exit(0)", "", "crash", "pass"),
+        ("assert False", "-x", "fail", "skip"),
+        ("os._exit(0)", "--maxfail=1", "crash", "skip"),
+    ],
+)
+def test_a_suite_that_is_cut_short_fails_and_names_what_never_ran(statement, option, middle, last, tmp_path):
+    write_files(
+        tmp_path, {"test_it.py": f"{FINE}def test_b(): {statement}{LAST}", "pytest.ini": f"[pytest]\naddopts={option}"}
+    )
+    code, report = witness_json("test", cwd=tmp_path)
+    assert (code, rows(report)) == (1, {"test_a": "pass", "test_b": middle, "test_c": last})
+
+
+@pytest.mark.parametrize(
+    ("conftest", "expected", "cause"),
+    [
+        ("def pytest_sessionfinish(session): session.exitstatus = 1", {"test_a": "pass"}, "exited with 1"),
+        ("def pytest_sessionfinish(session): session.exitstatus = 5", {"test_a": "pass"}, "exited with 5"),
+        ("def pytest_runtestloop(): return True", {"test_a": "skip"}, "without running 1"),
+        ("import pytest\ndef pytest_sessionstart(): pytest.exit('no assets', 0)", {}, "no assets"),
+        ("raise SystemExit(0)", {}, "SystemExit"),
+    ],
+)
+def test_what_fails_outside_any_test_has_a_row_of_its_own(conftest, expected, cause, tmp_path):
+    write_files(tmp_path, {"test_it.py": FINE, "conftest.py": conftest})
+    code, report = witness_json("test", cwd=tmp_path)
+    assert (code, rows(report)) == (1, expected | {SESSION: "error"})
+    assert cause in report["runs"][0]["results"][-1]["message"]
+
+
+def test_too_little_coverage_fails_with_the_plugins_own_words(tmp_path):
+    write_files(tmp_path, {"test_it.py": FINE + "def unused():\n    return 1"})
+    covered = ["test", "--with", "pytest-cov", "--", "--cov=."]
+    assert witness(*covered, "--cov-fail-under=50", cwd=tmp_path).returncode == 0
+    done = witness(*covered, "--cov-fail-under=100", cwd=tmp_path)
+    assert (done.returncode, "Required test coverage of 100%" in done.stdout) == (1, True), done.stdout
+
+
+def test_a_test_whose_body_never_ran_is_no_pass(tmp_path):
+    idle = """
+        import unittest, pytest
+        @pytest.mark.xfail(run=False)
+        def test_not_run(): ...
+        class Cases(unittest.TestCase):
+            async def test_async(self): assert False
+            def test_generator(self): yield
+    """
+    write_files(tmp_path, {"test_it.py": FINE, "test_idle.py": idle, "test_exits.py": "raise SystemExit(0)"})
+    code, report = witness_json("test", cwd=tmp_path)
+    errors = dict.fromkeys(["test_exits.py", "test_async", "test_generator"], "error")
+    assert (code, rows(report)) == (1, {"test_a": "pass", "test_not_run": "skip"} | errors)
+    for option in ("--setup-only", "--collect-only"):
+        assert witness("test", "test_it.py", "--", option, cwd=tmp_path).returncode == 2
+
+
+def test_a_local_project_is_tested_as_it_is_now(tmp_path):
+    project = """
+        [project]
+        name = "answers"
+        version = "1.0"
+        dynamic = ["dependencies"]
+        [tool.setuptools.dynamic]
+        dependencies = {file = "needs.txt"}
+    """
+    test = """
+        def test_value(): from answers import VALUE; assert VALUE == 1
+        def test_module(): import answers.old
+        def test_dependency(): import six
+    """
+    files = {"pyproject.toml": project, "needs.txt": "", "tests/test_it.py": test}
+    folder = write_files(
+        tmp_path / "my project", files | {"src/answers/__init__.py": "VALUE = 1", "src/answers/old.py": ""}
+    )
+    _, report = witness_json("test", "--with", ".", cwd=folder)
+    assert rows(report) == {"test_value": "pass", "test_module": "pass", "test_dependency": "error"}
+    write_files(folder, {"src/answers/__init__.py": "VALUE = 2", "needs.txt": "six"})
+    (folder / "src/answers/old.py").unlink()
+    _, report = witness_json("test", "--with", ".", cwd=folder)
+    assert rows(report) == {"test_value": "fail", "test_module": "error", "test_dependency": "pass"}
+
+
+@pytest.mark.parametrize("spelling", ["{name}", "answers @ {url}", "needs.txt"])
+def test_a_wheel_that_was_built_again_is_installed_again(spelling, tmp_path):
+    wheel = tmp_path / "answers-1.0-py3-none-any.whl"
+    test = "import answers\ndef test_it(): assert answers.VALUE == 1"
+    write_files(tmp_path, {"test_it.py": test, "needs.txt": wheel.as_uri()})
+    for value, code in [(1, 0), (2, 1)]:
+        with zipfile.ZipFile(wheel, "w") as archive:
+            archive.writestr("answers.py", f"VALUE = {value}")
+            archive.writestr("answers-1.0.dist-info/METADATA", "Metadata-Version: 2.1\nName: answers\nVersion: 1.0\n")
+            archive.writestr("answers-1.0.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
+            archive.writestr("answers-1.0.dist-info/RECORD", "")
+        done = witness("test", "--with", spelling.format(name=wheel.name, url=wheel.as_uri()), cwd=tmp_path)
+        assert done.returncode == code, done.stdout + done.stderr
+
+
 def test_a_hang_costs_one_test(tmp_path):
     write_files(tmp_path, {"test_it.py": "import time\ndef test_hangs(): time.sleep(600)\ndef test_next(): ..."})
     _, report = witness_json("test", "--timeout", "3", cwd=tmp_path)
@@ -117,6 +230,35 @@ def test_inside_blender_nothing_is_fetched_and_unittest_cases_still_run(tmp_path
         "test_fatal.py": "crash",
     }
     assert not (tmp_path / "cache" / "packages").exists()
+
+
+@pytest.mark.linux("Debian executable")
+def test_without_pytest_a_case_that_never_ran_is_no_pass(tmp_path):
+    cases = """
+        import os, sys, unittest
+        class Cases(unittest.TestCase):
+            def test_a(self): sys.exit(0)
+            def test_b(self): os._exit(0)
+            def test_c(self): self._outcome.result.stop()
+            def test_d(self): ...
+        class Absent(unittest.TestCase):
+            @classmethod
+            def setUpClass(cls): raise unittest.SkipTest("no GPU")
+            def test_e(self): ...
+    """
+    write_files(tmp_path, {"test_it.py": cases})
+    command = [executable(), "--background", "--factory-startup", "--python", ROOT / "__main__.py", "--", "test"]
+    chosen = [f"test_it.py::{each}" for each in ("Cases", "Absent", "Misspelt")]
+    done = call([*command, *chosen, "--json", "r.json"], cwd=tmp_path, WITNESS_CACHE=tmp_path / "cache")
+    assert done.returncode == 1, done.stdout + done.stderr
+    assert rows(json.loads((tmp_path / "r.json").read_text())) == {
+        "test_a": "fail",
+        "test_b": "crash",
+        "test_c": "pass",
+        "test_d": "error",
+        "setUpClass (test_it.Absent)": "skip",
+        "Misspelt": "error",
+    }
 
 
 @pytest.mark.linux("Debian executable")

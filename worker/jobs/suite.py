@@ -1,6 +1,7 @@
 """Run a person's test suite, but for the tests that an earlier worker has done."""
 
 import os
+import site
 import sys
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,8 @@ def run(suite: dict[str, Any], packages: str | None, done: dict[str, str], steps
     wanted = Suite(**suite)
     progress = Progress(StepWriter(steps_file), wanted.limit, done)
     sys.dont_write_bytecode = True
-    sys.path += [packages] if packages else []
+    if packages:
+        site.addsitedir(packages)  # A project's folder is there as a .pth file.
     if wanted.addon:
         addons.install_and_enable(Path(wanted.addon), wanted.repository)
     bpy.ops.wm.read_homefile(use_factory_startup=True)

@@ -14,6 +14,7 @@ from ...core.errors import UsageError, one_line, shortened
 from ...core.results import Result, Status
 from ...runner.suite import REFUSED, Suite
 from .. import desktop
+from ..script_tests import why_never_run
 from .files import holds_cases
 from .progress import Progress
 
@@ -22,23 +23,54 @@ _LONGEST_OUTPUT = 20_000
 
 def run(suite: Suite, progress: Progress, scratch: Path) -> None:
     own = ["-p", "no:faulthandler", "-p", "no:witness", "-o", f"cache_dir={scratch / 'pytest'}", "--color=no"]
+    plugin = _Plugin(progress, suite.folder)
     with contextlib.redirect_stderr(io.StringIO()) as complaints:
-        code = pytest.main(
-            [*own, "--continue-on-collection-errors", *suite.paths, *suite.arguments], [_Plugin(progress, suite.folder)]
-        )
-    if code in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR, pytest.ExitCode.INTERRUPTED):
-        lines = [line.removeprefix("E   ") for line in complaints.getvalue().splitlines() if line.strip()]
-        print(*lines, sep="\n")
+        code = pytest.main([*own, "--continue-on-collection-errors", *suite.paths, *suite.arguments], [plugin])
+    lines = [line.removeprefix("E   ") for line in complaints.getvalue().splitlines() if line.strip()]
+    print(*lines, sep="\n")
+    if code in (pytest.ExitCode.USAGE_ERROR, pytest.ExitCode.INTERNAL_ERROR) and not plugin.stopped_by:
         cause = next((line for line in reversed(lines) if "rror" in line or "ERROR" in line), "see its output")
-        if not (progress.done and "not found" in cause):  # An id in a file that has already been reported.
+        if not (progress.failures and "not found" in cause):  # An id in a file that has already been reported.
             is_usage = code == pytest.ExitCode.USAGE_ERROR and "conftest" not in "".join(lines[:1])
-            raise UsageError((REFUSED if is_usage else "pytest stopped: ") + cause)
+            raise UsageError((REFUSED if is_usage and not progress.done else "pytest stopped: ") + cause)
+    failed = progress.failures > 0
+    why = plugin.stopped_by or ("pytest stopped after a failure" if failed else "pytest ended before it")
+    never_run = plugin.skip_the_rest(why)
+    if failed:
+        return
+    # No test accounts for these, so the session gets a result of its own.
+    if plugin.stopped_by or never_run:
+        raise UsageError(plugin.stopped_by or f"pytest ended without running {never_run} of its tests")
+    if code != pytest.ExitCode.OK and (code != pytest.ExitCode.NO_TESTS_COLLECTED or progress.done):
+        raise UsageError(
+            f"no test failed, but pytest exited with {int(code)}: a plugin or a conftest.py failed the run"
+        )
+
+
+def _stop_reason(error: BaseException) -> str:
+    cause = f"pytest.exit({error.msg!r})" if isinstance(error, pytest.exit.Exception) else one_line(error)
+    return f"{cause} ended the session"
 
 
 class _Plugin:
+    """`stopped_by` says what ended the session early, such as `pytest.exit`."""
+
     def __init__(self, progress: Progress, folder: str) -> None:
         self._progress, self._folder = progress, folder
         self._result = Result("")
+        self._was_called = False
+        self._waiting: dict[pytest.Item, None] = {}
+        self.stopped_by = ""
+
+    def skip_the_rest(self, why: str) -> int:
+        """Give each test that was collected and never started a result, and count them."""
+        for result in map(self._new_result, self._waiting):
+            result.status, result.message = Status.SKIP, f"it was never run: {why}"
+            self._progress.end(result)
+        return len(self._waiting)
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        self.stopped_by = _stop_reason(excinfo.value)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collect_directory(self, path: Path, parent: pytest.Collector) -> pytest.Dir | None:
@@ -74,15 +106,35 @@ class _Plugin:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
-        has_had_enough = 0 < (config.option.maxfail or 0) <= self._progress.earlier_failures
-        items[:] = [each for each in items if self._name(each) not in self._progress.done and not has_had_enough]
+        items[:] = [each for each in items if self._name(each) not in self._progress.done]
+        if 0 < (config.option.maxfail or 0) <= self._progress.failures:
+            self._waiting, items[:] = dict.fromkeys(items), []
+
+    def pytest_collection_finish(self, session: pytest.Session) -> None:
+        if not session.config.option.collectonly:
+            self._waiting |= dict.fromkeys(session.items)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, object, object]:
-        self._result = self._new_result(item)
-        self._progress.begin(self._result)
-        outcome = yield
-        self._progress.end(self._result)
+        result = self._result = self._new_result(item)
+        self._was_called = False
+        self._waiting.pop(item, None)
+        self._progress.begin(result)
+        try:
+            outcome = yield
+        except (pytest.exit.Exception, KeyboardInterrupt) as error:
+            if result.status in (Status.PASS, Status.SKIP):
+                result.status, result.message = Status.ERROR, _stop_reason(error)
+            self._progress.end(result)
+            raise
+        if result.status is Status.PASS and not self._was_called:
+            result.status, result.message = (
+                Status.SKIP,
+                f"it was never run: {result.message or 'pytest did not call it'}",
+            )
+        elif result.status is Status.PASS and (why := why_never_run(getattr(item, "instance", None))):
+            result.status, result.message = Status.ERROR, f"it was never run: {why}"
+        self._progress.end(result)
         return outcome
 
     @pytest.hookimpl(wrapper=True)
@@ -107,8 +159,9 @@ class _Plugin:
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self._result.seconds = round(self._result.seconds + report.duration, 4)
         self._result.log = shortened(report.capstdout + report.capstderr, _LONGEST_OUTPUT) or self._result.log
+        self._was_called |= report.when == "call"
         if hasattr(report, "wasxfail") and report.skipped:
-            self._result.message = "it failed, as expected"
+            self._result.message = "it failed, as expected" if self._was_called else "it is expected to fail"
         elif not report.passed:
             self._note(report, Status.FAIL)
 

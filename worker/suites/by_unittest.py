@@ -25,12 +25,16 @@ def run(suite: Suite, progress: Progress) -> None:
             continue
         recorder = Recorder(path, progress, prefix=f"{name}::")
         wanted = f"{name}::{chosen}::" if chosen else ""
+        cases = [each for each in cases_in(module) if f"{recorder.name_of(each)}::".startswith(wanted)]
+        if chosen and not cases and f"{name}::{chosen}" not in progress.done:
+            recorder.never_run(f"{name}::{chosen}", 1, "the file has no unittest case of that name")
         with desktop.in_viewport():
-            recorder.run(
-                each
-                for each in cases_in(module)
-                if recorder.name_of(each) not in progress.done and f"{recorder.name_of(each)}::".startswith(wanted)
-            )
+            recorder.run([each for each in cases if recorder.name_of(each) not in progress.done])
+        # A setUpClass or setUpModule that fails or skips has a result of its own, which accounts for its tests.
+        is_explained = any(each.witness.startswith(f"{name}::setUp") for each in recorder.results)
+        for test in map(recorder.name_of, cases):
+            if test not in progress.done and not is_explained:
+                recorder.never_run(test, 1, "unittest stopped before it")
         for test, value in vars(module).items():
             code = getattr(value, "__code__", None)
             is_for_pytest = (code and test.startswith("test")) or (isinstance(value, type) and test.startswith("Test"))

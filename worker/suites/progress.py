@@ -11,17 +11,17 @@ from .. import addons
 
 
 class Progress:
-    """`done` has the status of each test that an earlier worker ran, or died in."""
+    """`done` has the status of each test that has ended, also in an earlier worker."""
 
     def __init__(self, steps: StepWriter, limit: float, done: Mapping[str, str]) -> None:
-        self.done = done
+        self.done = dict(done)
         self._steps, self._limit = steps, limit
         self._log = os.dup(2)  # pytest captures the original.
         faulthandler.enable(self._log)
         self._set_alarm(max(limit, DEFAULT_TIMEOUT))
 
     @property
-    def earlier_failures(self) -> int:
+    def failures(self) -> int:
         return sum(status not in (Status.PASS, Status.SKIP) for status in self.done.values())
 
     def begin(self, result: Result) -> None:
@@ -32,6 +32,7 @@ class Progress:
         for field in ("message", "traceback", "log"):
             setattr(result, field, addons.as_in_source(getattr(result, field)))
         self._steps.end(result)
+        self.done[result.witness] = result.status
         self._set_alarm(max(self._limit, DEFAULT_TIMEOUT))
 
     def withdraw(self) -> None:
