@@ -1,5 +1,6 @@
 """Prepare the selection for an engine. A worker does it on copies, so the open file only gains the result."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +16,7 @@ from . import session
 from .prepare_job import PrepareJob
 
 _RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+_NO_SELECTION = "Select a model in Object Mode"
 _SECTIONS = {
     "Output": ("engine", "file_format", "directory", "asset_name", "draco", "show_result"),
     "Place": ("height", "up", "forward", "origin"),
@@ -35,6 +37,26 @@ _SECTIONS = {
 
 def _items(names: tuple[str, ...]) -> list[tuple[str, str, str]]:
     return [(name.upper(), name.upper() if name in choices.FORMATS else name.title(), "") for name in names]
+
+
+def _selection(context: Any) -> dict[str, Any]:
+    """By name and session id. Undo keeps both, and another object that is given the name has another id."""
+    if not (selected := context.selected_objects):
+        raise UsageError(_NO_SELECTION)
+    return {
+        "name": (context.active_object if context.active_object in selected else selected[0]).name,
+        "selected": [(obj.name, obj.session_uid) for obj in selected],
+        "children": [(child.name, child.session_uid) for obj in selected for child in obj.children_recursive],
+    }
+
+
+def _objects(recorded: list[tuple[str, int]]) -> list[Any]:
+    present = {obj.session_uid: obj for obj in bpy.data.objects if obj.users}
+    for name, uid in recorded:
+        if uid not in present or present[uid].name != name:
+            change = f"renamed to {present[uid].name}" if uid in present else "deleted"
+            raise UsageError(f"{name} has been {change}, so nothing was written. Select the model and prepare it again")
+    return [present[uid] for _, uid in recorded]
 
 
 class WITNESS_UI_OT_prepare(bpy.types.Operator):
@@ -69,13 +91,18 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
     flip_green: BoolProperty(name="Flip Green", description="Write normal maps with green down, for Unreal")
     keep_lods: BoolProperty(name="Keep LODs", description="Use the model's own _LOD1, _LOD2 and so on, if it has any")
     keep_colliders: BoolProperty(name="Keep Colliders", description="Use the model's own, if it has any")
+    model: StringProperty(description="The objects that a redo takes again", options={"HIDDEN", "SKIP_SAVE"})
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        cls.poll_message_set("Another model is being prepared" if latest.stage else "Select a model in Object Mode")
-        return context.mode == "OBJECT" and bool(context.selected_objects) and not latest.stage
+        cls.poll_message_set("Another model is being prepared" if latest.stage else _NO_SELECTION)
+        may_redo = isinstance(context.active_operator, cls)  # A redo needs no selection.
+        return context.mode == "OBJECT" and bool(context.selected_objects or may_redo) and not latest.stage
 
     def invoke(self, context: Any, event: Any) -> Any:
+        if not context.selected_objects:
+            self.report({"ERROR"}, _NO_SELECTION)
+            return {"CANCELLED"}
         if self.directory.startswith("//") and not bpy.data.filepath:
             self.directory = str(Path.home() / self.directory[2:])
         self._from_dialog = True
@@ -95,6 +122,9 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
         try:
             self._job = self._hand_over(context)
         except UsageError as error:
+            if self.options.is_repeat:  # Or the panel would show the earlier verdict beside the new settings.
+                latest.clear()
+                latest.name, latest.problem = self.asset_name or json.loads(self.model)["name"], str(error)
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         if from_dialog:
@@ -124,14 +154,18 @@ class WITNESS_UI_OT_prepare(bpy.types.Operator):
             self._job.close()
 
     def _hand_over(self, context: Any) -> PrepareJob:
-        chosen, selected = self._options(), context.selected_objects
+        chosen = self._options()
         if not self.directory or (self.directory.startswith("//") and not bpy.data.filepath):
             raise UsageError("Choose a folder, or save the file so that // has a meaning")
-        children = [child for obj in selected for child in obj.children_recursive]
+        # The selection may have changed while the worker was busy, and a redo's undo does not bring it back.
+        # Repeat Last takes the new one, unless a Name would send it over the same files.
+        if not (self.options.is_repeat or (self.options.is_repeat_last and self.asset_name)):
+            self.model = json.dumps(_selection(context))
+        model = json.loads(self.model)
+        selected, children = _objects(model["selected"]), _objects(model["children"])
         children = [each for each in children if not each.hide_render or (chosen.keep and role_of(each.name).is_marked)]
-        name = self.asset_name or (context.active_object if context.active_object in selected else selected[0]).name
         out = Path(bpy.path.abspath(self.directory)).absolute()
-        return PrepareJob([*selected, *children], name, out, chosen, self.show_result)
+        return PrepareJob([*selected, *children], self.asset_name or model["name"], out, chosen, self.show_result)
 
     def _conclude(self) -> set[str]:
         try:

@@ -2,6 +2,7 @@
 
 import base64
 import tempfile
+import uuid
 import zlib
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -21,6 +22,8 @@ from ..props.sidebar_state import redraw
 from ..runner.protocol import Job
 from . import session
 
+_THIS_BLENDER = uuid.uuid4().hex[:8]
+
 
 class PrepareJob:
     """It holds no Blender data, since the person may edit, undo or delete while the worker is busy."""
@@ -29,7 +32,9 @@ class PrepareJob:
         # Imported here and below, since numpy would slow every start of Blender.
         from ..pipeline.prepare import workbench
 
-        source = f"{name} in {bpy.data.filepath or 'an unsaved file'}"
+        # Every new file has a Cube, and one must not replace what was made from another.
+        unsaved = f"an unsaved file ({_THIS_BLENDER}-{bpy.context.scene.session_uid})"
+        source = f"{name} in {bpy.data.filepath or unsaved}"
         self._folder, self._show_result = delivery.folder_for(out, name, source, set()), show_result
         corners = [obj.matrix_world @ Vector(each) for obj in objects for each in obj.bound_box]
         self._beside = Vector((max(corner.x for corner in corners), sum(corners, Vector()).y / len(corners), 0))

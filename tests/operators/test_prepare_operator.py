@@ -82,3 +82,98 @@ def test_a_failed_gate_stays_in_the_panel_and_an_unsaved_file_gets_a_folder(blen
 def test_a_bad_setting_is_one_line(blender, given, said):
     attempt = f"try:\n    bpy.ops.witness_ui.prepare({given})\nexcept RuntimeError as error:\n    answer = str(error)"
     assert said in blender.run(attempt)
+
+
+HERO = """
+for obj in list(bpy.data.objects):
+    bpy.data.objects.remove(obj)
+bpy.ops.mesh.primitive_cone_add(vertices=5, location=(4, 0, 0))
+bpy.ops.mesh.primitive_cube_add(location=(0, 0, 1))
+bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=3)
+objects = bpy.data.objects
+objects["Cube"].parent = objects["Icosphere"]
+bpy.ops.ed.undo_push(message="Hero")
+"""
+TAKE_THE_CONE = """
+bpy.ops.object.select_all(action='DESELECT')
+objects['Cone'].select_set(True)
+bpy.context.view_layer.objects.active = objects['Cone']
+"""
+
+
+def prepare_hero(blender, folder, meanwhile, name="Hero"):
+    """`meanwhile` is what the person does before the worker has answered."""
+    blender.run(HERO)
+    # From a timer in that Blender, so that it happens in time however slow this test's own turn is.
+    blender.run(f"""
+        latest.clear()
+        def edit():
+            if not latest.stage:
+                return 0.001
+            with bpy.context.temp_override(**viewport()):
+                exec({meanwhile!r}, globals())
+                bpy.ops.ed.undo_push(message="Meanwhile")
+        bpy.app.timers.register(edit)
+    """)
+    start(blender, f"directory={str(folder)!r}, asset_name={name!r}, budget=0, collider='NONE', show_result=True")
+    blender.wait_for("latest.report and not latest.stage")
+    assert not blender.ask("bpy.app.timers.is_registered(edit)")
+
+
+def redo(blender):
+    blender.run("bpy.context.active_operator.budget = 200; bpy.ops.ed.undo_redo('EXEC_DEFAULT', True)")
+
+
+def parts_and_triangles(path):
+    data = path.read_bytes()
+    document = json.loads(data[20 : 20 + int.from_bytes(data[12:16], "little")])
+    indices = [document["accessors"][each["indices"]] for mesh in document["meshes"] for each in mesh["primitives"]]
+    parts = sorted(node["name"] for node in document["nodes"] if "mesh" in node)
+    return parts, sum(each["count"] for each in indices) // 3
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "name"),
+    [(TAKE_THE_CONE, "Hero"), (TAKE_THE_CONE, ""), ("bpy.ops.object.select_all(action='DESELECT')", "Hero")],
+    ids=["another object", "no name", "nothing"],
+)
+def test_a_redo_takes_the_same_objects_whatever_is_selected(blender, tmp_path, meanwhile, name):
+    prepare_hero(blender, tmp_path, meanwhile, name)
+    (path,) = tmp_path.rglob("*.glb")
+    assert parts_and_triangles(path) == (["Cube", "Icosphere"], 332)
+    redo(blender)
+    assert list(tmp_path.rglob("*.glb")) == [path]
+    assert parts_and_triangles(path) == (["Cube", "Icosphere"], pytest.approx(200, abs=10))
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "said"),
+    [
+        ("objects['Icosphere'].name = 'Old'", "Icosphere has been renamed to Old"),
+        ("bpy.ops.object.delete(); objects['Cone'].name = 'Icosphere'", "Icosphere has been deleted"),
+        ("objects.remove(objects['Cube'])", "Cube has been deleted"),
+    ],
+)
+def test_a_redo_of_objects_that_are_gone_writes_nothing(blender, tmp_path, meanwhile, said):
+    prepare_hero(blender, tmp_path, meanwhile)
+    before = {path: path.read_bytes() for path in tmp_path.glob("*/*")}
+    blender.run("bpy.context.active_operator.budget = 200")
+    blender.run("try: bpy.ops.ed.undo_redo('EXEC_DEFAULT', True)\nexcept RuntimeError: pass")
+    assert said in blender.ask("latest.problem") and blender.ask("latest.report is None")
+    assert {path: path.read_bytes() for path in tmp_path.glob("*/*")} == before
+
+
+@pytest.mark.parametrize(("name", "written"), [("Hero", ["Hero"]), ("", ["Cone", "Icosphere"])])
+def test_repeat_last_puts_no_other_model_over_the_files(blender, tmp_path, name, written):
+    prepare_hero(blender, tmp_path, TAKE_THE_CONE, name)
+    blender.run("bpy.ops.screen.repeat_last()")
+    paths = sorted(tmp_path.rglob("*.glb"))
+    assert [path.stem for path in paths] == written
+    assert parts_and_triangles(paths[-1]) == (["Cube", "Icosphere"], 332)
+
+
+def test_two_unsaved_files_do_not_share_a_folder(blender, tmp_path):
+    for _ in range(2):
+        blender.run("bpy.ops.wm.read_homefile()")
+        blender.run(f"bpy.ops.witness_ui.prepare(engine='GODOT', directory={str(tmp_path)!r}, lods='1', budget=0)")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["Cube", "Cube_2"]
