@@ -15,11 +15,12 @@ def files_under(
     *,
     hidden: bool = False,
     closed: bool = False,
+    links: bool = False,
 ) -> list[Path]:
     """The files with one of these endings, each folder's own before its subfolders'. Hidden names need `hidden`.
 
     A folder that cannot be read is a gap in the tally, or with `closed` is listed. A broken link with a wanted ending
-    is listed, so that its reader reports it.
+    is listed, so that its reader reports it. With `links`, a link to a folder is followed unless it leads back up.
     """
     tally = tally or Tally()
     top, found = Path(os.path.realpath(folder)), []
@@ -30,7 +31,7 @@ def files_under(
         else:
             tally.gaps.append(f"cannot read {error.filename}: {error.strerror}")
 
-    for place, folders, names in os.walk(folder, onerror=unreadable):
+    for place, folders, names in os.walk(folder, onerror=unreadable, followlinks=links):
         inner, files = (
             [Path(place, name) for name in sorted(each) if hidden or name[0] != "."] for each in (folders, names)
         )
@@ -40,10 +41,14 @@ def files_under(
             unreadable(OSError(error.errno, error.strerror, place))
             inner, files = [], []
         inner = [each for each in inner if not is_excluded(each)]
-        folders[:] = [each.name for each in inner]
-        for link in filter(os.path.islink, inner):
-            if not Path(os.path.realpath(link)).is_relative_to(top):
+        for link in list(filter(os.path.islink, inner)):
+            target = os.path.realpath(link)
+            if links and any(Path(os.path.realpath(each)).is_relative_to(target) for each in link.parents):
+                inner.remove(link)
+                tally.left_out.append(f"{link} is a link to a folder that holds it")
+            elif not links and not Path(target).is_relative_to(top):
                 tally.left_out.append(f"{link} is a link to a folder elsewhere; name it to have it checked")
+        folders[:] = [each.name for each in inner]
         for file in files:
             if not file.name.lower().endswith(suffixes):
                 if not file.suffix and not os.path.exists(file) and not is_excluded(file):

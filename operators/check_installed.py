@@ -1,5 +1,6 @@
 """The buttons of the Add-ons panel."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +18,7 @@ from . import background, session
 
 def _selected_verdict(context: Any) -> Any:
     settings = context.window_manager.witness_addons
-    return (addon := settings.selected()) and survey.verdict(addon.module, settings.target)
+    return (addon := settings.selected()) and survey().verdict(addon.module, settings.target)
 
 
 class WITNESS_UI_OT_check_installed(background.InBackground, bpy.types.Operator):
@@ -27,12 +28,9 @@ class WITNESS_UI_OT_check_installed(background.InBackground, bpy.types.Operator)
     bl_label = "Check Add-ons"
 
     def start(self, context: Any) -> None:
-        from ..addons.installed.survey import reading_job
-
-        session.pool.cancel(survey.tickets.values())
+        session.pool.cancel(survey().tickets.values())
         list_addons(context)
-        jobs = {module: reading_job(addon) for module, addon in survey.addons.items()}
-        survey.tickets = {module: session.submit(job, lambda _: redraw(), first=False) for module, job in jobs.items()}
+        survey().start(partial(session.submit, first=False), redraw)
 
 
 class WITNESS_UI_OT_copy_report(bpy.types.Operator):
@@ -105,7 +103,7 @@ class WITNESS_UI_OT_save_ported(background.InBackground, bpy.types.Operator):
 
     def start(self, context: Any) -> None:
         settings = context.window_manager.witness_addons
-        addon = survey.addons.get(self.module) or settings.selected()
+        addon = survey().addons.get(self.module) or settings.selected()
         archive = Path(bpy.path.abspath(bpy.path.ensure_ext(self.filepath, ".zip"))).absolute()
         if not self.filepath or archive.name == ".zip":
             raise UsageError("Give the zip a name")

@@ -30,7 +30,7 @@ def findings_of(source: AddonSource) -> Iterator[tuple[Finding, int]]:
 
 
 def compiled_modules(folder: Path) -> list[Path]:
-    return files_under(folder, (".so", ".pyd")) if folder.is_dir() else []
+    return files_under(folder, (".so", ".pyd"), links=True) if folder.is_dir() else []
 
 
 def _of_wheels(source: AddonSource) -> Iterator[tuple[Finding, int]]:

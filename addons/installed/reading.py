@@ -1,22 +1,21 @@
-"""Reading one add-on for every release at once. The result is kept until its files, or Witness's, change."""
+"""Reading one add-on for every release at once."""
 
-import contextlib
 import hashlib
-import json
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from ...analysis.interpreter import follow
 from ...analysis.project import Project, absolute
-from ...analysis.sources import python_files
 from ...analysis.state import Walk
 from ...analysis.trace import Trace
 from ...api_record.masks import EVERY, labels_of
 from ...core.errors import UsageError
-from ...core.paths import PACKAGE_ROOT, write_whole
+from ...core.folders import files_under, is_environment
+from ...core.paths import PACKAGE_ROOT
 from ...core.tally import Tally
 from ...lint import formats
 from ...lint.findings import Finding, LintReport
@@ -41,23 +40,34 @@ class _Effect(NamedTuple):
     buttons: Sequence[str] = ()
 
 
-def read(addon: Installed, kept_in: Path) -> Reading:
+def read(addon: Installed, known: str | None = None) -> Reading | None:
+    """Nothing if `known` is the digest of an earlier reading, and neither its files nor Witness's have changed."""
     if not addon.path:
         report = lint_text(addon.code, addon.name)
         return _document(report, [(each, _Effect()) for each in report.findings])
-    source, tally = AddonSource.find(Path(addon.path)), Tally()
+    source = AddonSource.find(Path(addon.path))
+    if not addon.is_extension:  # Among the legacy add-ons, Blender takes no notice of a manifest.
+        source = replace(source, is_extension=False)
     source.declaration()
-    files = python_files(source.path, tally=tally) if source.path.is_dir() else [source.path]
-    tally.require_no_gaps()
-    digest, file = _digest(source, files), kept_in / f"{hashlib.sha256(os.fsencode(addon.path)).hexdigest()[:16]}.json"
-    with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
-        if (kept := json.loads(file.read_bytes()))["digest"] == digest:
-            return {**kept["reading"], "cached": True}
+    files, left_out = _files_of(source.path)
+    if (digest := _digest(source, files, left_out)) == known:
+        return None
     with no_automatic_collection():
-        reading = _read(source, files)
-    with contextlib.suppress(OSError):
-        write_whole(file, json.dumps({"digest": digest, "reading": reading}))
-    return reading
+        return _read(source, files) | {"digest": digest, "left_out": left_out}
+
+
+def _files_of(path: Path) -> tuple[list[Path], list[str]]:
+    """Its Python, in linked folders too, and a line for each thing that is passed over."""
+    tally = Tally()
+
+    def is_excluded(each: Path) -> bool:
+        if (is_library := is_environment(each)) and each.name != "__pycache__":
+            tally.left_out.append(f"{each} holds installed packages")
+        return is_library
+
+    files = files_under(path, (".py",), tally, is_excluded, links=True) if path.is_dir() else [path]
+    tally.require_no_gaps()
+    return files, [each.removeprefix(f"{path}{os.sep}") for each in tally.left_out]
 
 
 def _read(source: AddonSource, files: list[Path]) -> Reading:
@@ -106,8 +116,9 @@ def _document(report: LintReport, judged: list[tuple[Finding, _Effect]]) -> Read
     return document | {"cached": False}
 
 
-def _digest(source: AddonSource, files: list[Path]) -> str:
-    hasher = hashlib.sha256(_own_digest() + os.fsencode("\0".join(map(str, packaging.compiled_modules(source.path)))))
+def _digest(source: AddonSource, files: list[Path], left_out: list[str]) -> str:
+    names = [*map(str, packaging.compiled_modules(source.path)), *left_out]
+    hasher = hashlib.sha256(_own_digest() + os.fsencode("\0".join(names)))
     try:
         if (size := sum(each.stat().st_size for each in files)) > MOST_BYTES:
             raise UsageError(f"it has {size // 10**6} MB of Python, and at most {MOST_BYTES // 10**6} MB are read")

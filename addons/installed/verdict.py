@@ -16,7 +16,7 @@ _STOPPING = ("stops_enabling_on", "may_stop_enabling_on")
 
 
 @dataclass
-class Verdict:
+class UpgradeVerdict:
     """`running` is the release that it is installed in. Without a `reading`, `problem` says why there is none."""
 
     addon: Installed
@@ -43,6 +43,10 @@ class Verdict:
     @cached_property
     def mendable(self) -> int:
         return sum(each["mendable"] for each in self.errors)
+
+    @property
+    def left_out(self) -> list[str]:
+        return list((self.reading or {}).get("left_out", ()))
 
     @property
     def status(self) -> str:
@@ -87,7 +91,13 @@ class Verdict:
                 f"It has {len(self.errors):,} faults"
                 + (f", {old:,} of them on {self.running} too." if old and not self.is_no_worse else ".")
             )
-        return " ".join(sentences + [f"It is no worse than on {self.running}."] * self.is_no_worse)
+        if self.is_no_worse:
+            sentences.append(f"It is no worse than on {self.running}.")
+        return " ".join(sentences)
+
+    def some_buttons(self, most: int) -> str:
+        """Those that will fail, where it can be enabled at all."""
+        return "" if self.will_not_enable else _first(self.buttons, most)
 
     def to_json(self) -> dict[str, Any]:
         addon = self.addon
@@ -103,6 +113,7 @@ class Verdict:
             "will_not_enable": self.will_not_enable,
             "buttons": self.buttons,
             "findings": self.findings,
+            "left_out": self.left_out,
             "cached": (self.reading or {}).get("cached", False),
         }
 
@@ -112,20 +123,28 @@ class Verdict:
             f"{self.addon.name} {self.addon.version}".strip() + f" on Blender {self.target}: {self.headline.lower()}",
             "",
         ]
-        lines += [self.explanation, ""] * (not self.errors)
-        lines += [f"Affected: {', '.join(self.buttons)}", ""] * bool(self.buttons)
+        if not self.errors:
+            lines += [self.explanation, ""]
+        if self.buttons:
+            lines += [f"Affected: {', '.join(self.buttons)}", ""]
         causes: dict[tuple[str, str], list[str]] = {}
         for each in self.errors:
             causes.setdefault((each["message"], each["replacement"]), []).append(f"{each['path']}:{each['line']}")
         for (message, advice), places in list(causes.items())[:_MOST_REPORTED]:
-            more = f" and {len(places) - 5} more" * (len(places) > 5)
-            lines += [f"- {message}", f"  At {', '.join(places[:5])}{more}", f"  {advice}"]
-        lines += [f"- And {len(causes) - _MOST_REPORTED} more."] * (len(causes) > _MOST_REPORTED)
-        lines += [""] * bool(causes)
+            lines += [f"- {message}", f"  At {_first(places, 5)}", f"  {advice}"]
+        if len(causes) > _MOST_REPORTED:
+            lines.append(f"- And {len(causes) - _MOST_REPORTED} more.")
+        if causes:
+            lines.append("")
+        lines += [f"Left out: {each}." for each in self.left_out]
         lines.append(f"Witness {product_version()} found this by reading the code; nothing was run.")
         if self.mendable:
             lines.append(f"`witness port` can mend {self.mendable:,} of {counted(len(self.errors), 'fault')}.")
         return without_private_paths("\n".join(lines), self.addon) + "\n"
+
+
+def _first(names: list[str], most: int) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
 
 
 def without_private_paths(text: str, addon: Installed) -> str:

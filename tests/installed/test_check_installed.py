@@ -11,7 +11,7 @@ from support import call, executable_or_wheel, results_by_name, wheel_python, wi
 from witness.addons.installed import ported_copy
 from witness.addons.installed.listing import Installed
 from witness.addons.installed.reading import read
-from witness.addons.installed.verdict import Verdict
+from witness.addons.installed.verdict import UpgradeVerdict
 from witness.addons.wheel_coverage import this_platform
 from witness.api_record.masks import EVERY
 from witness.core.errors import UsageError
@@ -112,14 +112,64 @@ def test_saved_preferences_are_followed_and_no_addon_is_run(tmp_path, version):
         preferences.extensions.repos.new(name="Studio", module="studio", custom_directory={str(tmp_path / "studio")!r})
         preferences.filepaths.script_directories.new().directory = {str(tmp_path / "shared")!r}
         preferences.addons.new().module = "bl_ext.studio.tool"
+        preferences.addons.new().module = "gone"
         bpy.ops.wm.save_userpref(); __import__("os")._exit(0)""".replace("\n        ", "\n")
     blender = executable_or_wheel() if version == "executable" else wheel_python(version)
     options = ["-c"] if "python" in blender.name else ["--background", "--python-expr"]
     assert call([blender, *options, save], BLENDER_USER_RESOURCES=tmp_path / "profile").returncode == 0
     before = snapshot(tmp_path)
-    _, addons = check(tmp_path / "profile", "5.3", blender)
-    assert {name: each["enabled"] for name, each in addons.items()} == {"tool": True, "old": False}
+    _, report = witness_json("check-installed", "--blender", blender, BLENDER_USER_RESOURCES=tmp_path / "profile")
+    assert {each["module"]: each["enabled"] for each in report["addons"]} == {"bl_ext.studio.tool": True, "old": False}
+    assert [each.split()[0] for each in report["left_out"]] == ["gone"]
     assert snapshot(tmp_path) == before
+
+
+_BLENDERS_OWN_LIST = """import bpy, addon_utils, os
+print("listed", *(each.__name__ for each in addon_utils.modules() if "addons_core" not in each.__file__), flush=True)
+os._exit(0)"""
+
+
+@pytest.mark.parametrize("version", ["4.2", "5.2"])
+def test_all_that_blender_lists_is_read_and_the_rest_is_named(tmp_path, version):
+    legacy = ("_first.py", "_pack/__init__.py", "twice.py", "modules/library.py", "../startup/early.py")
+    write_files(tmp_path / "profile/scripts/addons", dict.fromkeys(legacy, INFO % "A"))
+    write_files(tmp_path / "studio/addons", dict.fromkeys(("shared.py", "twice.py"), INFO % "A"))
+    extension = {"blender_manifest.toml": MANIFEST.format("tool"), "__init__.py": NOTHING}
+    write_files(tmp_path / "profile/extensions/user_default/_tool", extension)
+    write_files(tmp_path / "site/system/given", extension)
+    places = {"USER_RESOURCES": "profile", "SYSTEM_SCRIPTS": "studio", "SYSTEM_EXTENSIONS": "site"}
+    variables = {f"BLENDER_{name}": tmp_path / place for name, place in places.items()}
+
+    _, report = witness_json("check-installed", "--blender", version, **variables)
+    listed = call([wheel_python(version), "-c", _BLENDERS_OWN_LIST], **variables).stdout.rpartition("listed")[2].split()
+    assert sorted(each["module"] for each in report["addons"]) == sorted(listed) and len(listed) == 6
+    named = [os.path.relpath(each.split(" h")[0], tmp_path).replace(os.sep, "/") for each in report["left_out"]]
+    assert named == ["profile/scripts/startup", "profile/scripts/addons/modules", "studio/addons/twice.py"]
+
+
+@pytest.mark.linux
+def test_the_profile_in_its_usual_place_is_found(tmp_path):
+    write_files(tmp_path, {"blender/4.5/scripts/addons/a.py": INFO % "A"})
+    _, report = witness_json("check-installed", "--blender", "4.5", XDG_CONFIG_HOME=tmp_path, BLENDER_USER_RESOURCES="")
+    assert [each["module"] for each in report["addons"]] == ["a"]
+
+
+@pytest.mark.posix
+def test_a_linked_folder_is_read_and_what_is_passed_over_is_named(tmp_path):
+    files = {"tool/__init__.py": INFO % "Tool" + "from .lib import gl\n", "tool/site-packages/six.py": ""}
+    write_files(tmp_path, files | {"lib/__init__.py": "", "lib/gl.py": "import bgl\n"})
+    (tmp_path / "tool/lib").symlink_to(tmp_path / "lib")
+    (tmp_path / "lib/back").symlink_to(tmp_path / "tool")
+    verdict = verdict_of(tmp_path / "tool", "5.2")
+    assert (verdict.headline, [each["path"] for each in verdict.errors]) == ("Will not enable", ["lib/gl.py"])
+    assert [each.split()[0] for each in verdict.left_out] == ["site-packages", "lib/back"]
+
+
+def test_a_manifest_means_nothing_among_the_legacy_addons(profile):
+    capped = FILES["extensions/user_default/capped/blender_manifest.toml"]
+    path = write_files(profile / "scripts/addons/sound", {"blender_manifest.toml": capped})
+    addon = Installed("sound", "Sound", str(path))
+    assert UpgradeVerdict(addon, "5.2", "4.5", read(addon)).status == "pass"
 
 
 def test_nothing_installed_a_damaged_addon_and_a_bad_target_are_not_green(tmp_path):
@@ -135,8 +185,10 @@ def test_nothing_installed_a_damaged_addon_and_a_bad_target_are_not_green(tmp_pa
 
 
 def verdict_of(path, target, running="4.5"):
-    addon = Installed("module", "Keys", str(path), "1.0")
-    return Verdict(addon, target, running, json.loads(json.dumps(read(addon, path.parent / ".kept"))))
+    addon = Installed(
+        "bl_ext.own.keys" if (path / "blender_manifest.toml").exists() else "keys", "Keys", str(path), "1.0"
+    )
+    return UpgradeVerdict(addon, target, running, json.loads(json.dumps(read(addon))))
 
 
 def test_the_report_has_the_line_and_the_advice_and_no_folder(profile):

@@ -46,7 +46,7 @@ def session(extension_zip, tmp_path_factory):
             preferences = bpy.context.preferences.addons["{window.PACKAGE}"].preferences
             preferences.blenders.add().path = "5.3"
             pool = sys.modules["{window.PACKAGE}.operators.session"].pool
-            survey = sys.modules["{window.PACKAGE}.props.installed_addons"].survey
+            badge = sys.modules["{window.PACKAGE}.props.installed_addons"].badge
             tasks = sys.modules["{window.PACKAGE}.props.tasks"].tasks
             manager = bpy.context.window_manager
             def badges(step):
@@ -72,7 +72,7 @@ def press(blender, place):
 def test_installed_addons_and_the_files_scripts_are_judged_reported_ported_and_tried(blender, tmp_path):
     blender.run("bpy.data.texts.new('rig.py').write('import bgl'); bpy.data.texts.new('Notes').write('To do')")
     blender.click(*ADDONS)
-    verdicts = "[survey.badge(row.module, manager.witness_addons.target) for row in manager.witness_addons.rows]"
+    verdicts = "[badge(row.module, manager.witness_addons.target) for row in manager.witness_addons.rows]"
     assert blender.ask("manager.witness_addons.rows.keys()") == ["Tally", "rig.py"]
     assert blender.ask(verdicts) == ["not run", "not run"]
     press(blender, CHECK_ADDONS)
@@ -108,7 +108,7 @@ def test_cancel_ends_the_reading(blender):
     blender.click(*ADDONS)
     blender.click(*CHECK_ADDONS)
     blender.click(*CANCEL)
-    assert blender.ask("[pool.busy, survey.badge('bl_ext.user_default.slow', '5.3')]") == [False, "not run"]
+    assert blender.ask("[pool.busy, badge('bl_ext.user_default.slow', '5.3')]") == [False, "not run"]
 
 
 def test_a_pasted_traceback_is_answered_with_code_to_copy(blender):

@@ -13,14 +13,14 @@ import bpy
 from ...addons.installed import listing
 
 
-def run(profile: dict[str, str]) -> list[dict[str, Any]]:
-    """`profile` is the person's BLENDER_USER_ variables, which a worker is started without."""
+def run(profile: dict[str, str]) -> dict[str, Any]:
+    """`profile` is the variables that lead to the person's folders. A worker is started with its own."""
     others = {name: value for name, value in os.environ.items() if not name.startswith("BLENDER_USER_")}
     with mock.patch.dict(os.environ, others | profile, clear=True):
-        folders, saved = listing.user_folders(bpy), Path(bpy.utils.user_resource("CONFIG"), "userpref.blend")
+        folders, saved = listing.profile_folders(bpy), Path(bpy.utils.user_resource("CONFIG"), "userpref.blend")
     if saved.is_file():
         _read_preferences(saved)
-    return [asdict(each) for each in listing.addons_of(bpy.context.preferences, *folders)]
+    return asdict(listing.addons_of(bpy, *folders))
 
 
 def _read_preferences(saved: Path) -> None:

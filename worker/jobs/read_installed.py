@@ -1,15 +1,13 @@
 """Read an installed add-on, without running it."""
 
 import gc
-from pathlib import Path
 from typing import Any
 
 from ...addons.installed.listing import Installed
 from ...addons.installed.reading import Reading, read
 
 
-def run(addon: dict[str, Any], kept_in: str) -> Reading:
-    reading = read(Installed(**addon), Path(kept_in))
-    if not reading["cached"]:
+def run(addon: dict[str, Any], known: str | None) -> Reading | None:
+    if reading := read(Installed(**addon), known):
         gc.collect()
     return reading
