@@ -8,7 +8,6 @@ from pathlib import Path
 from .errors import UsageError
 
 PACKAGE_ROOT = Path(__file__).resolve().parent.parent
-COMPAT_FOLDER = PACKAGE_ROOT / "compat"
 CATALOGUE_FOLDER = PACKAGE_ROOT / "witnesses"
 # Under Blender this is bl_ext.<repository>.witness, so it is never spelled out.
 ROOT_PACKAGE = __name__.rsplit(".", 2)[0]

@@ -8,8 +8,6 @@ from typing import Any
 from .errors import UsageError
 from .toml_file import check_keys, read_toml
 
-__all__ = ["Settings", "check_keys", "load"]
-
 _KEYS = ("paths", "addon", "blenders", "timeout", "lint", "exercise")
 LONGEST_TIMEOUT = 1e6
 

@@ -12,7 +12,7 @@ from ..analysis.sources import UnreadableError, read
 from ..api_record.masks import EVERY, mask_of, target_with_forecast
 from ..core import settings
 from ..core.errors import UsageError, suggestion
-from ..core.toml_file import read_toml
+from ..core.toml_file import check_keys, read_toml
 from ..core.versions import RELEASES
 from .rules import all_rules
 
@@ -51,7 +51,7 @@ def load(start: Path) -> Options:
     if found.path is None:
         return Options()
     table, where = found.lint, f"{found.path}: [lint]"
-    settings.check_keys(table, _KEYS, where)
+    check_keys(table, _KEYS, where)
 
     def texts(key: str) -> tuple[str, ...]:
         values = table.get(key, [])

@@ -31,6 +31,19 @@ COMMANDS = {
     "prepare wedge.obj --engine godot --collider box --out prepared": 0,
     "gallery holds --reports reports/run.json reports/falsify.json --no-render --out site": 0,
     "guides export rules --format cursor": 0,
+    "check-addon studio/addons/tally --operators --blender 4.5 --blender 5.2 --json reports/operators.json": 1,
+    "test studio/test_sums.py --json reports/test.json": 1,
+    "port ported/tally --extension": 0,
+}
+# Witness never reads these back, but people's programs do. Each is stored as outputs/NAME.json, with its command.
+OUTPUTS = {
+    "api": ("api Action.fcurves", 0),
+    "audit": ("audit wedge.obj --profile profile.toml", 1),
+    "check-installed": ("check-installed --target 5.2 --blender 4.5", 1),
+    "diff": ("diff reports/shards/1.json reports/run.json", 1),
+    "lint": ("lint studio/addons/tally", 1),
+    "list": ("list holds", 0),
+    "port": ("port studio/addons/tally --diff", 0),
 }
 
 
@@ -44,17 +57,24 @@ def main(given: str) -> None:
         project = shutil.copytree(RELEASES / "project", Path(scratch, "project").resolve())
         environment = os.environ | {"BLENDER_USER_RESOURCES": scratch, "PYTHONDONTWRITEBYTECODE": "1"}
 
-        def call(code: int, *words: object) -> None:
-            if subprocess.run([*map(str, words)], cwd=project, env=environment, check=False).returncode != code:
+        def call(code: int, *words: object, **more: str) -> None:
+            if subprocess.run([*map(str, words)], cwd=project, env=environment | more, check=False).returncode != code:
                 sys.exit(f"{words} did not exit {code}")
 
+        witness = (sys.executable, checkout / "__main__.py")
+        shutil.copytree(project / "studio" / "addons", project / "ported")
         for command, code in COMMANDS.items():
-            call(code, sys.executable, checkout / "__main__.py", *command.split())
+            call(code, *witness, *command.split())
+        for name, (command, code) in OUTPUTS.items():
+            call(code, *witness, *command.split(), "--json", f"outputs/{name}.json", BLENDER_USER_SCRIPTS="studio")
+        (project / "commands.json").write_text(json.dumps(OUTPUTS, indent=1) + "\n", "utf-8")
         call(0, wheel, "-P", SCRIPTS / "release_record" / "stored.py", checkout)
         call(0, wheel, "-P", SCRIPTS / "release_record" / "surface.py", checkout, "surface.json")
         shutil.rmtree(project / "sample")
         for rule in sorted((project / "rules").iterdir(), key=lambda each: each.stat().st_size)[1:]:
             rule.unlink()  # One shows that its stamp is still known.
+        for page in [each for each in (project / "site").iterdir() if each.stat().st_size > 100_000]:
+            page.unlink()  # Megabytes, made from the API record. The small files show that a site is still known.
         places = {project: "/project", checkout: "/witness", Path(sys.executable): "python"}
         for file in (each for each in project.rglob("*.json") if "site" not in each.relative_to(project).parts):
             file.write_text(_without_places(file.read_text("utf-8"), places), "utf-8")

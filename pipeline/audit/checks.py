@@ -311,6 +311,3 @@ def mark_colours(checks: Iterable[str]) -> dict[str, str]:
     found = list(dict.fromkeys(checks))
     marked = [check for check in found if check not in _NOT_MARKED] or found
     return dict(zip(marked, itertools.cycle(_COLOURS)))
-
-
-Check = AuditCheck  # Its name in 0.1.0.

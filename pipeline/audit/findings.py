@@ -107,6 +107,3 @@ def tally(findings: Iterable[AuditFinding]) -> str:
 def _finding_json(finding: AuditFinding) -> dict[str, Any]:
     fields = asdict(finding)
     return {key: fields[key] for key in ("check", "object", "count", "severity")} | {"message": finding.message}
-
-
-Finding = AuditFinding  # Its name in 0.1.0.

@@ -106,6 +106,3 @@ def listed(names: Any, most: int = 5) -> str:
     """Names for a note or a verdict, cut short if there are many."""
     ordered = sorted(map(str, names))
     return ", ".join(ordered[:most]) + (f" and {len(ordered) - most} more" if len(ordered) > most else "")
-
-
-Report, Verdict = PrepareReport, PrepareGate  # Their names in 0.1.0.

@@ -11,7 +11,6 @@ from ...core.paths import PACKAGE_ROOT
 _STUDIO = PACKAGE_ROOT / "worker" / "stills.py"
 # The rest of the package checks and measures: it decides whether there is a picture, never how it looks.
 _PICTORIAL = tuple(PACKAGE_ROOT / name for name in ("modeling", "idioms", "witnesses"))
-_SUBJECTS = PACKAGE_ROOT / "modeling" / "subjects"
 _FRAMEWORK = tuple(path.parent for path in PACKAGE_ROOT.glob("*/__init__.py"))
 
 
@@ -36,8 +35,6 @@ def imported_by(path: Path) -> list[Path]:
             base = path.parents[level - 1].joinpath(*words)
         else:
             base = PACKAGE_ROOT.joinpath(*words[1:]) if words[0] == "witness" else path.parent.joinpath(*words)
-        if base.parent == _SUBJECTS.parent and (_SUBJECTS / f"{base.name}.py").is_file():  # By its path in 0.1.0.
-            base = _SUBJECTS / base.name
         found += [file for file in (base.parent / f"{base.name}.py", base / "__init__.py") if file.is_file()]
     return list(dict.fromkeys(found))
 

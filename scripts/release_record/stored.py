@@ -15,14 +15,10 @@ import bpy  # noqa: F401
 
 def main(checkout: str, *options: str) -> None:
     runpy.run_path(os.path.join(checkout, "__main__.py"))["load_package"]()
+    from witness.core import settings
     from witness.pipeline.audit.profiles import load_profile
     from witness.props.board import HERE, board
     from witness.reports import json_report
-
-    try:
-        from witness.core import settings
-    except ImportError:  # Up to 0.2.0.
-        from witness.runner import settings  # type: ignore[attr-defined,no-redef]
 
     os.environ["WITNESS_CACHE"] = "badges"
     board.load()
@@ -35,6 +31,7 @@ def main(checkout: str, *options: str) -> None:
     read = {
         "badges": {f"{blender}/{name}": result.status for (blender, name), result in board.results.items()},
         "settings": asdict(settings.load(Path.cwd())),
+        "studio": asdict(settings.load(Path("studio"))),
         "profile": asdict(load_profile("profile.toml")),
     }
     Path("as-read.json").write_text(json.dumps(read, indent=1, default=Path.as_posix) + "\n", "utf-8")

@@ -4,12 +4,10 @@ Given an earlier surface, it looks up that one's Python names, wherever they now
 """
 
 import argparse
-import ast
 import importlib
 import inspect
 import json
 import os
-import pkgutil
 import runpy
 import sys
 from collections.abc import Iterator
@@ -20,16 +18,9 @@ import bpy
 
 Entries = Iterator[tuple[str, Any]]
 
-_LIBRARIES = ("render_probe", "measure", "idioms", "modeling")
-# The calls of docs/audit.md and docs/prepare.md, and what they take and return.
-_DOCUMENTED = {
-    "pipeline/audit/auditing.py": ["audit_objects"],
-    "pipeline/audit/findings.py": ["Audit", "Finding"],
-    "pipeline/prepare/options.py": ["Options"],
-    "pipeline/prepare/report.py": ["Report", "Verdict", "Lod", "Collider", "Bake"],
-    "pipeline/prepare/run.py": ["prepare"],
-}
 _PYTHON = "python "
+# Not imported, since `witness` here is the release, which may have no such file.
+_documented = runpy.run_path(str(Path(__file__).with_name("documented.py")))
 
 
 def commands() -> Entries:
@@ -101,34 +92,10 @@ def _properties(owner: str, struct: Any) -> Entries:
         yield f"{owner} {each.identifier}", facts
 
 
-def python_names(root: Path) -> Iterator[str]:
-    files = [root / "__init__.py", *(file for folder in _LIBRARIES for file in sorted((root / folder).rglob("*.py")))]
-    defined = {file: _defined_in(file) for file in files} | {root / file: names for file, names in _DOCUMENTED.items()}
-    for file, names in defined.items():
-        name = ".".join(("witness", *file.relative_to(root).with_suffix("").parts)).removesuffix(".__init__")
-        module = importlib.import_module(name)
-        for public in dict.fromkeys([*getattr(module, "__all__", ()), *names]):
-            yield f"{name}:{public}"
-            if isinstance(value := getattr(module, public), type) and value.__module__.startswith("witness"):
-                yield from (f"{name}:{public}.{member}" for member in vars(value) if not member.startswith("_"))
-
-
-def _defined_in(file: Path) -> list[str]:
-    names = []
-    for node in ast.parse(file.read_bytes()).body:
-        if isinstance(node, ast.FunctionDef | ast.ClassDef):
-            names.append(node.name)
-        elif isinstance(node, ast.Assign | ast.AnnAssign):
-            stored = (each for each in ast.walk(node) if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Store))
-            targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-            names += [each.id for each in stored if any(each in ast.walk(target) for target in targets)]
-    return [name for name in names if not name.startswith("_")]
-
-
 def python_entries(names: list[str]) -> Entries:
     for name in names:
         try:
-            value = pkgutil.resolve_name(name)
+            value = _documented["resolve"](name)
         except (ImportError, AttributeError):
             continue
         is_ours = callable(value) and str(getattr(value, "__module__", "")).startswith("witness")
@@ -155,7 +122,7 @@ def main(checkout: str, output: str, earlier: str = "") -> None:
     if earlier:
         names = [key.removeprefix(_PYTHON) for key in json.loads(Path(earlier).read_bytes()) if key.startswith(_PYTHON)]
     else:
-        names = list(python_names(Path(checkout)))
+        names = _documented["names"](Path(checkout))
     entries = dict([*commands(), *gate_codes(), *operators(), *python_entries(names)])
     lines = (f"{json.dumps(key)}: {json.dumps(facts)}" for key, facts in entries.items())
     Path(output).write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8")

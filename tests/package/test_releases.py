@@ -1,14 +1,14 @@
 """The two promises: what a release offered still works, and what people stored with it opens whole.
 
 `scripts/record_release.py` made each record with that release's own code. A failure here is mended in today's code,
-as with an alias or a module in `compat/`, and never in the record.
+and never in the record. Of the Python names, it holds those that the release's docs, guides and templates show.
 """
 
 import json
 import shutil
 
 import pytest
-from support import DEFAULT_VERSION, FIXTURES, ROOT, call, wheel_python, witness, witness_json
+from support import DEFAULT_VERSION, FIXTURES, ROOT, call, results_by_name, wheel_python, witness, witness_json
 
 from witness.core.paths import product_version
 from witness.core.versions import parse_version
@@ -16,6 +16,9 @@ from witness.pipeline.prepare.report import PrepareReport
 from witness.reports import json_report
 
 RECORDS = sorted(FIXTURES.glob("releases/[0-9]*"))
+
+# The first release had no `port`, `test` or `check-installed`, and so its record has no add-on for them.
+with_an_addon = pytest.mark.parametrize("project", RECORDS[1:], indirect=True, ids=lambda record: record.name)
 
 
 @pytest.fixture(params=RECORDS, ids=lambda record: record.name)
@@ -49,6 +52,16 @@ def lost(old, new, where=""):
             place for index, pair in enumerate(zip(old, new, strict=True)) for place in lost(*pair, f"{where}/{index}")
         ]
     return [] if old == new else [f"{where}: {old!r} became {new!r}"]
+
+
+def fields(value, where=""):
+    """Each field of a JSON document, at any depth, with the type of what it holds."""
+    if isinstance(value, dict):
+        named = {(f"{where}/{key}", "field") for key in value}
+        return named.union(*(fields(inner, f"{where}/{key}") for key, inner in value.items()))
+    if isinstance(value, list):
+        return {(where, "list")}.union(*(fields(inner, f"{where}/*") for inner in value))
+    return set() if value is None else {(where, "number" if type(value) in (int, float) else type(value).__name__)}
 
 
 def still_holds(fact, old, new):
@@ -103,9 +116,47 @@ def test_reports_read_back_whole_and_keep_their_verdicts(project):
     for path in project.glob("reports/**/*.json"):
         assert lost(read(path), json_report.read(path).to_json(), path.name) == []
     codes = {"run.json": 1, "falsify.json": 0, "try.json": 1, "check-addon.json": 0, "shards": 0, "shards/1.json": 1}
+    codes |= {name: 1 for name in ("operators.json", "test.json") if (project / "reports" / name).exists()}
     for name, code in codes.items():
         done = witness("report", name, "--html", project / "r.html", "--junit", "-", cwd=project / "reports")
         assert (done.returncode, done.stdout.startswith("<?xml")) == (code, True), done.stderr
+
+
+@with_an_addon
+def test_the_json_that_programs_read_keeps_its_fields(project):
+    commands = read(project / "commands.json")
+    assert {path.stem for path in project.glob("outputs/*")} == commands.keys()
+    for name, (command, code) in commands.items():
+        done = witness(*command.split(), "--json", "today.json", cwd=project, BLENDER_USER_SCRIPTS="studio")
+        assert done.returncode == code, done.stdout + done.stderr
+        assert (
+            fields(read(project / f"outputs/{name}.json"), name) - fields(read(project / "today.json"), name) == set()
+        )
+
+
+@with_an_addon
+def test_a_ported_addon_is_ported_further_and_works(project):
+    addon = project / "ported/tally"
+    stored = {name: (addon / name).read_text() for name in ("blender_compat.py", "blender_manifest.toml")}
+    with (addon / "__init__.py").open("a") as source:
+        source.write("\n\ndef more():\n    return bpy.data.actions[0].fcurves[0], bpy.context.scene.node_tree.nodes\n")
+    done = witness("port", addon, cwd=project)
+    assert done.returncode == 0, done.stdout + done.stderr
+    for name, text in stored.items():
+        assert [part for part in text.split("\n\n\n") if part.strip() not in (addon / name).read_text()] == []
+    assert (addon / "blender_compat.py").read_text() != stored["blender_compat.py"]
+    code, report = witness_json("check-addon", addon, "--operators", cwd=project / "studio")
+    assert (code, [results_by_name(report, run)["operators"]["status"] for run in (0, 1)]) == (0, ["pass", "pass"])
+
+
+@with_an_addon
+def test_the_settings_of_check_addon_still_steer_it(project):
+    """Only in the settings' scene does one operator get as far as its fault, and the other raises unless skipped."""
+    code, report = witness_json("check-addon", "--operators", cwd=project / "studio")
+    result = results_by_name(report, 1)["operators"]
+    assert (code, len(result["faults"])) == (1, 1), result
+    assert "'fcurves'" in result["faults"][0] and "tally.count(step=2)" in result["faults"][0]
+    assert "RuntimeError" not in json.dumps(report)
 
 
 def test_the_baseline_still_covers_its_findings(project):

@@ -1,1 +1,0 @@
-from ..addons.lint_step import *

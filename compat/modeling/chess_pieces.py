@@ -1,1 +1,0 @@
-from .subjects.chess_pieces import *

@@ -1,1 +1,0 @@
-from .subjects.corridor_tile import *

@@ -1,1 +1,0 @@
-from .subjects.edit_suite import *

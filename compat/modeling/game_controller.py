@@ -1,1 +1,0 @@
-from .subjects.game_controller import *

@@ -1,1 +1,0 @@
-from .subjects.gauge_tree import *

@@ -1,1 +1,0 @@
-from .subjects.hand_lantern import *

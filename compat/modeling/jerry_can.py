@@ -1,1 +1,0 @@
-from .subjects.jerry_can import *

@@ -1,1 +1,0 @@
-from .subjects.lattice_mast import *

@@ -1,1 +1,0 @@
-from .subjects.luggage_tag import *

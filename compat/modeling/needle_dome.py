@@ -1,1 +1,0 @@
-from .subjects.needle_dome import *

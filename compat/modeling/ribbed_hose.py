@@ -1,1 +1,0 @@
-from .subjects.ribbed_hose import *

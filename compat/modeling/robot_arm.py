@@ -1,1 +1,0 @@
-from .subjects.robot_arm import *

@@ -1,1 +1,0 @@
-from .subjects.rocket import *

@@ -1,1 +1,0 @@
-from .subjects.small_car import *

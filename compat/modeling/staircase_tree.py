@@ -1,1 +1,0 @@
-from .subjects.staircase_tree import *

@@ -1,1 +1,0 @@
-from .subjects.stitched_ball import *

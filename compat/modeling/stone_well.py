@@ -1,1 +1,0 @@
-from .subjects.stone_well import *

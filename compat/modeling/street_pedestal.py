@@ -1,1 +1,0 @@
-from .subjects.street_pedestal import *

@@ -1,1 +1,0 @@
-from .subjects.supply_crate import *

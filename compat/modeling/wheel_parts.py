@@ -1,1 +1,0 @@
-from .subjects.wheel_parts import *

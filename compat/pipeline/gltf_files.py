@@ -1,1 +1,0 @@
-from .formats.gltf import *
