@@ -51,6 +51,7 @@ def value_of(walk: Walk, node: ast.expr, is_lazy: bool = False) -> Value:
 
 
 def _of_generic(walk: Walk, node: ast.Subscript, is_lazy: bool) -> Value:
+    """`list[Object]`, `Optional[Mesh]`, `tuple[Bone, ...]`"""
     parts = node.slice.elts if isinstance(node.slice, ast.Tuple) else [node.slice]
     generic = last_name(node.value)
     if generic == "Literal":

@@ -77,7 +77,7 @@ def call(walk: Walk, node: ast.Call, method: Method, arguments: Arguments, on: i
         return value
     if not name.startswith("new"):
         return _stated_result(owner, name, evidence)
-    return join(restrict(_result(form, arguments, evidence), form.mask) for form in forms)
+    return join(restrict(_result_of_new(form, arguments, evidence), form.mask) for form in forms)
 
 
 @cache
@@ -88,12 +88,13 @@ def _stated_result(owner: Instance | Module, name: str, evidence: Evidence) -> V
 def check_operator(
     walk: Walk, node: ast.AST, family: str, name: str, kind: str, on: int, is_lookup: bool = False
 ) -> None:
+    """`bpy.ops.family.name`. `is_lookup` is for `get_rna_type()`, which raises KeyError in place of AttributeError."""
     known = record.has_member(family, name)
     if known != EVERY and f"{family.removeprefix('bpy.ops.')}.{name}" in walk.registry.identifiers:
         return
     # A whole family that Blender lacks is most likely another add-on's.
     is_open = not record.exists(family) and not record.members(family.removesuffix("s"), name)
-    walk.count(node, bool(known) or not is_open)
+    walk.count_use(node, bool(known) or not is_open)
     raises = "KeyError" if is_lookup else "AttributeError" if kind == "operator" else ""
     written = getattr(node, "func", None)
     walk.fail(FailedLookup(kind, node, family, "", name, known, raises, written, is_open=is_open), on & ~known)
@@ -102,6 +103,8 @@ def check_operator(
 def _check_arguments(
     walk: Walk, node: ast.Call, form: Member, arguments: Arguments, on: int, evidence: Evidence
 ) -> None:
+    """Hold a call against one form of the function: its positional arguments, its keywords, and each `**options`."""
+
     def fail(name: str, problem: str) -> None:
         if evidence is not GUESSED:
             walk.fail(FailedLookup("keyword", node, form.owner, form.name, name, 0, "TypeError", problem=problem), on)
@@ -175,13 +178,14 @@ def _check_value(
         checks.check_item(walk, node, written, form.owner, f"{form.name}({parameter.name})", value, on, evidence)
     elif parameter.type != "str" and value is not UNKNOWN and evidence is not GUESSED and len(value) == 1:
         given, mask = value[0]
-        if problem := shapes.misfit(parameter.type, given):
+        if problem := shapes.mismatch(parameter.type, given):
             raises = shapes.raised_by(parameter.type, given)
             failure = FailedLookup("keyword", node, form.owner, form.name, parameter.name, 0, raises)
             walk.fail(failure._replace(problem=f"takes {problem}"), on & mask)
 
 
-def _result(form: Member, arguments: Arguments, evidence: Evidence) -> Value:
+def _result_of_new(form: Member, arguments: Arguments, evidence: Evidence) -> Value:
+    """`modifiers.new("Sub", "SUBSURF")` gives a SubsurfModifier, where the record says only Modifier."""
     value = lookup.type_of_member(form, evidence)
     if value is UNKNOWN or form.style != "rna":
         return value
@@ -196,7 +200,7 @@ def _result(form: Member, arguments: Arguments, evidence: Evidence) -> Value:
 def _special_result(
     walk: Walk, node: ast.Call, owner: Instance, name: str, arguments: Arguments, on: int
 ) -> Value | None:
-    """What the record's return types do not say."""
+    """What the record's signatures do not say: `mesh.copy()` is a Mesh, and `keyframe_insert` takes a path."""
     if name in hints.SAME_TYPE and (lookup.is_a(owner, "ID") or owner.name == "ObjectData"):
         return only(owner)
     if (owner.name, name) == ("BlendDataLibraries", "load"):  # After the block, the second holds what was loaded.
@@ -204,7 +208,7 @@ def _special_result(
     if (owner.name, name) == ("Context", "copy"):
         return only(Mapping({}, is_exact=False))
     if owner.name == "UILayout":
-        return _draw(walk, node, owner, name, arguments)
+        return _check_layout_call(walk, node, owner, name, arguments)
     if name in ("get", "keys", "items", "values", "pop") and lookup.is_a(owner, "Modifier"):
         check_modifier_inputs(walk, node, owner, on)
     if name in _TAKES_A_PATH and lookup.is_a(owner, "Modifier"):
@@ -247,6 +251,7 @@ def _check_path(walk: Walk, node: ast.Call, owner: Value, path: Value, raises: s
 
 
 def new_node(walk: Walk, node: ast.Call, nodes: Instance, kind: Value, on: int) -> Value:
+    """`nodes.new("ShaderNodeMath")`: the tree must take that node."""
     written = node.args[0] if node.args else next((each.value for each in node.keywords), None)
 
     def failure_of(text: str) -> FailedLookup | None:
@@ -270,7 +275,8 @@ def new_node(walk: Walk, node: ast.Call, nodes: Instance, kind: Value, on: int) 
     return join(values)
 
 
-def _draw(walk: Walk, node: ast.Call, layout: Instance, name: str, arguments: Arguments) -> Value | None:
+def _check_layout_call(walk: Walk, node: ast.Call, layout: Instance, name: str, arguments: Arguments) -> Value | None:
+    """The names in `layout.prop(scene, "name")` and `layout.operator("family.name")`."""
     if name in ("context_pointer_set", "context_string_set"):
         walk.registry.add("Context", text_of(arguments.get(0, "name")) or "", EVERY)
     elif name in _DRAWS_PROPERTY:

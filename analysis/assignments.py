@@ -39,6 +39,7 @@ _MODIFIER_KEY = re.compile(r"(Socket|Input)_\d+(_use_attribute|_attribute_name)?
 
 
 def assign(walk: Walk, target: ast.expr, value: Value, written: ast.expr | None = None) -> None:
+    """`written` is the expression that gave the value."""
     if isinstance(target, ast.Name):
         walk.bind(target.id, walk.scope.declared.get(target.id, value) if value is UNKNOWN else value)
     elif isinstance(target, ast.Attribute):
@@ -57,12 +58,13 @@ def assign(walk: Walk, target: ast.expr, value: Value, written: ast.expr | None 
         if text_of(key) == "bl_idname":
             registering.note_identifier(walk, value, written)
         if is_any(owner, Mapping):
-            change(walk, target.value, with_entry(owner, key, value))
+            mutate(walk, target.value, with_entry(owner, key, value))
         elif is_any(owner, Items):
-            change(walk, target.value, many(join((lookup.item_of(owner), value))))
+            mutate(walk, target.value, many(join((lookup.item_of(owner), value))))
 
 
 def store_attribute(walk: Walk, target: ast.Attribute, owner: Value, value: Value, written: ast.AST | None) -> None:
+    """`owner.name = value`, which may register a property, set a field of the project's, or write to the API."""
     name = target.attr
     walk.forget_paths(f".{name}")
     registering.note_store(walk, owner, name, value, written)
@@ -88,8 +90,8 @@ def with_entry(dictionary: Value, key: Value, value: Value) -> Value:
     return updated(dictionary, only(Mapping({}, False, value) if text is None else Mapping({text: value})))
 
 
-def change(walk: Walk, holder: ast.expr, value: Value) -> None:
-    """A list or a dictionary was changed in place."""
+def mutate(walk: Walk, holder: ast.expr, value: Value) -> None:
+    """A list or a dictionary was changed in place, as by `holder.append(x)` or `holder[key].append(x)`."""
     while isinstance(holder, ast.Subscript) or getattr(getattr(holder, "func", None), "attr", "") == "setdefault":
         holder = holder.value if isinstance(holder, ast.Subscript) else holder.func.value  # type: ignore[attr-defined]
         outer = walk.trace.values.get(holder, UNKNOWN)
@@ -106,6 +108,7 @@ def change(walk: Walk, holder: ast.expr, value: Value) -> None:
 
 
 def updated(dictionary: Value, addition: Value) -> Value:
+    """`dictionary | addition`"""
     values = []
     for old, old_mask in dictionary:
         for new, new_mask in addition:
@@ -122,9 +125,10 @@ def updated(dictionary: Value, addition: Value) -> Value:
 
 
 def subscripted(walk: Walk, node: ast.Subscript, owner: Value, key: Value) -> Value:
+    """`owner[key]`"""
     if owner is UNKNOWN:
         if text_of(key) in hints.RIGIFYS:
-            walk.note(node)
+            walk.record_site(node)
         if _MODIFIER_KEY.fullmatch(text_of(key) or "") and last_name(node.value) not in ("inputs", "outputs"):
             check_modifier_inputs(walk, node, instance("NodesModifier", evidence=GUESSED), walk.live)
         return uv_of_loop(node.slice, key, is_loop=False) or UNKNOWN
@@ -136,7 +140,7 @@ def subscripted(walk: Walk, node: ast.Subscript, owner: Value, key: Value) -> Va
         return many(lookup.item_of(only(atom))) if is_slice else read_item(walk, node, node.slice, atom, key, on)
 
     if is_any(owner, (Instance, OwnInstance)) or isinstance(key[0][0], EnumValue):
-        walk.note(node)
+        walk.record_site(node)
     return walk.each_alternative(owner, read)
 
 

@@ -37,7 +37,7 @@ from .values import (
 
 
 def opaque(walk: Walk, arguments: Arguments) -> Value:
-    """What is made from the version, in a way that cannot be followed, is tainted."""
+    """The result of an unknown function. It is tainted if an argument follows the version."""
     # As in `has(material, "shadow_method")`.
     if any(lookup.tells_version(text_of(value)) for value in arguments.positional[1:]) and any(
         is_any(value, (Instance, Module, Method)) for value in arguments.positional
@@ -50,8 +50,9 @@ def opaque(walk: Walk, arguments: Arguments) -> Value:
 
 
 def _hasattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
+    """`hasattr(action, "fcurves")` is a constant that differs by release."""
     owner, names = arguments.positional[0], constants(arguments.get(1, ""))
-    walk.note(node)
+    walk.record_site(node)
     if not names:
         return TAINTED if is_any(owner, (Instance, Module)) else UNKNOWN
     yes = no = 0
@@ -69,6 +70,7 @@ def _hasattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
 
 
 def _getattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
+    """`getattr(action, "fcurves", ())` is the attribute where there is one, and elsewhere the default."""
     owner, names = arguments.positional[0], constants(arguments.get(1, ""))
     has_default = len(arguments.positional) > 2
     if not names or not all(isinstance(name, str) for name, _ in names):
@@ -107,8 +109,8 @@ def _setattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     return UNKNOWN
 
 
-def _apply(walk: Walk, node: ast.Call, function: Value, sources: list[Value]) -> Value:
-    """What a function of the project's gives for the items of these."""
+def _call_on_items(walk: Walk, node: ast.Call, function: Value, sources: list[Value]) -> Value:
+    """What a function of the project's gives for the items of these, as in `map` and `sorted(key=...)`."""
     atom, items = sole(function), [lookup.item_of(each) for each in sources]
     if isinstance(atom, Bound):
         return functions.call(walk, node, atom.function, [atom.receiver, *items], {})
@@ -116,33 +118,33 @@ def _apply(walk: Walk, node: ast.Call, function: Value, sources: list[Value]) ->
 
 
 def _filter(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
-    _apply(walk, node, arguments.positional[0], arguments.positional[1:])
+    _call_on_items(walk, node, arguments.positional[0], arguments.positional[1:])
     item = lookup.item_of(arguments.positional[-1])
     return many(UNKNOWN if is_any(item, Const) else item)
 
 
 def _map(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
-    function, turns = arguments.positional[0], lookup.turns_of(arguments.get(1, ""))
-    if len(function) == 1 and isinstance(method := function[0][0], Method) and turns and len(node.args) == 2:
-        given = (Arguments([each], {}, [], True) for each in turns)
+    function, unrolled = arguments.positional[0], lookup.unrolled_items(arguments.get(1, ""))
+    if len(function) == 1 and isinstance(method := function[0][0], Method) and unrolled and len(node.args) == 2:
+        given = (Arguments([each], {}, [], True) for each in unrolled)
         return only(Items(tuple(api_calls.call(walk, node, method, each, function[0][1]) for each in given)))
     if any(is_any(each, Const) for each in arguments.positional[1:]):
         return opaque(walk, arguments)
-    return many(_apply(walk, node, arguments.positional[0], arguments.positional[1:]))
+    return many(_call_on_items(walk, node, arguments.positional[0], arguments.positional[1:]))
 
 
 def _same_items(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     value = arguments.positional[0]
-    _apply(walk, node, arguments.keywords.get("key", UNKNOWN), [value])
+    _call_on_items(walk, node, arguments.keywords.get("key", UNKNOWN), [value])
     if is_all(value, Const) or value is TAINTED:
         return value if len(value) > 1 or value is TAINTED else UNKNOWN
-    if last_name(node) in ("list", "tuple") and (turns := lookup.turns_of(value)):
-        return only(Items(turns))
+    if last_name(node) in ("list", "tuple") and (unrolled := lookup.unrolled_items(value)):
+        return only(Items(unrolled))
     return many(lookup.item_of(value))
 
 
 def _one_item(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
-    _apply(walk, node, arguments.keywords.get("key", UNKNOWN), arguments.positional[:1])
+    _call_on_items(walk, node, arguments.keywords.get("key", UNKNOWN), arguments.positional[:1])
     is_next = getattr(node.func, "id", "") == "next"
     if len(arguments.positional) > 1 and not is_next:
         return opaque(walk, arguments)
@@ -150,14 +152,14 @@ def _one_item(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
 
 
 def _zip(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
-    """Where one of them is a short list of texts, each of those keeps its own turn."""
-    turns = next(filter(None, map(lookup.turns_of, arguments.positional)), None)
-    if turns is None:
+    """Where one of them is a short list of texts, each of those keeps its own iteration."""
+    unrolled = next(filter(None, map(lookup.unrolled_items, arguments.positional)), None)
+    if unrolled is None:
         return many(only(Items(tuple(map(lookup.item_of, arguments.positional)))))
     columns = [
         first.values
         if len(each) == 1 and isinstance(first := each[0][0], Items) and first.is_exact
-        else lookup.turns_of(each) or (lookup.item_of(each),) * len(turns)
+        else lookup.unrolled_items(each) or (lookup.item_of(each),) * len(unrolled)
         for each in arguments.positional
     ]
     return only(Items(tuple(only(Items(row)) for row in zip(*columns, strict=False))))

@@ -48,15 +48,16 @@ def call(walk: Walk, node: ast.Call) -> Value:
     called = walk.evaluate(func)
     arguments = _arguments(walk, node)
     if isinstance(func, ast.Attribute) and (receiver := walk.trace.values.get(func.value)) is not None:
-        value = _method_of_python(walk, func, receiver, arguments)
+        value = _python_method(walk, func, receiver, arguments)
         if value is not None:
             return value
     if (called is FOREIGN or called is UNKNOWN) and (value := library.call(walk, node, arguments)) is not None:
         return value
-    return _call_any(walk, node, called, arguments)
+    return _call_union(walk, node, called, arguments)
 
 
-def _call_any(walk: Walk, node: ast.Call, called: Value, arguments: Arguments) -> Value:
+def _call_union(walk: Walk, node: ast.Call, called: Value, arguments: Arguments) -> Value:
+    """Call each thing that it may be, on the releases where it is that."""
     if len(called) == 1:
         atom, mask = called[0]
         value = _call(walk, node, atom, arguments, mask)
@@ -113,13 +114,13 @@ def _call(walk: Walk, node: ast.Call, atom: Atom, arguments: Arguments, on: int)
     if isinstance(atom, Partial):
         spread = [only(Mapping({k: v for k, v in atom.keywords.items() if k not in arguments.keywords}))]
         whole = atom.positional + arguments.positional, atom.keywords | arguments.keywords, spread + arguments.spread
-        return _call_any(walk, node, atom.called, Arguments(*whole, arguments.is_whole))
+        return _call_union(walk, node, atom.called, Arguments(*whole, arguments.is_whole))
     if isinstance(atom, OwnClass):
         if isinstance(maker := classes.constructor(atom), Function):
             given = [atom.made, *arguments.positional]
             functions.call(walk, node, maker, given, arguments.keywords, arguments.is_whole)
         else:
-            library.fill(walk, atom, arguments)
+            library.fill_fields(walk, atom, arguments)
         _forget_changed(walk, node, arguments)
         return atom.made
     if isinstance(atom, OwnInstance) and isinstance(
@@ -135,7 +136,7 @@ def _call(walk: Walk, node: ast.Call, atom: Atom, arguments: Arguments, on: int)
 
 
 def _forget_changed(walk: Walk, node: ast.Call, arguments: Arguments) -> None:
-    """A function may add to, or take from, a dictionary or a list that it is given."""
+    """A function may fill an empty list or dictionary that it is given, as in `found = []; collect(found)`."""
     if not any(value[0][0].__class__ in (Mapping, Items) for value in (*arguments[0], *arguments[1].values())):
         return
     given = [*zip(node.args, arguments.positional, strict=False)]
@@ -146,7 +147,8 @@ def _forget_changed(walk: Walk, node: ast.Call, arguments: Arguments) -> None:
             walk.bind(written.id, UNKNOWN)
 
 
-def _method_of_python(walk: Walk, func: ast.Attribute, receiver: Value, arguments: Arguments) -> Value | None:
+def _python_method(walk: Walk, func: ast.Attribute, receiver: Value, arguments: Arguments) -> Value | None:
+    """A method that the record lacks, as `names.append(...)` or `bpy.ops.mesh.poke.poll()`. None for any other."""
     atom, name = sole(receiver), func.attr
     if isinstance(atom, Method) and atom.owner.name.startswith("bpy.ops.") and name in ("poll", "get_rna_type"):
         api_calls.check_operator(walk, func, atom.owner.name, atom.name, "operator", EVERY, name == "get_rna_type")
@@ -165,11 +167,12 @@ def _method_of_python(walk: Walk, func: ast.Attribute, receiver: Value, argument
         value = containers.of_text(text, name, arguments)
         return value if value is None or getattr(atom, "is_firm", True) else tentative(value)
     elif (
-        name in ("get", "find") and lookup.tells_version(text_of(arguments.get(0, ""))) and _is_description(func.value)
+        name in ("get", "find") and lookup.tells_version(text_of(arguments.get(0, ""))) and _is_rna_listing(func.value)
     ):
         return TAINTED
     return None
 
 
-def _is_description(node: ast.expr) -> bool:
+def _is_rna_listing(node: ast.expr) -> bool:
+    """As in `cls.bl_rna.properties`."""
     return isinstance(node, ast.Attribute) and node.attr in ("properties", "functions", "enum_items", "parameters")

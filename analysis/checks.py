@@ -56,20 +56,24 @@ def find(walk: Walk, atom: Atom, name: str) -> lookup.Found | None:
 def read_attribute(
     walk: Walk, node: ast.AST, owner: Value, name: str, kind: str = "attribute", raises: str = ""
 ) -> Value:
-    """`kind` is attribute, import or ui-name. `raises` is for a failure that is not the usual one of that kind."""
+    """`owner.name`, with a failure on the releases that lack it.
+
+    `kind` is attribute, import or ui-name. `raises` is for a failure that is not the usual one of that kind.
+    """
     if len(owner) == 1 and (mask := owner[0][1]):
         atom = owner[0][0]
         if isinstance(atom, (Instance, Module)):
             found = lookup.attribute(atom, name)
             if found is not None and found.mask == EVERY:  # Nearly every use, so it takes a short way.
-                walk.note_attribute(node, name, True)
+                walk.record_attribute(node, name, True)
                 return found.value if mask == EVERY else restrict(found.value, mask)
         elif not isinstance(atom, Const):
             return restrict(own_attribute(walk, node, atom, name), mask)
-    return _read_from_any(walk, node, owner, name, kind, raises)
+    return _read_from_union(walk, node, owner, name, kind, raises)
 
 
-def _read_from_any(walk: Walk, node: ast.AST, owner: Value, name: str, kind: str, raises: str) -> Value:
+def _read_from_union(walk: Walk, node: ast.AST, owner: Value, name: str, kind: str, raises: str) -> Value:
+    """It fails where no member has the name: `obj.data.vertices` is fine, though a camera has none."""
     values = []
     asked = present = 0
     evidence = PROVED
@@ -80,7 +84,7 @@ def _read_from_any(walk: Walk, node: ast.AST, owner: Value, name: str, kind: str
                 report_absent(walk, node, owner, atom)
             elif atom.value is not None:
                 present |= mask
-                values.append(restrict(_of_constant(walk, atom, name, mask), mask))
+                values.append(restrict(_attribute_of_constant(walk, atom, name, mask), mask))
             continue
         found = find(walk, atom, name)
         if found is None:
@@ -111,14 +115,14 @@ def _read_from_any(walk: Walk, node: ast.AST, owner: Value, name: str, kind: str
         if not found.mask:
             mentions.of_member(walk, name, is_followed=False)
         elif goes_on := asked & ~present & walk.live:
-            values.append(_as_if_mended(found.value, goes_on))
+            values.append(_recovered_value(found.value, goes_on))
     if asked:
-        walk.note_attribute(node, name, is_sure)
+        walk.record_attribute(node, name, is_sure)
     return values[0] if len(values) == 1 else join(values)
 
 
-def _as_if_mended(value: Value, on: int) -> Value:
-    """What the code goes on with where it failed, so that a fault neither hides the next nor passes for a guard."""
+def _recovered_value(value: Value, on: int) -> Value:
+    """Error recovery: the value to go on with, so that a fault neither hides the next nor passes for a guard."""
     values: list[Value] = []
     for atom, _ in value:
         if isinstance(atom, Instance) and (exists := record.exists(atom.name) & on):
@@ -129,20 +133,21 @@ def _as_if_mended(value: Value, on: int) -> Value:
     return join(values) if values else restrict(UNKNOWN, on)
 
 
-def _of_constant(walk: Walk, atom: Const, name: str, on: int) -> Value:
+def _attribute_of_constant(walk: Walk, atom: Const, name: str, on: int) -> Value:
     if isinstance(atom.value, tuple) and name in ("major", "minor"):  # Of `sys.version_info`.
         return const(atom.value[name == "minor"])
     return TAINTED if walk.live & ~on else UNKNOWN
 
 
 def owner_by_member(walk: Walk, name: str) -> Value:
+    """The type that an attribute gives away: whatever has `use_auto_smooth` is a Mesh."""
     if name not in hints.OWNERS or walk.declares(name):
         return UNKNOWN
     return lookup.of_type(hints.OWNERS[name], GUESSED)
 
 
 def read_unresolved(walk: Walk, node: ast.AST, name: str) -> Value:
-    """An attribute of something that could not be followed."""
+    """An attribute of something that could not be followed. It is kept for usage.py."""
     if name in walk.functions_by_name:
         mentions.of_member(walk, name, is_followed=False)
     if lookup.is_pythons(name):
@@ -159,6 +164,7 @@ def read_unresolved(walk: Walk, node: ast.AST, name: str) -> Value:
 
 
 def report_absent(walk: Walk, node: ast.AST, value: Value, absent: Absent) -> None:
+    """`bsdf.inputs.get("Specular").default_value` fails where `get` can give nothing but None."""
     fails = union(mask for atom, mask in value if atom is absent)
     fails &= ~union(mask for atom, mask in value if not isinstance(atom, Absent))
     walk.fail(absent.failure._replace(node=node, raises="AttributeError"), fails)
@@ -212,7 +218,10 @@ def has_attribute(walk: Walk, owner: Value, name: str) -> tuple[int, int] | None
 
 
 def check_texts(walk: Walk, value: Value, on: int, failure_of: Callable[[str], FailedLookup | None]) -> None:
-    """Report each text that the value may be, but not where another that it may be looks like its fallback."""
+    """Report each text that the value may be, but not where another that it may be looks like its fallback.
+
+    So `engine = "BLENDER_EEVEE_NEXT" if unknown() else "BLENDER_EEVEE"` is no failure on any release.
+    """
     failures = [
         (failure_of(atom.value) if isinstance(atom, Const) and isinstance(atom.value, str) else None, atom, mask)
         for atom, mask in value
@@ -223,12 +232,12 @@ def check_texts(walk: Walk, value: Value, on: int, failure_of: Callable[[str], F
                 failure = failure._replace(evidence=max(failure.evidence, INFERRED))
             fails = on & mask & ~failure.known
             for other, atom, own in failures:
-                if _may_stand_in(atom, failure):
+                if _may_be_fallback_for(atom, failure):
                     fails &= ~own if other is None else ~(own & other.known)
             walk.fail(failure, fails)
 
 
-def _may_stand_in(atom: Atom, failure: FailedLookup) -> bool:
+def _may_be_fallback_for(atom: Atom, failure: FailedLookup) -> bool:
     if not (failure.known and isinstance(atom, Const) and isinstance(atom.value, str)):
         return True
     return record.varies(atom.value) or replacements.recommends(failure.name, atom.value)
@@ -237,7 +246,7 @@ def _may_stand_in(atom: Atom, failure: FailedLookup) -> bool:
 def check_item(
     walk: Walk, node: ast.AST, written: ast.AST | None, owner: str, key: str, value: Value, on: int, evidence: Evidence
 ) -> None:
-    """An enum's item, or a set of them."""
+    """An enum's item, as in `render.engine = "CYCLES"`, or a set of them, as in `options={"HIDDEN"}`."""
     if value is UNKNOWN or not (items := record.items(owner, key)):
         return
     takes_others = items.get(record.ANY_ITEM, 0) & on or hints.OPEN_ENUMS.fullmatch(f"{owner}.{key}")
@@ -257,6 +266,7 @@ def check_item(
 
 
 def write_attribute(walk: Walk, node: ast.Attribute, owner: Value, value: Value, written: ast.AST | None) -> None:
+    """`owner.name = value`: the property must exist, be writable, and take this item or this shape."""
     # Before 5.0 a property group takes any attribute, and forgets it.
     is_lenient = all(lookup.is_a(atom, "PropertyGroup") for atom, _ in owner)
     spared = walk.live & _LENIENT_GROUPS if is_lenient else 0
@@ -298,7 +308,7 @@ def write_attribute(walk: Walk, node: ast.Attribute, owner: Value, value: Value,
 
 
 def _check_shape(walk: Walk, node: ast.Attribute, owner: Instance, member: Member, given: Atom, on: int) -> None:
-    if not (problem := shapes.misfit(member.type, given)):
+    if not (problem := shapes.mismatch(member.type, given)):
         return
     whose = owner.detail.replace(" ", ".", 1) if " " in owner.detail else member.owner
     raises = shapes.raised_by(member.type, given)

@@ -39,13 +39,14 @@ _KEPT_IN_CONTAINERS = (Instance, OwnInstance, OwnClass, OwnModule, Function)
 
 
 def define(walk: Walk, node: ast.ClassDef) -> None:
-    is_guarded = functions.is_guarded(walk, node.decorator_list)
+    """Run a class's body, then note its methods, its version flags and what it registers."""
+    is_guarded = functions.has_version_decorator(walk, node.decorator_list)
     cls = OwnClass([alternatives(walk.evaluate(base))[0] for base in node.bases], node.name)
     for keyword in node.keywords:
         if isinstance(metaclass := sole(walk.evaluate(keyword.value)), OwnClass) and keyword.arg == "metaclass":
             cls.metaclass = metaclass
     walk.trace.values[node] = only(cls)
-    walk.note(node)
+    walk.record_site(node)
     outer, start = walk.scope, walk.here()
     walk.scope, walk.is_tainted = Scope(node, outer, {}), start.is_tainted or is_guarded
     walk.live &= _needed_by(node)
@@ -67,14 +68,17 @@ def define(walk: Walk, node: ast.ClassDef) -> None:
     for each in cls.lineage[1:]:  # Of a mixin, what the other bases define counts too.
         each.overridden.update(*(other.members for other in cls.lineage[: cls.lineage.index(each)]))
     walk.bind(node.name, only(cls))
-    if cls.metaclass is not None and isinstance(maker := sole(_member(cls.metaclass, "__init__") or UNKNOWN), Function):
+    if cls.metaclass is not None and isinstance(
+        maker := sole(_inherited_member(cls.metaclass, "__init__") or UNKNOWN), Function
+    ):
         functions.call(walk, node, maker, [only(cls)], {}, is_whole=False)
     registering.note_class(walk, node, cls)
-    if cls.api_base and isinstance(sole(_member(cls, "bl_idname") or UNKNOWN), Function):
+    if cls.api_base and isinstance(sole(_inherited_member(cls, "bl_idname") or UNKNOWN), Function):
         registering.note_identifier(walk, attribute(walk, node, cls, "bl_idname"), None)
 
 
 def _note_callbacks(walk: Walk, node: ast.ClassDef, cls: OwnClass) -> None:
+    """In `size: FloatProperty(update=resize)`, the `self` of `resize` is of this class."""
     for each in node.body:
         for keyword in getattr(getattr(each, "annotation", None), "keywords", ()):
             if isinstance(function := sole(walk.trace.values.get(keyword.value, UNKNOWN)), Function):
@@ -91,7 +95,7 @@ def _needed_by(node: ast.ClassDef) -> int:
     return EVERY
 
 
-def _member(cls: OwnClass, name: str) -> Value | None:
+def _inherited_member(cls: OwnClass, name: str) -> Value | None:
     for each in cls.lineage:
         if (value := each.members.get(name)) is not None:
             return value
@@ -99,14 +103,14 @@ def _member(cls: OwnClass, name: str) -> Value | None:
 
 
 def constructor(cls: OwnClass) -> Atom:
-    return sole(_member(cls, "__init__") or UNKNOWN)
+    return sole(_inherited_member(cls, "__init__") or UNKNOWN)
 
 
 def attribute(walk: Walk, node: ast.AST, atom: OwnClass | OwnInstance, name: str) -> Value | None:
-    """None for a name that the project does not give it."""
+    """`self.name` or `Class.name`. None if the project does not give it that, or a subclass may override it."""
     cls = atom if isinstance(atom, OwnClass) else atom.cls
-    if atom is cls and cls.metaclass is not None and (value := _member(cls.metaclass, name)) is not None:
-        return _bound(walk, node, value, only(cls), only(cls.metaclass))
+    if atom is cls and cls.metaclass is not None and (value := _inherited_member(cls.metaclass, name)) is not None:
+        return _bind_method(walk, node, value, only(cls), only(cls.metaclass))
     is_overridden = name in cls.overridden and not getattr(atom, "is_exact", False)
     for each in cls.lineage:
         field, member = each.fields.get(name), each.members.get(name)
@@ -117,7 +121,7 @@ def attribute(walk: Walk, node: ast.AST, atom: OwnClass | OwnInstance, name: str
             if is_overridden:
                 mentions.note(walk, member)
                 return None
-            return _bound(walk, node, member, None if atom is cls else only(atom), only(cls))
+            return _bind_method(walk, node, member, None if atom is cls else only(atom), only(cls))
         value = field or member or UNKNOWN
         mentions.note(walk, value)
         if is_overridden and not is_version_flag(value, walk.live):
@@ -128,7 +132,8 @@ def attribute(walk: Walk, node: ast.AST, atom: OwnClass | OwnInstance, name: str
     return None
 
 
-def _bound(walk: Walk, node: ast.AST, member: Value, receiver: Value | None, cls: Value) -> Value:
+def _bind_method(walk: Walk, node: ast.AST, member: Value, receiver: Value | None, cls: Value) -> Value:
+    """Python's descriptor protocol: a method is bound to its receiver, and a property is called."""
     values = []
     for atom, mask in member:
         value = only(atom)
@@ -150,7 +155,7 @@ def inherited(walk: Walk, node: ast.Attribute) -> Value:
         receiver = walk.scope.variables.get(method.positional[0], UNKNOWN)
         for each in method.owner.lineage[1:]:
             if (member := each.members.get(node.attr)) is not None and is_all(member, Function):
-                return _bound(walk, node, member, receiver, receiver)
+                return _bind_method(walk, node, member, receiver, receiver)
     mentions.of_member(walk, node.attr, is_followed=False)
     return UNKNOWN
 
@@ -169,11 +174,14 @@ def of_module(walk: Walk, module: OwnModule, name: str) -> Value | None:
 
 
 def changeable(walk: Walk, name: str, value: Value, is_proved: bool = False) -> Value:
-    """What can be relied on of a variable that other functions assign to, at times that the walk cannot know."""
+    """What can be relied on of a variable that other functions assign to, at times that the walk cannot know.
+
+    Its types and its names stay, with less evidence. A flag such as `is_running = False` becomes UNKNOWN.
+    """
     if value is TAINTED or any(walk.live & ~mask for _, mask in value):
         return value  # It was chosen by version.
     if is_any(value, (Items, Mapping)):
-        return types_in(value) if name in walk.index.mutated else _tentative_items(value)
+        return types_in(value) if name in walk.index.mutated else _unless_placeholder(value)
     kept = [(atom, mask) for atom, mask in value if not isinstance(atom, Const) or _is_a_name(atom.value)]
     if not kept:
         return UNKNOWN
@@ -184,7 +192,8 @@ def _is_a_name(literal: object) -> bool:
     return isinstance(literal, str) and literal != ""
 
 
-def _tentative_items(value: Value) -> Value:
+def _unless_placeholder(value: Value) -> Value:
+    """An empty `[]` or `{}` is there to be filled."""
     atom = sole(value)
     is_placeholder = is_empty(atom) or (isinstance(atom, Mapping) and not atom.entries)
     return UNKNOWN if is_placeholder and getattr(atom, "is_exact", False) else value
@@ -203,7 +212,10 @@ def types_in(container: Value) -> Value:
 
 
 def keep_field(walk: Walk, cls: OwnClass, name: str, value: Value, stores: int) -> None:
-    """Any method may change it at any time, so a literal is kept only if no more than `stores` lines assign to it."""
+    """`self.name = value`.
+
+    Any method may change it at any time, so a literal is kept only if no more than `stores` lines assign to it.
+    """
     before = cls.fields.get(name, ())
     is_chosen = is_version_flag(value, walk.live)
     if is_chosen and not lookup.is_common_name(name) and not isinstance(getattr(value[0][0], "value", None), str):
@@ -216,7 +228,7 @@ def keep_field(walk: Walk, cls: OwnClass, name: str, value: Value, stores: int) 
         )
         if is_all(value, Const) and walk.live != walk.target and not walk.is_tainted:
             value = restrict(value, walk.live)
-            before = before or restrict(_member(cls, name) or (), ~walk.live)
+            before = before or restrict(_inherited_member(cls, name) or (), ~walk.live)
         elif is_flag or walk.is_tainted or walk.trace.index.stores_on_self[name] > stores:
             value = UNKNOWN
     if not (is_version_flag(before or UNKNOWN, walk.target) and is_chosen is False and value is UNKNOWN):

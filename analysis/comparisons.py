@@ -59,12 +59,13 @@ _ORDERINGS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 
 
 def comparison(walk: Walk, node: ast.Compare) -> Value:
+    """`a < b < c`. A test of a socket's name, as `socket.name == "Specular"`, is tainted if that name came or went."""
     left = walk.evaluate(node.left)
     results = []
     for sign, operand in zip(node.ops, node.comparators, strict=True):
         right = walk.evaluate(operand)
         if isinstance(left[0][0], EnumValue) or isinstance(right[0][0], EnumValue) or last_name(node.left) in KINDS:
-            walk.note(node)
+            walk.record_site(node)
         results.append(_compare(walk, sign, left, right, operand))
         left = right
     if last_name(node.left) in ("name", "identifier") and walk.trace.is_a(
@@ -87,6 +88,7 @@ def comparison(walk: Walk, node: ast.Compare) -> Value:
 
 
 def is_versioned(value: Value, live: int) -> bool:
+    """As `follows_version`, also for a tuple with such a part, as `(major, minor)`."""
     atom = value[0][0]
     if isinstance(atom, Items) and len(value) == 1:
         return any(len(each) > 1 and follows_version(each, live) for each in atom.values)
@@ -95,15 +97,15 @@ def is_versioned(value: Value, live: int) -> bool:
 
 def _compare(walk: Walk, sign: ast.cmpop, left: Value, right: Value, operand: ast.expr) -> Value:
     if left[0][0] is TAINT or right[0][0] is TAINT:
-        return _with_a_version(sign, left, right)
+        return _compare_tainted(sign, left, right)
     outcome: tuple[int, int] | None = None
     is_membership = isinstance(sign, (ast.In, ast.NotIn))
     if is_membership and isinstance(group := sole(right), Items) and TAINTED in group.values:
         return TAINTED  # Such as names that were gathered from `bl_rna`.
     if is_all(left, EnumValue) and right is not NONE:
-        outcome = _is_chosen(left, lookup.item_of(right) if is_membership else right)
+        outcome = _enum_equals(left, lookup.item_of(right) if is_membership else right)
     elif is_versioned(left, walk.live) or is_versioned(right, walk.live):
-        if (folded := _fold(sign, left, right)) is not None:
+        if (folded := _fold_by_release(sign, left, right)) is not None:
             return folded
         # Nothing tells the version by how some value compares with a name that was chosen by it.
         if any(map(lookup.is_unknown, (left, right))) and not is_membership and not isinstance(sign, _ORDERINGS):
@@ -117,22 +119,25 @@ def _compare(walk: Walk, sign: ast.cmpop, left: Value, right: Value, operand: as
     if outcome is None and is_membership and is_all(left, Const):
         outcome = _contains(walk, left, right, operand)
         if outcome is None and not is_all(right, (Const, Items)) and last_name(operand) not in _NAMESPACES:
-            return TAINTED if any(_may_probe(text, operand) for text, _ in constants(left) or ()) else UNKNOWN
+            return TAINTED if any(_may_probe_version(text, operand) for text, _ in constants(left) or ()) else UNKNOWN
     if outcome is None:
         return UNKNOWN
     yes, no = outcome
     return verdict(no, yes) if isinstance(sign, conditions.NEGATIONS) else verdict(yes, no)
 
 
-def _may_probe(word: object, group: ast.expr) -> bool:
-    """A short word, such as MESH, is in many lists that have nothing to do with the version."""
+def _may_probe_version(word: object, group: ast.expr) -> bool:
+    """As `"BLENDER_EEVEE_NEXT" in engines` does. A short word, such as MESH, is in many other lists too."""
     if not (isinstance(word, str) and lookup.tells_version(word)):
         return False
     return not word.isalpha() or len(word) > 9 or bool(_OF_THE_API.search(ast.unparse(group)))
 
 
-def _with_a_version(sign: ast.cmpop, left: Value, right: Value) -> Value:
-    """What was made from the version and is held against 3.2, or (4, 1, 0), stands for the version itself."""
+def _compare_tainted(sign: ast.cmpop, left: Value, right: Value) -> Value:
+    """What was made from the version and is held against 3.2, or (4, 1, 0), stands for the version itself.
+
+    As in `float(bpy.app.version_string[:3]) >= 4.2`.
+    """
     bounds = constants(right if left[0][0] is TAINT else left) or []
     bound = bounds[0][0] if len(bounds) == 1 else None
     if isinstance(bound, float) and _OLDEST_MAJOR <= bound <= NEXT_MAJOR[0]:
@@ -141,7 +146,7 @@ def _with_a_version(sign: ast.cmpop, left: Value, right: Value) -> Value:
     if not (is_version and isinstance(sign, _ORDERINGS) and _OLDEST_MAJOR <= bound[0] <= NEXT_MAJOR[0]):  # type: ignore[index]
         return TAINTED
     sides = [lookup.RELEASE if len(bound) == 2 else lookup.VERSION, const(bound)]  # type: ignore[arg-type]
-    return _fold(sign, *(sides if left[0][0] is TAINT else sides[::-1])) or TAINTED
+    return _fold_by_release(sign, *(sides if left[0][0] is TAINT else sides[::-1])) or TAINTED
 
 
 def firm_constants(value: Value) -> list[Any] | None:
@@ -171,7 +176,8 @@ def _decide(sign: ast.cmpop, left: Value, right: Value) -> bool | None:
     return outcomes.pop() if len(outcomes) == 1 else None
 
 
-def _fold(sign: ast.cmpop, left: Value, right: Value) -> Value | None:
+def _fold_by_release(sign: ast.cmpop, left: Value, right: Value) -> Value | None:
+    """Compare constants that differ by release, as in `bpy.app.version >= (5, 0)`."""
     compare = COMPARISONS[type(sign)]
     firsts, seconds = constants(left), constants(right)
     if firsts is None and seconds == [(None, EVERY)]:  # What is not a constant is not None.
@@ -192,13 +198,14 @@ def _fold(sign: ast.cmpop, left: Value, right: Value) -> Value | None:
 
 
 def _is_still_to_come(bound: object, sign: ast.cmpop) -> bool:
+    """Whether a bound is beyond the known releases, as in `version < (6, 0)` or `version[0] >= 6`."""
     if isinstance(bound, tuple):
         return all(isinstance(each, int) for each in bound) and bound[:2] > RELEASES[-1]
     return bound == NEXT_MAJOR[0] or (bound == RELEASES[-1][0] and not isinstance(sign, (ast.Lt, ast.GtE)))
 
 
-def _is_chosen(choice: Value, wanted: Value) -> tuple[int, int] | None:
-    """An enum can equal an item only where it has that item."""
+def _enum_equals(choice: Value, wanted: Value) -> tuple[int, int] | None:
+    """An enum can equal an item only where it has it, so `engine == "BLENDER_EEVEE_NEXT"` tests the version."""
     if (texts := constants(wanted)) is None:
         return None
     yes = 0

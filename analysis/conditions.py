@@ -29,11 +29,12 @@ NEGATIONS = (ast.NotEq, ast.IsNot, ast.NotIn)
 _make = tuple.__new__
 
 
-class Test(NamedTuple):
-    """`known` is the outcome where constants or proved types leave only one, on every release.
+class Condition(NamedTuple):
+    """A test's outcome: the releases on which it may be true (`yes`) and false (`no`). On one, it may be both.
 
-    `if_yes` and `if_no` are the variables whose value each outcome makes more exact. In `hasattr(action, "layers")
-    and action.layers`, the version alone ends the chain on the releases of `settled`.
+    `known` is the outcome where constants or proved types leave only one, on every release. `if_yes` and `if_no` are
+    the variables whose value each outcome makes more exact. In `hasattr(action, "layers") and action.layers`, the
+    version alone ends the chain on the releases of `settled`.
     """
 
     value: Value
@@ -47,8 +48,12 @@ class Test(NamedTuple):
     is_future_guard: bool = False
 
 
-def assume(walk: Walk, start: Branch, outcome: Test, is_true: bool, is_fallback: bool = False) -> None:
-    """A fallback is held only to the releases that must take it. Whether the others ever do depends on the data."""
+def assume(walk: Walk, start: Branch, outcome: Condition, is_true: bool, is_fallback: bool = False) -> None:
+    """Enter the branch on which the test is true, or false.
+
+    A fallback is held only to the releases that must take it; whether the others ever do depends on the data. So
+    the `else` of `if hasattr(action, "layers") and action.layers:` is held to the releases that lack `layers`.
+    """
     live = outcome.yes if is_true else outcome.no
     if is_fallback and outcome.settled is not None and outcome.settled[0] == is_true:
         live &= outcome.settled[1]
@@ -58,9 +63,9 @@ def assume(walk: Walk, start: Branch, outcome: Test, is_true: bool, is_fallback:
         walk.narrow(facts)
 
 
-def test(walk: Walk, node: ast.expr) -> Test:
+def test(walk: Walk, node: ast.expr) -> Condition:
     if isinstance(node, ast.BoolOp):
-        return _chain(walk, node)
+        return _short_circuit(walk, node)
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
         return _negated(test(walk, node.operand), walk.live)
     value = walk.evaluate(node)
@@ -70,13 +75,13 @@ def test(walk: Walk, node: ast.expr) -> Test:
     if isinstance(node, ast.Compare):
         narrowed = narrowing.by_comparison(walk, node)
         if narrowed is not None and isinstance(node.ops[0], NEGATIONS):
-            return _negated(_with(_negated(outcome, walk.live), narrowed, walk.live), walk.live)
+            return _negated(_with_narrowing(_negated(outcome, walk.live), narrowed, walk.live), walk.live)
     else:
         narrowed = narrowing.by_call(walk, node) if isinstance(node, ast.Call) else narrowing.by_truth(node, value)
-    return outcome if narrowed is None else _with(outcome, narrowed, walk.live)
+    return outcome if narrowed is None else _with_narrowing(outcome, narrowed, walk.live)
 
 
-def _with(outcome: Test, narrowed: narrowing.Narrowed, live: int) -> Test:
+def _with_narrowing(outcome: Condition, narrowed: narrowing.Narrowed, live: int) -> Condition:
     path, if_yes, if_no, on = narrowed
     if if_yes == () or if_no == ():
         return truth(const(if_yes != ()), live)
@@ -87,41 +92,45 @@ def _with(outcome: Test, narrowed: narrowing.Narrowed, live: int) -> Test:
     )
 
 
-def _negated(inner: Test, live: int) -> Test:
+def _negated(inner: Condition, live: int) -> Condition:
     if inner.known is not None:
         return truth(const(not inner.known), live)
     is_plain = inner.yes == inner.no == live
     value = verdict(inner.no, inner.yes, inner.is_future_guard)
     value = TAINTED if inner.is_tainted else UNKNOWN if is_plain else value
     settled = inner.settled and (not inner.settled[0], inner.settled[1])
-    return Test(
+    return Condition(
         value, inner.no, inner.yes, inner.is_tainted, inner.if_no, inner.if_yes, settled, None, inner.is_future_guard
     )
 
 
-def _decided(value: Value, known: bool, live: int) -> Test:
-    return Test(value, live if known else 0, 0 if known else live, False, known=known)
+def _decided(value: Value, known: bool, live: int) -> Condition:
+    return Condition(value, live if known else 0, 0 if known else live, False, known=known)
 
 
-def truth(value: Value, live: int) -> Test:
+def truth(value: Value, live: int) -> Condition:
+    """`bool(value)`, release by release."""
     first = value[0][0]
     if not follows_version(value, live):
         if first.__class__ is Const and all(isinstance(atom, Const) and atom.is_firm for atom, _ in value):
             outcomes = {bool(atom.value) for atom, _ in value}  # type: ignore[attr-defined]
             if len(outcomes) == 1:
                 return _decided(value, outcomes.pop(), live)
-        return _make(Test, (value, live, live, first is TAINT, (), (), None, None, False))
+        return _make(Condition, (value, live, live, first is TAINT, (), (), None, None, False))
     yes = no = 0
     for atom, mask in value:
         if (isinstance(atom, Const) and not atom.value) or is_empty(atom):
             no |= mask
         else:
             yes |= mask
-    return Test(value, live & (yes | ~no), live & (no | ~yes), False, is_future_guard=(FUTURE_GUARD, 0) in value)
+    return Condition(value, live & (yes | ~no), live & (no | ~yes), False, is_future_guard=(FUTURE_GUARD, 0) in value)
 
 
-def _chain(walk: Walk, node: ast.BoolOp) -> Test:
-    """`and` and `or`: each operand is reached only where those before it let it be."""
+def _short_circuit(walk: Walk, node: ast.BoolOp) -> Condition:
+    """`and` and `or`: each operand is reached only where those before it let it be.
+
+    In `bpy.app.version < (5, 0) and action.fcurves`, the second is evaluated only before 5.0.
+    """
     is_and = isinstance(node.op, ast.And)
     start = walk.here()
     values: list[Value] = []
@@ -160,27 +169,27 @@ def _chain(walk: Walk, node: ast.BoolOp) -> Test:
     through, is_future_guard = walk.live, walk.is_future_guard
     if learned:  # What a walrus bound stays.
         start.variables.update(
-            {k: v for k, v in walk.scope.variables.items() if k not in learned or _is_bound(node, k)}
+            {k: v for k, v in walk.scope.variables.items() if k not in learned or _is_bound_by_walrus(node, k)}
         )
     walk.restore(start)
     if not is_and and any(lookup.is_collection(atom) for value in values[:-1] for atom, _ in value):
-        walk.note(node)
+        walk.record_site(node)
     value = TAINTED if is_tainted else join(values)
     if is_stopped or is_through:
         return _decided(value, is_and != is_stopped, start.live)
     settled = (not is_and, start.live & ~through) if through and start.live & ~through else None
-    if_through, if_stopped = tuple(learned.items()), _in_common(at_stops)
+    if_through, if_stopped = tuple(learned.items()), _facts_in_common(at_stops)
     if is_and:
-        return Test(value, through, cut_short, is_tainted, if_through, if_stopped, settled, None, is_future_guard)
-    return Test(value, cut_short, through, is_tainted, if_stopped, if_through, settled, None, is_future_guard)
+        return Condition(value, through, cut_short, is_tainted, if_through, if_stopped, settled, None, is_future_guard)
+    return Condition(value, cut_short, through, is_tainted, if_stopped, if_through, settled, None, is_future_guard)
 
 
-def _is_bound(node: ast.BoolOp, name: str) -> bool:
+def _is_bound_by_walrus(node: ast.BoolOp, name: str) -> bool:
     return any(isinstance(each, ast.NamedExpr) and each.target.id == name for each in ast.walk(node))
 
 
-def _in_common(ways: list[Facts]) -> Facts:
-    """As of `node` after `node.type == "A" or node.type == "B"`."""
+def _facts_in_common(ways: list[Facts]) -> Facts:
+    """What holds on each of these ways, as of `node` after `node.type == "A" or node.type == "B"`."""
     if not ways or not all(ways):
         return ()
     tables = [dict(each) for each in ways]
@@ -188,6 +197,7 @@ def _in_common(ways: list[Facts]) -> Facts:
 
 
 def _truthy(value: Value) -> Value:
+    """What `value or ...` can give: its atoms but the false constants."""
     if len(value) == 1:
         return value
     if not follows_version(value, value[0][1]) and all(mask == value[0][1] for _, mask in value):
@@ -196,7 +206,7 @@ def _truthy(value: Value) -> Value:
 
 
 def boolean(walk: Walk, node: ast.BoolOp) -> Value:
-    return _chain(walk, node).value
+    return _short_circuit(walk, node).value
 
 
 def conditional(walk: Walk, node: ast.IfExp) -> Value:

@@ -43,11 +43,11 @@ def of_items(walk: Walk, func: ast.Attribute, receiver: Value, arguments: Argume
         added = arguments.positional[-1]
         added = lookup.item_of(added) if name in ("extend", "update") else added
         held = [restrict(join(atom.values), mask) for atom, mask in receiver if isinstance(atom, Items) and atom.values]
-        assignments.change(walk, func.value, many(join([*held, added])))
+        assignments.mutate(walk, func.value, many(join([*held, added])))
     elif name == "add" and not arguments.positional:  # A registered collection.
         return lookup.item_of(receiver)
     elif name in ("pop", "remove", "discard", "clear", "sort", "reverse"):
-        assignments.change(walk, func.value, many(lookup.item_of(receiver)))
+        assignments.mutate(walk, func.value, many(lookup.item_of(receiver)))
     return lookup.item_of(receiver) if name == "pop" else receiver if name == "copy" else UNKNOWN
 
 
@@ -58,19 +58,19 @@ def of_dictionary(walk: Walk, func: ast.Attribute, receiver: Value, arguments: A
         value = assignments.updated(receiver, only(Mapping(arguments.keywords)))
         for each in (*arguments.positional, *arguments.spread):
             value = assignments.updated(value, each)
-        assignments.change(walk, func.value, value)
+        assignments.mutate(walk, func.value, value)
     elif name == "get":
         return join(restrict(_get(atom, key, default), mask) for atom, mask in receiver)
     elif name == "setdefault":
         value = join(restrict(_get(atom, key, default), mask) for atom, mask in receiver)
-        assignments.change(walk, func.value, assignments.with_entry(receiver, key, value))
+        assignments.mutate(walk, func.value, assignments.with_entry(receiver, key, value))
         return value
     elif name == "pop" and isinstance(table, Mapping) and (text := text_of(key)):
         left = {each: value for each, value in table.entries.items() if each != text}
-        assignments.change(walk, func.value, only(Mapping(left, table.is_exact, table.rest)))
+        assignments.mutate(walk, func.value, only(Mapping(left, table.is_exact, table.rest)))
         return _get(table, key, default)
     elif name in ("pop", "popitem", "clear"):
-        assignments.change(walk, func.value, UNKNOWN)
+        assignments.mutate(walk, func.value, UNKNOWN)
     elif name == "copy":
         return receiver
     elif name in ("items", "keys", "values") and (tables := _exact_tables(receiver)):

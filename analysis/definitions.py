@@ -65,6 +65,8 @@ class OwnInstance(Atom):
 
 
 class Function(Atom):
+    """A `def` or a lambda: first what its text says, then what the walk has seen of its uses."""
+
     def __init__(self, node: FunctionNode, scope: Scope, trace: Trace) -> None:
         self.node, self.scope, self.trace = node, scope, trace
         self.owner: OwnClass | None = None
@@ -76,22 +78,24 @@ class Function(Atom):
         self.parameters = self.positional + [each.arg for each in node.args.kwonlyargs]
         has_docstring = len(node.body) > 1 and isinstance(getattr(node.body[0], "value", None), ast.Constant)
         self.size = (node.end_lineno or node.lineno) - node.body[has_docstring].lineno + 1
-        self.tests_version = False
+        self.tests_version = False  # As `def is_new(): return bpy.app.version >= (5, 0)` does.
 
-        self.defined_on = 0
+        self.defined_on = 0  # The releases on which its `def` runs.
         self.named_on: int | None = None  # The releases on which some line names it, if any line does.
         self.named_in: set[ast.AST] = set()  # The functions, classes and modules that name it.
-        self.followed_on = 0
+        self.followed_on = 0  # The releases for which its body has been walked.
         self.loose_mentions = 0  # How often it was named, less how often a call of it was followed.
         self.walks = 0
         self.is_running = False
         self.has_skipped_code = False  # Its arguments decided a test, so other arguments may reach more of it.
-        self.is_walked_in_general = False
+        self.is_walked_in_general = False  # As an entry point, and not with one call's arguments.
         self.arguments_seen: list[dict[str, Value]] = []
-        self.results: dict[object, tuple[Value, int]] = {}
+        self.results: dict[object, tuple[Value, int]] = {}  # By calling context: the value, and where it returns.
 
 
 class Bound(Atom):
+    """A method with its `self`."""
+
     __slots__ = ("function", "receiver")
 
     def __init__(self, function: Function, receiver: Value) -> None:

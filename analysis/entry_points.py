@@ -23,6 +23,8 @@ def walk_all(walk: Walk) -> None:
 
 
 class _Schedule:
+    """In order: `register`, Blender's callbacks, what nothing names, and last what only seems to be dead."""
+
     def __init__(self, walk: Walk) -> None:
         self.walk = walk
         self.entries: set[Function] = set()  # Those that something outside the project may call, on any release.
@@ -34,11 +36,11 @@ class _Schedule:
         # What is registered tells the types of the properties that the rest reads. The outermost file ends last.
         for function in reversed(list(walk.functions.values())):
             if function.node.name == "register" and function.owner is None and function.named_on is None:
-                self._enter(function)
+                self._add_entry(function)
         self._cover_waiting()
         for function in [each for each in walk.functions.values() if _is_callback(each)]:
             if function.owner and function.owner.api_base:
-                self._enter(function)
+                self._add_entry(function)
         self._cover_waiting()
         done: set[Function] = set()
         while rest := [each for each in walk.functions.values() if each not in done]:
@@ -53,12 +55,13 @@ class _Schedule:
                 self._call(function, walk.target, is_tainted=True)
 
     def _enter_unnamed(self, rest: list[Function]) -> None:
+        """Make entry points of the functions that no walked line names, unless dead code does."""
         index = self.walk.index
         for function in rest:
             name = function.node.name
             is_loose = function.owner is None and function.named_on is None and name != functions.LAMBDA
             if is_loose and not index.is_mentioned(name):
-                self._enter(function)
+                self._add_entry(function)
         self._cover_waiting()
         # Constructors first, for the fields. Then from the bottom up, where callers tend to be.
         unnamed = [each for each in reversed(rest) if self._is_unnamed(each)]
@@ -66,7 +69,7 @@ class _Schedule:
         dead = self._names_in_dead_code(unnamed) if unnamed else set()
         for function in unnamed:
             if self._is_unnamed(function) and (function.node.name not in dead or _is_callback(function)):
-                self._enter(function)
+                self._add_entry(function)
                 self._cover_waiting()
 
     def _is_unnamed(self, function: Function) -> bool:
@@ -108,7 +111,7 @@ class _Schedule:
                 texts += [each.trace.text_of(each.node.body[0], each.node) for each in inner]
         return dead
 
-    def _enter(self, function: Function) -> None:
+    def _add_entry(self, function: Function) -> None:
         self.entries.add(function)
         self._cover(function)
 
@@ -120,6 +123,7 @@ class _Schedule:
                 self._cover(function)
 
     def _cover(self, function: Function) -> None:
+        """Walk a function on those releases that can call it and that no walk has covered yet."""
         walk, name = self.walk, function.node.name
         if self.postponed is not None and function.owner and self._may_yet_be_named(function.owner, function):
             self.postponed.append(function)
@@ -140,7 +144,10 @@ class _Schedule:
             self._call(function, live)
 
     def _may_yet_be_named(self, cls: OwnClass, function: Function) -> bool:
-        """Any other class goes in its turn, since what follows learns from its fields."""
+        """As in `Old() if bpy.app.version < (5, 0) else New()`, on a line that has not been walked yet.
+
+        Any other class goes in its turn, since what follows learns from its fields.
+        """
         if cls.named_on is not None or cls.api_base:
             return False
         return cls.title in _chosen_by_version(function.trace.source)
@@ -157,6 +164,7 @@ class _Schedule:
             return UNKNOWN
 
     def _class_reach(self, cls: OwnClass) -> int:
+        """The releases on which the class is named and, if Blender is to make it, registered."""
         registered = cls.api_base and cls.registered_on | self.walk.registry.registers_on
         return (EVERY if cls.named_on is None else cls.named_on) & (registered or EVERY)
 

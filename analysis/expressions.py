@@ -46,6 +46,7 @@ _OLD_PRODUCTS = ("Matrix * Vector", "Vector * Matrix", "Quaternion * Vector", "V
 
 
 def name(walk: Walk, node: ast.Name) -> Value:
+    """A variable. One of which nothing is known gets the type that its name suggests, as `action` does."""
     word = node.id
     value = walk.scope.variables.get(word)
     if value is None and (value := walk.look_up(word)) is not None and walk.frame.depth:
@@ -63,6 +64,7 @@ def name(walk: Walk, node: ast.Name) -> Value:
 
 
 def attribute(walk: Walk, node: ast.Attribute) -> Value:
+    """`owner.name`, held against the record. What a test has shown of the dotted path takes precedence."""
     word, written = node.attr, node.value
     if written.__class__ is ast.Call and getattr(written.func, "id", "") == "super":
         return classes.inherited(walk, node)
@@ -153,12 +155,13 @@ def binary(walk: Walk, node: ast.BinOp) -> Value:
         right = walk.evaluate(step.right)
         if isinstance(step.op, ast.Mult):
             _check_product(walk, step, value, right)
-        combined = _combine(walk, step.op, value, right)
+        combined = _fold_binary(walk, step.op, value, right)
         value = FRACTION if combined is UNKNOWN and _is_fractional(step.op, value, right) else combined
     return value
 
 
 def _check_product(walk: Walk, node: ast.BinOp, left: Value, right: Value) -> None:
+    """`matrix * vector`, which has raised since 2.80."""
     first, second = left[0][0], right[0][0]
     if isinstance(first, Instance) and isinstance(second, Instance) and len(left) == len(right) == 1:
         product = f"{first.name} * {second.name}".replace("mathutils.", "")
@@ -168,6 +171,7 @@ def _check_product(walk: Walk, node: ast.BinOp, left: Value, right: Value) -> No
 
 
 def _is_fractional(sign: ast.operator, left: Value, right: Value) -> bool:
+    """`a / b` and `a * 0.5` give no int, whatever `a` is."""
     return isinstance(sign, ast.Div) or (
         type(sign) in _ARITHMETIC
         and any(
@@ -177,7 +181,8 @@ def _is_fractional(sign: ast.operator, left: Value, right: Value) -> bool:
     )
 
 
-def _combine(walk: Walk, sign: ast.operator, left: Value, right: Value) -> Value:
+def _fold_binary(walk: Walk, sign: ast.operator, left: Value, right: Value) -> Value:
+    """Fold what may build a name or a version, as `"ShaderNode" + kind`, `major * 100 + minor` or `a_list + b_list`."""
     if left is UNKNOWN and right is UNKNOWN:
         return UNKNOWN
     if left[0][0] is TAINT or right[0][0] is TAINT:
@@ -211,14 +216,15 @@ def _combine(walk: Walk, sign: ast.operator, left: Value, right: Value) -> Value
 
 
 def formatted(walk: Walk, node: ast.JoinedStr) -> Value:
+    """An f-string, as the sum of its parts."""
     text = const("")
     for part in node.values:
         if isinstance(part, ast.FormattedValue):
             value = walk.evaluate(part.value)
             is_plain = part.conversion == -1 and part.format_spec is None
-            text = _combine(walk, ast.Add(), text, value if is_plain else UNKNOWN)
+            text = _fold_binary(walk, ast.Add(), text, value if is_plain else UNKNOWN)
         else:
-            text = _combine(walk, ast.Add(), text, walk.evaluate(part))
+            text = _fold_binary(walk, ast.Add(), text, walk.evaluate(part))
     return text
 
 

@@ -42,6 +42,7 @@ _PLAIN_DECORATORS = {"staticmethod", "classmethod", "property", "cached_property
 
 
 def define(walk: Walk, node: FunctionNode) -> None:
+    """Run a `def`: evaluate its decorators, defaults and annotations, and bind its name. The body waits for a call."""
     scope = walk.scope
     while isinstance(scope.node, ast.ClassDef) and scope.parent is not None:
         scope = scope.parent
@@ -54,7 +55,7 @@ def define(walk: Walk, node: FunctionNode) -> None:
         function.decorators = [last_name(each) for each in node.decorator_list]
     function.scope = scope
     function.results.clear()  # They may rest on the variables around it.
-    function.defined_on |= 0 if is_guarded(walk, node.decorator_list) or walk.is_tainted else walk.live
+    function.defined_on |= 0 if has_version_decorator(walk, node.decorator_list) or walk.is_tainted else walk.live
     arguments = node.args
     positional = [*arguments.posonlyargs, *arguments.args]
     defaults = [*zip(reversed(positional), reversed(arguments.defaults), strict=False)]
@@ -87,8 +88,8 @@ def define_lambda(walk: Walk, node: ast.Lambda) -> Value:
     return value
 
 
-def is_guarded(walk: Walk, decorators: list[ast.expr]) -> bool:
-    """Such as by `@skipIf(bpy.app.version < (5, 0), ...)`."""
+def has_version_decorator(walk: Walk, decorators: list[ast.expr]) -> bool:
+    """Such as `@skipIf(bpy.app.version < (5, 0), ...)`."""
     values = []
     for each in decorators:
         walk.evaluate(each)
@@ -106,7 +107,10 @@ def call(
     keywords: dict[str, Value],
     is_whole: bool = True,
 ) -> Value:
-    """`is_whole` is false where a star hides some of the arguments."""
+    """Walk the body with these arguments, unless the same call's result is cached or the budget refuses.
+
+    `is_whole` is false where a star hides some of the arguments.
+    """
     if not walk.live:
         return function.annotations.get("return", UNKNOWN)
     if not (function.defined_on or walk.is_tainted):  # Which releases have this `def` could not be worked out.
@@ -120,7 +124,7 @@ def call(
         callees[function] = callees.get(function, 0) | walk.live
     arguments = function.node.args
     given = (function.defaults if is_whole else {}) | dict(zip(function.positional, positional, strict=False))
-    variables = _bound(function, given | keywords)
+    variables = _bind_parameters(function, given | keywords)
     if arguments.kwarg and (extra := {k: v for k, v in keywords.items() if k not in function.parameters}):
         variables[arguments.kwarg.arg] = only(Mapping(extra, is_whole))
     if arguments.vararg and is_whole and (more := positional[len(function.positional) :]):
@@ -134,7 +138,7 @@ def call(
     if result is None:
         if len(function.arguments_seen) < _MOST_SEEN or any(is_version_flag(v, walk.live) for v in variables.values()):
             function.arguments_seen[_MOST_SEEN:] = [variables.copy()]
-        if not _may_walk(walk, function, variables):
+        if not _budget_allows(walk, function, variables):
             return _usual_result(function)
         frame = Frame(
             Call(walk.trace, node, walk.scope.node, caller.call),
@@ -154,12 +158,14 @@ def call(
 
 
 def call_from_outside(walk: Walk, function: Function, arguments: dict[str, Value]) -> Value:
+    """As Blender calls `execute`: with no caller in the project."""
     live = walk.live
-    function.results[live] = result = _walk_body(walk, function, _bound(function, arguments), Frame(depth=1))
+    function.results[live] = result = _walk_body(walk, function, _bind_parameters(function, arguments), Frame(depth=1))
     return result[0]
 
 
-def _bound(function: Function, given: dict[str, Value]) -> dict[str, Value]:
+def _bind_parameters(function: Function, given: dict[str, Value]) -> dict[str, Value]:
+    """An annotation stands in for an argument of which nothing is known."""
     arguments = function.node.args
     variables = {each.arg: UNKNOWN for each in (arguments.vararg, arguments.kwarg) if each}
     for name in function.parameters:
@@ -174,7 +180,8 @@ def _bound(function: Function, given: dict[str, Value]) -> dict[str, Value]:
     return variables
 
 
-def _may_walk(walk: Walk, function: Function, variables: dict[str, Value]) -> bool:
+def _budget_allows(walk: Walk, function: Function, variables: dict[str, Value]) -> bool:
+    """A first walk, one for new releases and a version test are free. Others cost fuel, or the file's allowance."""
     if walk.frame.is_first_walk:
         walk.budget.fuel = _FUEL
     if function.is_running or walk.frame.depth > (_DEEPEST_VERSION_TEST if function.size <= _SHORT else _DEEPEST):
@@ -189,7 +196,7 @@ def _may_walk(walk: Walk, function: Function, variables: dict[str, Value]) -> bo
 
 
 def _usual_result(function: Function) -> Value:
-    """Of a call that is not followed."""
+    """Of a call that is not followed: the type that all earlier walks returned, or else the annotation."""
     if function.tests_version:
         return TAINTED
     values = [value for value, _ in function.results.values()][:_MOST_SEEN]

@@ -15,7 +15,7 @@ _WHOLLY_KNOWN = ("bpy", "bpy_extras", "bmesh", "gpu", "gpu_extras", "mathutils")
 
 
 def plain(walk: Walk, node: ast.Import) -> None:
-    walk.note(node)
+    walk.record_site(node)
     for alias in node.names:
         value = module_named(walk, alias, alias.name)
         top, atom = alias.name.partition(".")[0], value[0][0]
@@ -28,7 +28,7 @@ def plain(walk: Walk, node: ast.Import) -> None:
 
 
 def names_from(walk: Walk, node: ast.ImportFrom) -> None:
-    walk.note(node)
+    walk.record_site(node)
     path = node.module or ""
     if path == "__future__":
         walk.trace.has_lazy_annotations |= any(alias.name == "annotations" for alias in node.names)
@@ -37,7 +37,7 @@ def names_from(walk: Walk, node: ast.ImportFrom) -> None:
     for alias in node.names:
         name = alias.asname or alias.name
         if isinstance(atom, OwnModule):
-            _bind_own(walk, atom, alias.name, name)
+            _bind_from_project(walk, atom, alias.name, name)
         elif isinstance(atom, Module) and name == "*":
             for each in record.member_names(atom.name):
                 found = lookup.attribute(atom, each)
@@ -50,7 +50,8 @@ def names_from(walk: Walk, node: ast.ImportFrom) -> None:
             walk.bind(name, source)
 
 
-def _bind_own(walk: Walk, source: OwnModule, wanted: str, name: str) -> None:
+def _bind_from_project(walk: Walk, source: OwnModule, wanted: str, name: str) -> None:
+    """`from .utils import wanted as name`. In a package, `wanted` may be a submodule."""
     variables = source.scope.variables
     value = variables.get(wanted)
     if wanted == "*":
@@ -66,6 +67,7 @@ def _bind_own(walk: Walk, source: OwnModule, wanted: str, name: str) -> None:
 
 
 def module_named(walk: Walk, node: ast.AST, path: str) -> Value:
+    """An absolute import: of Python's library, of the project, of Blender, or else FOREIGN."""
     top = path.partition(".")[0]
     standard = record.items("(python)", "modules").get(top, 0)
     if standard == EVERY:
@@ -77,7 +79,7 @@ def module_named(walk: Walk, node: ast.AST, path: str) -> Value:
     known = standard or (space.mask if space and (space.sort in ("module", "script") or "." in path) else 0)
     is_open = top not in _WHOLLY_KNOWN
     if known or not is_open:
-        walk.count(node, True)
+        walk.count_use(node, True)
     if not (path.startswith("bpy.ops.") or "._" in path):
         failure = FailedLookup("import", node, "", "", path, known, "ModuleNotFoundError", node, is_open=is_open)
         walk.fail(failure, ~known)

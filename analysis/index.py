@@ -27,7 +27,7 @@ def words_in(text: str) -> list[str]:
 
 class FileIndex:
     def __init__(self, text: str) -> None:
-        self.outer_names = {name for names in _OUTER.findall(text) for name in words_in(names)}
+        self.outer_names = {name for names in _OUTER.findall(text) for name in words_in(names)}  # global, nonlocal
         stores = _STORED_ON_SELF.findall(text)
         self.stores_on_self = Counter(name for name, _ in stores)
         self.objects_on_self = Counter(name for name, rest in stores if not rest.rstrip().endswith("None"))

@@ -85,7 +85,7 @@ class _Walk(Walk):
 
 
 def follow(project: Project, target: int) -> Walk:
-    """The finished walk, whose `modules` hold a trace of each file."""
+    """The finished walk. Its result is the `Program`, whose `modules` hold a trace of each file."""
     walk = _Walk(project, target)
     for module in [modules.opened(walk, path) for path in project.starting_points()]:
         modules.run(walk, module)

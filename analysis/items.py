@@ -54,6 +54,7 @@ def uv_of_loop(written: ast.AST | None, key: Value, is_loop: bool) -> Value | No
 
 
 def check_modifier_inputs(walk: Walk, node: ast.AST, atom: Instance, on: int) -> None:
+    """`modifier["Socket_2"]`, which raises from 5.2."""
     failure = FailedLookup("modifier-input", node, "", "", "NodesModifier", 0, "TypeError", evidence=atom.evidence)
     walk.fail(failure._replace(problem="takes no subscript and has no keys"), on & _WITHOUT_MODIFIER_INPUTS)
 
@@ -68,6 +69,7 @@ def _as_principled(sockets: Instance, key: str | int) -> lookup.Found | None:
 def _read_socket(
     walk: Walk, node: ast.AST, written: ast.AST | None, atom: Instance, key: Value, on: int, is_get: bool
 ) -> Value:
+    """`node.inputs["Color"]` or `node.outputs[0]`. Where it is missing, `get` gives an `Absent` and does not fail."""
     side = "inputs" if atom.name == "NodeInputs" else "outputs"
     values, failures, present = [], [], 0
     for each, mask in key:
@@ -91,7 +93,7 @@ def _read_socket(
             "socket", node, atom.detail, side, str(name), found.mask, raises, written, atom.evidence, found.is_open
         )
         failures.append((failure, mask & on & ~found.mask))
-    walk.count(node, bool(failures))
+    walk.count_use(node, bool(failures))
     for failure, mask in failures:
         if not is_get:
             walk.fail(failure, mask & ~present)

@@ -15,6 +15,7 @@ _HAVE_KINDS = ("Node", "Modifier", "Constraint", "Strip", "Sequence")
 
 @cache
 def of_kind(base: str, kind: str, evidence: Evidence = PROVED) -> Value:
+    """NodesModifier for Modifier and NODES. For Object and MESH, an Object whose data is a Mesh."""
     if base == "Object":
         return only(instance(base, hints.OBJECT_DATA.get(kind, ""), "", evidence))
     for each in record.lineage(base):

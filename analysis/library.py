@@ -44,7 +44,7 @@ def call(walk: Walk, node: ast.Call, arguments: Arguments) -> Value | None:
     if name in ("SimpleNamespace", "Namespace"):
         cls = OwnClass([])
         cls.declared = list(arguments.keywords)
-        fill(walk, cls, arguments)
+        fill_fields(walk, cls, arguments)
         return cls.instance
     if name == "namedtuple" and (fields := constants(arguments.get(1, "field_names"))):
         cls, names = OwnClass([]), fields[0][0]
@@ -72,7 +72,7 @@ def call(walk: Walk, node: ast.Call, arguments: Arguments) -> Value | None:
     return None
 
 
-def fill(walk: Walk, cls: OwnClass, arguments: Arguments) -> None:
+def fill_fields(walk: Walk, cls: OwnClass, arguments: Arguments) -> None:
     """As the constructor of a dataclass or a named tuple does."""
     names = [name for each in reversed(cls.lineage) for name in each.declared]
     for name, value in (dict(zip(names, arguments.positional, strict=False)) | arguments.keywords).items():

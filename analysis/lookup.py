@@ -43,7 +43,7 @@ RELEASE: Value = tuple((Const(each), 1 << place) for place, each in enumerate(RE
 PYTHON_VERSION: Value = tuple(
     (Const((*parse_version(PYTHON_OF[each]), 0)), 1 << place) for place, each in enumerate(RELEASES)
 )
-_MOST_TURNS = 32
+_MOST_UNROLLED = 32
 _WITH_OLD_PENCIL_FOR_NOTES = mask_of("4.3-4.5")  # There, an object's data is a GreasePencilv3.
 _UNKNOWNS = (ANYTHING, FRACTIONAL)
 _ONLY_ON_OWN_COLLECTIONS = ("add", "remove", "clear", "move")
@@ -62,6 +62,7 @@ class Found(NamedTuple):
 
 @cache
 def of_type(text: str, evidence: Evidence = PROVED) -> Value:
+    """A value for a type in the record's notation, such as `Object`, `list[Bone]` or `Sequence|Strip`."""
     if "|" in text:
         return join(of_type(each, evidence) for each in text.split("|"))
     name, _, item = text.removesuffix("]").partition("[")
@@ -75,6 +76,7 @@ def of_type(text: str, evidence: Evidence = PROVED) -> Value:
 
 @cache
 def guess(name: str) -> Value:
+    """What a name alone suggests: an Action for `source_action`, and taint for `is_legacy`."""
     if name in hints.GUESSES:
         return of_type(hints.GUESSES[name], GUESSED)
     if hints.VERSION_WORDS.search(name):
@@ -90,6 +92,7 @@ def guess_member(name: str) -> Value:
 
 
 def tells_version(word: object) -> bool:
+    """Whether asking for this name may be a version test, since it came or went, as `fcurves` did."""
     return isinstance(word, str) and len(word) > 2 and (record.varies(word) or word in replacements.words())
 
 
@@ -105,6 +108,7 @@ def is_common_name(name: str) -> bool:
 
 @cache
 def collection_type(name: str, evidence: Evidence) -> Value:
+    """`ArmatureBones[Bone]` for ArmatureBones."""
     item = record.collection_items(name) if name not in hints.NEED_THEIR_OWNER else ""
     return of_type(f"{name}[{item}]", evidence) if item and name != "bpy_prop_collection" else UNKNOWN
 
@@ -137,6 +141,7 @@ def family(name: str) -> tuple[str, ...]:
 
 @cache
 def members_of(atom: Instance | Module, name: str) -> tuple[Member, ...]:
+    """A member's forms. Where the type lacks it, those of its subtypes count: a Modifier may have `levels`."""
     if isinstance(atom, Module):
         return record.members(atom.name, name)
     found = record.members("ID" if atom.name == "ObjectData" else atom.name, name)
@@ -175,10 +180,11 @@ def attribute(atom: Instance | Module, name: str) -> Found | None:
     if (atom.name == "bpy_prop_collection" and name in _ONLY_ON_OWN_COLLECTIONS) or atom.name == hints.UV_LAYER_KEY:
         return None
     is_open = atom.is_guess or atom.name in hints.EXTENSIBLE or (space is not None and space.sort != "type")
-    return Found(_value_of(atom, name, members), mask, is_open, members)
+    return Found(_value_of_member(atom, name, members), mask, is_open, members)
 
 
-def _value_of(atom: Instance, name: str, members: tuple[Member, ...]) -> Value:
+def _value_of_member(atom: Instance, name: str, members: tuple[Member, ...]) -> Value:
+    """More exact than the record where the owner tells more: `mesh_object.data`, `bone.id_data`, `node.inputs`."""
     if not members:
         return UNKNOWN
     mask = record.mask_of_members(members)
@@ -232,6 +238,7 @@ def _of_class(atom: Module, name: str) -> Found | None:
 
 
 def _of_operator_properties(atom: Instance, name: str) -> Found | None:
+    """`layout.operator("object.delete").use_global`"""
     family_name, _, operator = atom.detail.rpartition(".")
     forms = record.members(family_name, operator)
     mask = record.mask_of_members(record.taking(forms, name))
@@ -255,16 +262,16 @@ def _item_of(atom: Atom) -> Value:
     return TAINTED if atom is TAINT else UNKNOWN
 
 
-def filled_on(source: Value) -> int:
-    """The releases on which a loop over it may turn: not those where it is the `()` of a `getattr`."""
+def nonempty_on(source: Value) -> int:
+    """The releases on which a loop over it may run: not those where `getattr(action, "fcurves", ())` gives `()`."""
     if len(source) == 1:
         return EVERY
     empty = union(mask for atom, mask in source if is_empty(atom))
     return EVERY & (union(mask for atom, mask in source if not is_empty(atom)) | ~empty)
 
 
-def turns_of(source: Value) -> tuple[Value, ...] | None:
-    """The items of a short literal that holds texts, which may be names in the API and are worth a turn each."""
+def unrolled_items(source: Value) -> tuple[Value, ...] | None:
+    """The items of a short literal that holds texts, which may be names in the API and are worth an iteration each."""
     first = source[0][0]
     if len(source) > 1:
         return None
@@ -272,7 +279,7 @@ def turns_of(source: Value) -> tuple[Value, ...] | None:
         first = Items(keys_of(first))
     elif isinstance(first, Const) and isinstance(first.value, str) and len(first.value) <= 4:
         first = Items(tuple(map(const, first.value)))
-    if not (isinstance(first, Items) and first.is_exact and 0 < len(first.values) <= _MOST_TURNS):
+    if not (isinstance(first, Items) and first.is_exact and 0 < len(first.values) <= _MOST_UNROLLED):
         return None
     item = first.values[0][0][0]
     parts = (

@@ -32,26 +32,27 @@ def jump(walk: Walk, node: ast.Break | ast.Continue) -> None:
 
 
 def for_(walk: Walk, node: ast.For | ast.AsyncFor) -> None:
+    """A loop over a short literal, as `for name in ("Specular", "Sheen")`, is unrolled. Others run to a fixed point."""
     source = walk.evaluate(node.iter)
-    walk.note(node)
-    turns = lookup.turns_of(source)
+    walk.record_site(node)
+    unrolled = lookup.unrolled_items(source)
     start, loops, jumps = walk.here(), walk.frame.loops, walk.frame.jumps
     walk.frame.loops = (*loops, node)
     broken: list[Branch] = []
 
-    def turn(item: Value, is_certain: bool) -> None:
+    def iterate(item: Value, is_certain: bool) -> None:
         before = walk.here()
-        walk.enter(before, before.live & lookup.filled_on(source), source is TAINTED)
+        walk.enter(before, before.live & lookup.nonempty_on(source), source is TAINTED)
         assignments.assign(walk, node.target, item)
-        _run_body(walk, node, before, broken, is_certain)
+        _run_iteration(walk, node, before, broken, is_certain)
 
-    if turns is not None and walk.can_repeat(node, len(turns) - 1):
-        for item in turns:
-            turn(item, True)
+    if unrolled is not None and walk.can_unroll(node, len(unrolled) - 1):
+        for item in unrolled:
+            iterate(item, True)
             if walk.has_ended:
                 break
     else:
-        _until_settled(walk, node, lambda: turn(lookup.item_of(source), False))
+        _to_fixed_point(walk, node, lambda: iterate(lookup.item_of(source), False))
     walk.frame.loops, walk.frame.jumps = loops, jumps
     walk.run(node.orelse)
     if broken:
@@ -62,25 +63,26 @@ def while_(walk: Walk, node: ast.While) -> None:
     start, loops, jumps = walk.here(), walk.frame.loops, walk.frame.jumps
     broken: list[Branch] = []
 
-    def turn() -> None:
+    def iterate() -> None:
         walk.frame.loops = loops
         outcome = conditions.test(walk, node.test)
         if outcome.known is not None:
             walk.budget.decisions += 1
         before, walk.frame.loops = walk.here(), (*loops, node)
         conditions.assume(walk, before, outcome, True)
-        _run_body(walk, node, before, broken, False)
+        _run_iteration(walk, node, before, broken, False)
 
-    _until_settled(walk, node, turn)
+    _to_fixed_point(walk, node, iterate)
     walk.frame.loops, walk.frame.jumps = loops, jumps
     walk.run(node.orelse)
     if broken:
         walk.merge(start, [walk.here(), *broken])
 
 
-def _run_body(
+def _run_iteration(
     walk: Walk, node: ast.For | ast.AsyncFor | ast.While, before: Branch, broken: list[Branch], is_certain: bool
 ) -> None:
+    """Unless the iteration `is_certain` to run, the state from before it is merged in too."""
     walk.frame.jumps = []
     walk.run(node.body)
     broken += [branch for is_break, branch in walk.frame.jumps if is_break]
@@ -88,10 +90,10 @@ def _run_body(
     walk.merge(before, going if is_certain else [before, *going])
 
 
-def _until_settled(walk: Walk, node: ast.stmt, turn: Callable[[], None]) -> None:
-    """A later turn sees what an earlier one assigned. That matters only if the first found a fault or decided a test.
+def _to_fixed_point(walk: Walk, node: ast.stmt, iterate: Callable[[], None]) -> None:
+    """A later iteration sees what an earlier assigned. That matters only if one found a fault or decided a test.
 
-    Each loop is walked again only so often. After that, what it carries from turn to turn is unknown.
+    Each loop is walked again only so often. After that, the variables that it carries are widened to UNKNOWN.
     """
     repeats, carried = walk.budget.loop_repeats.get(node, (0, set()))
     failures = walk.trace.failures
@@ -99,7 +101,7 @@ def _until_settled(walk: Walk, node: ast.stmt, turn: Callable[[], None]) -> None
         if repeats >= _MOST_REPEATS:
             walk.scope.variables = walk.scope.variables | dict.fromkeys(carried & walk.scope.variables.keys(), UNKNOWN)
         before, found, decisions = walk.scope.variables, len(failures), walk.budget.decisions
-        turn()
+        iterate()
         if walk.has_ended or (len(failures) == found and walk.budget.decisions == decisions):
             return
         after = walk.scope.variables
@@ -120,13 +122,13 @@ def _has_grown(before: Value, after: Value) -> bool:
 def comprehension(walk: Walk, node: Comprehension) -> Value:
     start, loops = walk.here(), walk.frame.loops
     source = walk.evaluate(node.generators[0].iter)
-    turns = lookup.turns_of(source)
-    is_unrolled = turns is not None and walk.can_repeat(node, len(turns) - 1)
+    unrolled = lookup.unrolled_items(source)
+    is_unrolled = unrolled is not None and walk.can_unroll(node, len(unrolled) - 1)
     pairs = []
-    for first in turns if turns and is_unrolled else (lookup.item_of(source),):
-        walk.enter(start, start.live & lookup.filled_on(source))
+    for first in unrolled if unrolled and is_unrolled else (lookup.item_of(source),):
+        walk.enter(start, start.live & lookup.nonempty_on(source))
         walk.frame.loops = loops
-        pairs.append(_turn(walk, node, first, start.live))
+        pairs.append(_comprehension_item(walk, node, first, start.live))
     walk.restore(start)
     walk.frame.loops = loops
     item = join(value for _, value in pairs)
@@ -138,8 +140,8 @@ def comprehension(walk: Walk, node: Comprehension) -> Value:
     return only(Mapping({}, False, item if is_all(item, Instance) else UNKNOWN))
 
 
-def _turn(walk: Walk, node: Comprehension, first: Value, live: int) -> tuple[str, Value]:
-    """The key, if it is a known text, and the item that one turn of a comprehension gives."""
+def _comprehension_item(walk: Walk, node: Comprehension, first: Value, live: int) -> tuple[str, Value]:
+    """The key, if it is a known text, and the item that one iteration of a comprehension gives."""
     for generator in node.generators:
         item = first if generator is node.generators[0] else lookup.item_of(walk.evaluate(generator.iter))
         assignments.assign(walk, generator.target, item)

@@ -6,6 +6,7 @@ from .values import Value
 
 
 def note(walk: Walk, value: Value) -> None:
+    """A line names these functions or classes, as `handlers.append(on_load)` does, so they may run on its releases."""
     for atom, mask in value:
         if atom.__class__ is Function:
             of_function(walk, atom, mask)

@@ -22,6 +22,7 @@ def too_deep(trace: Trace) -> None:
 
 
 def opened(walk: Walk, path: Path | None) -> OwnModule:
+    """The module of a file, which is parsed when it is first asked for."""
     if path in walk.modules:
         return walk.modules[path]
     project = walk.project
@@ -84,7 +85,7 @@ def load(walk: Walk, name: str, level: int, importer: Path | None, is_import: bo
 
 
 def finish_imports(walk: Walk) -> None:
-    """Imports may form a circle, which the walk may have entered at another file than Python does."""
+    """Bind the names of circular imports, since the walk may have entered the circle at another file than Python."""
     for scope, name, module, wanted in walk.worklist.circular_imports * 2:  # Twice, for a name that is passed along.
         if wanted == "*":
             scope.variables = module.scope.variables | scope.variables
@@ -94,7 +95,10 @@ def finish_imports(walk: Walk) -> None:
 
 
 def mark_reach(walk: Walk) -> None:
-    """A file that nothing is seen to import is taken to be loaded with its package."""
+    """Propagate releases along the imports, so that `if bpy.app.version < (5, 0): from . import old` limits old.py.
+
+    A file that nothing is seen to import is taken to be loaded with its package.
+    """
     modules = list(walk.modules.values())
     imported = {other for each in modules for other in each.imports if other is not each}
     if any(name in trace.called for trace in walk.module_of for name in _LISTS_MODULES):
@@ -119,6 +123,11 @@ def mark_reach(walk: Walk) -> None:
     for module, mask in reach.items():
         if module.trace is not None:
             module.trace.reach = 0 if _is_for_an_older_blender(walk, module, module in imported) else mask
+    _mark_imported(walk)
+
+
+def _mark_imported(walk: Walk) -> None:
+    """The files that the add-on's `__init__.py` leads to, on any release."""
     entry = walk.project.root and walk.modules.get(walk.project.root / "__init__.py")
     pending, seen = [entry] if entry else [], set()
     while pending:

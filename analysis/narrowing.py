@@ -47,7 +47,7 @@ class Narrowed(NamedTuple):
 
 
 def by_truth(node: ast.expr, value: Value) -> Narrowed | None:
-    """Only constants are known to be false: a collection that is there may be empty."""
+    """`if value:`. Only constants are known to be false: a collection that is there may be empty."""
     if len(value) < 2 or not (path := path_of(node)):
         return None
     true = tuple(each for each in value if not isinstance(each[0], Const) or each[0].value)
@@ -55,7 +55,7 @@ def by_truth(node: ast.expr, value: Value) -> Narrowed | None:
 
 
 def by_comparison(walk: Walk, node: ast.Compare) -> Narrowed | None:
-    """As if it said `==` or `in`."""
+    """`node.type == "MIX"`, `type(x) is Mesh` or `name in ("A", "B")`. A negation is read as `==` or `in`."""
     left, right = node.left, node.comparators[0]
     if len(node.ops) > 1 or not isinstance(node.ops[0], (ast.Eq, ast.NotEq, ast.Is, ast.IsNot, ast.In, ast.NotIn)):
         return None
@@ -92,11 +92,12 @@ def by_call(walk: Walk, node: ast.Call) -> Narrowed | None:
 
 
 def _by_class(walk: Walk, tested: ast.expr, written: ast.expr) -> Narrowed | None:
+    """`isinstance(tested, written)`"""
     value = walk.trace.values.get(tested, UNKNOWN)
     if not (path := path_of(tested)) or value is TAINTED:
         return None
     classes: list[tuple[Atom | str, int]] = []
-    for each in _members_of(written):
+    for each in _classes_in(written):
         named = walk.trace.values.get(each, UNKNOWN)
         if named is UNKNOWN and (last_name(each) in _PYTHON_TYPES or last_name(each) in _PYTHON_CONTAINERS):
             classes.append((last_name(each), EVERY))
@@ -112,9 +113,10 @@ def _by_class(walk: Walk, tested: ast.expr, written: ast.expr) -> Narrowed | Non
     return _narrowed(path, value, yes, no, union(own for _, own in classes))
 
 
-def _members_of(node: ast.expr) -> list[ast.expr]:
+def _classes_in(node: ast.expr) -> list[ast.expr]:
+    """A and B, for `(A, B)` and for `A | B`."""
     if isinstance(node, ast.BinOp):
-        return [*_members_of(node.left), *_members_of(node.right)]
+        return [*_classes_in(node.left), *_classes_in(node.right)]
     return node.elts if isinstance(node, (ast.Tuple, ast.List, ast.Set)) else [node]
 
 

@@ -17,6 +17,7 @@ def creatable(tree: str, node: str) -> int:
 
 @cache
 def node_named(nodes: Instance, name: str) -> Value:
+    """`nodes["Principled BSDF"]` is the node that Blender gives this name."""
     space = record.namespace("Nodes")
     kinds = [kind for kind, _ in space.kinds.get(name, [])] if space else []
     evidence = nodes.evidence if name in hints.DEFAULT_NODES else GUESSED

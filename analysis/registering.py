@@ -55,7 +55,7 @@ def note_store(walk: Walk, owner: Value, name: str, value: Value, written: ast.A
 
 
 def _names_served(hook: Value) -> list[str]:
-    """A `__getattribute__` of the project's own serves the names that it spells out."""
+    """A `__getattribute__` that the project puts on a type of Blender's serves the names that it spells out."""
     functions = [atom for atom in alternatives(hook) if isinstance(atom, Function)]
     texts = [each.value for f in functions for each in ast.walk(f.node) if isinstance(each, ast.Constant)]
     return [each for each in texts if isinstance(each, str) and each.isidentifier()] or [ANY]
@@ -73,6 +73,7 @@ def note_class(walk: Walk, node: ast.ClassDef, cls: OwnClass) -> None:
 
 
 def note_identifier(walk: Walk, value: Value | None, written: ast.AST | None) -> None:
+    """A `bl_idname`. One that is put together, as `f"mesh.add_{shape}"`, is kept as a pattern."""
     known = constants(value or UNKNOWN)
     if known is not None:
         walk.registry.identifiers.update(text for text, _ in known if isinstance(text, str))

@@ -7,7 +7,7 @@ from . import lookup
 from .values import FRACTIONAL, PROVED, Atom, Const, Instance, Items
 
 
-def misfit(wanted: str, given: Atom) -> str:
+def mismatch(wanted: str, given: Atom) -> str:
     """What is wrong, as in "a whole number, not a float". Empty if it fits, or if that cannot be told."""
     literal = given.value if isinstance(given, Const) else None
     if literal is True or literal is False:
@@ -29,7 +29,7 @@ def misfit(wanted: str, given: Atom) -> str:
 
 
 def raised_by(wanted: str, given: Atom) -> str:
-    """The exception that a misfit raises."""
+    """The exception that a mismatch raises."""
     return "ValueError" if "*" in wanted and isinstance(given, Items) else "TypeError"
 
 

@@ -102,6 +102,7 @@ class Walk(Program):
         self.is_tainted = self.has_ended = self.is_future_guard = False
 
     def evaluate(self, node: ast.expr) -> Value:
+        """An expression's value, which is also kept in the trace for whoever looks at the code afterwards."""
         kind = node.__class__
         value = const(node.value) if kind is ast.Constant else self.expressions[kind](self, node)  # type: ignore[attr-defined]
         if value is not UNKNOWN:
@@ -119,7 +120,7 @@ class Walk(Program):
             statements[statement.__class__](self, statement)
 
     def skip(self, body: list[ast.stmt]) -> None:
-        """A constant has ruled this block out."""
+        """A constant has ruled this block out, as in `if False:`."""
         self.budget.decisions += 1
         if body:
             self.worklist.dead_code[body[0]] = (self.trace, body[-1])
@@ -128,20 +129,22 @@ class Walk(Program):
         frame, live = self.frame, 0 if self.is_tainted else self.live
         return _make(Site, (node, self.scope.node, frame.loops, live, frame.try_guards != (), self.is_future_guard))
 
-    def note(self, node: ast.AST) -> None:
-        """Keep a piece of code for the rules."""
+    def record_site(self, node: ast.AST) -> None:
+        """Keep a piece of code in the trace, by its class in `ast`."""
         self.trace.sites[node.__class__].append(self.site(node))
 
-    def count(self, node: ast.AST, is_resolved: bool) -> None:
+    def count_use(self, node: ast.AST, is_resolved: bool) -> None:
+        """Count a use of the API as checked or as unchecked, for the summary."""
         if self.live:
             (self.trace.resolved if is_resolved and not self.is_tainted else self.trace.unresolved).add(node)
 
-    def note_attribute(self, node: ast.AST, name: str, is_resolved: bool) -> None:
-        self.count(node, is_resolved)
+    def record_attribute(self, node: ast.AST, name: str, is_resolved: bool) -> None:
+        self.count_use(node, is_resolved)
         if node.__class__ is ast.Attribute:
             self.trace.attributes[name].append(self.site(node))
 
     def fail(self, failure: FailedLookup, fails: int) -> None:
+        """Record a lookup that fails on these releases, unless a `try` catches it. Then they go on in its handler."""
         if not (fails := fails & self.live):
             return
         if self.frame.deferred is not None:
@@ -157,7 +160,7 @@ class Walk(Program):
             self.trace.failures.append(failure._replace(fails=fails, scope=self.scope.node, call=self.frame.call))
 
     def each_alternative(self, value: Value, use: Callable[[Atom, int], Value]) -> Value:
-        """Use each thing that a value may be. The use fails only on the releases where it does for all of them."""
+        """Use each member of a union. That fails only on the releases where it fails for all of them."""
         if len(value) == 1:
             return restrict(use(*value[0]), value[0][1]) or UNKNOWN
         frame, outer = self.frame, self.frame.deferred
@@ -175,7 +178,8 @@ class Walk(Program):
             self.fail(failure, fails & ~works)
         return join(values)
 
-    def can_repeat(self, node: ast.stmt | ast.expr, times: int = 1) -> bool:
+    def can_unroll(self, node: ast.stmt | ast.expr, times: int = 1) -> bool:
+        """Whether the file's allowance pays for walking a loop so many more times."""
         return self.trace.spend(times * ((node.end_lineno or node.lineno) - node.lineno + 1))
 
     def look_up(self, name: str) -> Value | None:
@@ -204,12 +208,15 @@ class Walk(Program):
             outer.variables[name] = self.stored_over(outer.variables.get(name, ()), value)
 
     def stored_over(self, before: Value, value: Value) -> Value:
-        """What a variable holds that several functions assign to. A choice by version replaces its placeholder."""
+        """What a variable holds that several functions assign to: any of their values.
+
+        But a choice by version replaces its placeholder, as in `ENGINE = None` and later `if old: ENGINE = "..."`.
+        """
         is_chosen = follows_version(value, self.live) or (self.live != self.target and isinstance(value[0][0], Const))
         return join((restrict(before, ~self.live) if is_chosen else before, restrict(value, self.live)))
 
     def narrow(self, facts: Iterable[tuple[str, Value]]) -> None:
-        """Take note of what variables, or dotted paths, are now known to be."""
+        """Take note of what variables, or dotted paths such as `context.object`, are now known to be."""
         scope = self.scope
         for path, value in facts:
             scope.variables[path] = value
@@ -219,7 +226,7 @@ class Walk(Program):
                     scope.paths.setdefault(name, set()).add(path)
 
     def forget_paths(self, name: str) -> None:
-        """Those that start with this variable, or end in this `.attribute`."""
+        """Drop what is known of the dotted paths that start with this variable, or end in this `.attribute`."""
         for path in (self.scope.paths or {}).get(name, ()):
             self.scope.variables.pop(path, None)
 
@@ -240,6 +247,10 @@ class Walk(Program):
         )
 
     def merge(self, start: Branch, ends: list[Branch]) -> None:
+        """Join the paths that forked from `start`. Each variable gets each path's value, on that path's releases.
+
+        After `if bpy.app.version < (5, 0): x = "A"` and `else: x = "B"`, `x` is "A" before 5.0 and "B" from then on.
+        """
         going = [end for end in ends if not end.has_ended]
         self.has_ended = not going
         self.is_tainted, self.is_future_guard = start.is_tainted, start.is_future_guard

@@ -35,6 +35,7 @@ _CATCHING_MANAGERS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
 
 
 def expression(walk: Walk, node: ast.Expr) -> None:
+    """`sys.exit()` and `self.skipTest()` end the path."""
     walk.evaluate(node.value)
     if isinstance(node.value, ast.Call) and last_name(node.value) in ("exit", "_exit", "skipTest"):
         func = node.value.func
@@ -56,13 +57,14 @@ def annotated_assign(walk: Walk, node: ast.AnnAssign) -> None:
         is_local = isinstance(walk.scope.node, (ast.FunctionDef, ast.AsyncFunctionDef))
         stated = annotations.value_of(walk, node.annotation, is_local)
     if node.value is not None:
-        assignments.assign(walk, node.target, _the_more_exact(walk.evaluate(node.value), stated), node.value)
+        assignments.assign(walk, node.target, _value_or_annotation(walk.evaluate(node.value), stated), node.value)
     elif isinstance(node.target, ast.Name):
         walk.bind(node.target.id, stated)
         walk.scope.declared = {**walk.scope.declared, node.target.id: stated}
 
 
-def _the_more_exact(value: Value, stated: Value) -> Value:
+def _value_or_annotation(value: Value, stated: Value) -> Value:
+    """The annotation wins over a vague value, as in `action: Action = None` or `names: list[str] = []`."""
     atom = sole(value)
     is_vague = value in (UNKNOWN, NONE, FRACTION) or (isinstance(atom, Instance) and atom.is_guess)
     is_vague |= is_empty(atom)
@@ -75,9 +77,9 @@ def augmented_assign(walk: Walk, node: ast.AugAssign) -> None:
     value = walk.evaluate(node.value)
     before = walk.evaluate(node.target)
     if is_any(before, Mapping):
-        assignments.change(walk, node.target, assignments.updated(before, value))
+        assignments.mutate(walk, node.target, assignments.updated(before, value))
     elif is_any(before, (Const, Items)) or is_none(before[0][0]):
-        assignments.change(walk, node.target, UNKNOWN)
+        assignments.mutate(walk, node.target, UNKNOWN)
 
 
 def delete(walk: Walk, node: ast.Delete) -> None:
@@ -85,7 +87,7 @@ def delete(walk: Walk, node: ast.Delete) -> None:
         if isinstance(target, ast.Subscript):
             walk.evaluate(target)
             if is_any(walk.trace.values.get(target.value, UNKNOWN), (Mapping, Items)):
-                assignments.change(walk, target.value, UNKNOWN)
+                assignments.mutate(walk, target.value, UNKNOWN)
         elif isinstance(target, ast.Attribute):
             walk.evaluate(target.value)
 
@@ -118,6 +120,7 @@ def assert_(walk: Walk, node: ast.Assert) -> None:
 
 
 def if_(walk: Walk, node: ast.If) -> None:
+    """Walk each branch on the releases that can take it, and merge. One that a constant rules out is skipped."""
     first = walk.here()
     ends: list[Branch] = []
     while True:  # A long chain of `elif` is a deep tree, so it is walked in a loop.
@@ -134,7 +137,7 @@ def if_(walk: Walk, node: ast.If) -> None:
             walk.frame.is_for_typing = was or last_name(node.test) == "TYPE_CHECKING"
             walk.run(node.body)
             walk.frame.is_for_typing = was
-            ends.append(_end_of(walk, start))
+            ends.append(_end_branch(walk, start))
             # What follows a bare way out, as in `if new and not ready: return`, is the main road and no fallback.
             is_way_out = len(node.body) == 1 and isinstance(getattr(node.body[0], "value", None), _NOTHING_MUCH)
             conditions.assume(walk, start, outcome, False, is_fallback=bool(node.orelse) or not is_way_out)
@@ -146,11 +149,15 @@ def if_(walk: Walk, node: ast.If) -> None:
         node = rest[0]
     walk.run(rest)
     if ends:
-        walk.merge(first, [*ends, _end_of(walk, first)])
+        walk.merge(first, [*ends, _end_branch(walk, first)])
 
 
-def _end_of(walk: Walk, start: Branch) -> Branch:
-    """A flag or a name that is chosen under a tainted test is tainted too."""
+def _end_branch(walk: Walk, start: Branch) -> Branch:
+    """The state at a branch's end. A flag that is set under a tainted test is tainted too:
+
+    if "5." in bpy.app.version_string:
+        is_new = True
+    """
     if walk.is_tainted and not start.is_tainted:
         variables = walk.scope.variables
         for name, value in variables.items():
@@ -197,6 +204,7 @@ def match(walk: Walk, node: ast.Match) -> None:
 
 
 def _as_comparison(subject: ast.expr, whole: ast.pattern, patterns: list[ast.pattern]) -> ast.Compare:
+    """`subject in ("A", "B")` for `case "A" | "B":`."""
     group = ast.copy_location(ast.Tuple([each.value for each in patterns], ast.Load()), whole)  # type: ignore[attr-defined]
     return ast.copy_location(ast.Compare(subject, [ast.In()], [group]), whole)
 
@@ -211,8 +219,14 @@ def _exception_names(node: ast.expr | None) -> list[str]:
     ]
 
 
-def _holds(walk: Walk, handler: ast.ExceptHandler, guard: TryGuard) -> bool:
-    """Not one that raises the same again, nor one for any exception that only tells of the failure."""
+def _handler_is_version_guard(walk: Walk, handler: ast.ExceptHandler, guard: TryGuard) -> bool:
+    """Whether the code carries on after the failure, as with `except AttributeError: curves = bag.fcurves`.
+
+    A bare `raise` does not, nor does a handler for any exception that only tells of it:
+
+        except Exception as error:
+            self.report({"ERROR"}, str(error))
+    """
     last = handler.body[-1]
     if isinstance(last, ast.Raise):
         return last.exc is not None and not guard.is_broad
@@ -223,14 +237,20 @@ def _holds(walk: Walk, handler: ast.ExceptHandler, guard: TryGuard) -> bool:
 
 
 def _may_probe_the_version(walk: Walk, node: ast.Try | ast.TryStar, guard: TryGuard) -> bool:
-    """Whether what its handler leaves behind, such as a flag, may tell which Blender this is."""
+    """Whether what the handler leaves behind may tell which Blender this is:
+
+    try:
+        import bgl
+    except ImportError:
+        has_bgl = False
+    """
     if not guard.names.isdisjoint(("AttributeError", "ImportError", "ModuleNotFoundError")):
         return True
     words = words_in(walk.trace.text_of(node.body[0], node.body[-1]))
     return not _PROBES.isdisjoint(words) or any("_" in each and lookup.tells_version(each) for each in words)
 
 
-def _run_tried(walk: Walk, body: list[ast.stmt]) -> dict[str, Value]:
+def _run_try_body(walk: Walk, body: list[ast.stmt]) -> dict[str, Value]:
     """Run a block, and give what the variables may be at any point where it raises."""
     seen = walk.scope.variables.copy()
     for statement in body:
@@ -245,12 +265,17 @@ def _run_tried(walk: Walk, body: list[ast.stmt]) -> dict[str, Value]:
 
 
 def try_(walk: Walk, node: ast.Try | ast.TryStar) -> None:
+    """A handler runs on the releases where the body was seen to raise what it catches."""
     start, outer = walk.here(), walk.frame.try_guards
     try_guards = [TryGuard(_exception_names(handler.type), walk.frame.depth) for handler in node.handlers]
-    effective = [each for each, handler in zip(try_guards, node.handlers, strict=True) if _holds(walk, handler, each)]
+    effective = [
+        each
+        for each, handler in zip(try_guards, node.handlers, strict=True)
+        if _handler_is_version_guard(walk, handler, each)
+    ]
     walk.enter(start, start.live)
     walk.frame.try_guards = (*outer, *reversed(effective))
-    variables = _run_tried(walk, node.body)
+    variables = _run_try_body(walk, node.body)
     walk.frame.try_guards = outer
     tried = start._replace(variables={k: v for k, v in variables.items() if "." not in k or k in start.variables})
     walk.run(node.orelse)
@@ -268,7 +293,7 @@ def try_(walk: Walk, node: ast.Try | ast.TryStar) -> None:
                 (UNKNOWN if each is TAINTED else each, on) for each, on in walk.frame.returns[returned:]
             ]
             walk.is_tainted = False
-        ends.append(_end_of(walk, start))
+        ends.append(_end_branch(walk, start))
     walk.merge(start, ends)
     if node.finalbody:
         has_ended, walk.has_ended = walk.has_ended, False
@@ -277,6 +302,7 @@ def try_(walk: Walk, node: ast.Try | ast.TryStar) -> None:
 
 
 def with_(walk: Walk, node: ast.With | ast.AsyncWith) -> None:
+    """`with suppress(AttributeError):` and `with pytest.raises(...):` are a `try` with an empty handler."""
     caught: list[str] = []
     for item in node.items:
         value = walk.evaluate(item.context_expr)

@@ -11,7 +11,7 @@ _NEAREST_STATEMENTS = 40
 
 
 def tests_over(trace: Trace, scope: ast.AST | None, node: ast.AST) -> Iterator[ast.expr]:
-    """Those of the branches that it is in, and of the ways out that come before it."""
+    """The tests of the branches that a node is in, and of early exits before it, as `if not obj: return`."""
     parents = trace.parents(scope or trace.tree)
     while (holder := parents.get(node)) is not None:
         if isinstance(holder, (ast.If, ast.IfExp, ast.While)) and node is not holder.test:

@@ -1,4 +1,4 @@
-"""What following a file showed: the lookups that failed, and the typed code that the rules look through."""
+"""What following a file showed: the lookups that failed, and its typed code."""
 
 import ast
 from bisect import bisect_left
@@ -18,7 +18,7 @@ _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 class Call(NamedTuple):
-    """A call of one of the project's functions that the walk has followed, and the one that it was inside."""
+    """A followed call of one of the project's functions. `outer` is the call that it was made inside."""
 
     trace: "Trace"
     node: ast.AST
@@ -27,10 +27,11 @@ class Call(NamedTuple):
 
 
 class FailedLookup(NamedTuple):
-    """A name that the releases of `fails` lack, and those of `known` have.
+    """A name that the releases of `fails` lack, and those of `known` have. `kind` is attribute, socket, and so on.
 
     It was looked for in `owner`, and there in `slot`: a property, a function, or a side of a node. `node` is where
-    Python would raise, and `written` where the name is spelled, which a fix may change.
+    Python would raise, and `written` where the name is spelled, which a fix may change. For `bsdf.inputs["Specular"]`
+    the owner is ShaderNodeBsdfPrincipled, the slot inputs, and the name Specular.
     """
 
     kind: str
@@ -64,7 +65,10 @@ class Site(NamedTuple):
 
 
 class Trace:
-    """`reach` is the releases on which the file is imported. `spare_lines` is how many may be walked once more."""
+    """One file, and all that the walk saw in it: each expression's value, the failed lookups, and indexed sites.
+
+    `reach` is the releases on which the file is imported. `spare_lines` is how many may be walked once more.
+    """
 
     def __init__(
         self, source: str, path: Path | None, project: Project, target: int, registry: Registry, index: FileIndex

@@ -24,6 +24,7 @@ def was_lost(name: str) -> bool:
 
 
 def infer_failures(program: Program, trace: Trace) -> None:
+    """In `def f(x): x.fcurves; x.frame_range`, only an Action has both, and from 5.0 it lacks the first."""
     for site, call in trace.untyped_varying:
         node = site.node
         assert isinstance(node, ast.Attribute)

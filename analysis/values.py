@@ -1,4 +1,7 @@
-"""What an expression may be. A value is a set of atoms, each with the releases on which it is possible."""
+"""The abstract domain. A value is a set of atoms, each with the mask of the releases on which it is possible.
+
+`bpy.app.version >= (5, 0)` is `((TRUE, 5.0 and later), (FALSE, those before))`. UNKNOWN is the top of the lattice.
+"""
 
 from collections.abc import Iterable
 from enum import IntEnum
@@ -20,14 +23,15 @@ Value = tuple[tuple[Atom, int], ...]
 
 
 def only(atom: Atom) -> Value:
+    """The value that is this atom on every release."""
     return ((atom, EVERY),)
 
 
 ANYTHING, TAINT, FOREIGN_MODULE = Atom(), Atom(), Atom()
 UNKNOWN = only(ANYTHING)
-# Follows the version in a way that cannot be worked out. Nothing is reported under a test of it.
+# Follows the version in a way that cannot be worked out, as `version_string`. Nothing is reported under a test of it.
 TAINTED = only(TAINT)
-FOREIGN = only(FOREIGN_MODULE)
+FOREIGN = only(FOREIGN_MODULE)  # From a module that is neither Blender's nor the project's.
 # What `/` or a sum with a float gives. It may be a float, a vector or a path, but it is no int.
 FRACTIONAL = Atom()
 FRACTION = only(FRACTIONAL)
@@ -167,11 +171,12 @@ class Partial(Atom):
 
 
 def restrict(value: Value, mask: int) -> Value:
-    """Atoms that no release is left for stay, as a sign that the value follows the version."""
+    """The value on these releases only. An atom that is left with none stays, as a sign that the version chose."""
     return value if mask == EVERY else tuple([(atom, own & mask) for atom, own in value])
 
 
 def join(values: Iterable[Value]) -> Value:
+    """The least upper bound. Taint absorbs all else, and too many atoms widen to UNKNOWN."""
     masks: dict[Atom, int] = {}
     for value in values:
         for atom, mask in value:
@@ -233,7 +238,7 @@ def weakened(value: Value, evidence: Evidence) -> Value:
 
 
 def tentative(value: Value) -> Value:
-    """The same constants, which decide no test."""
+    """The same constants, but not firm: see `Const`."""
     if not any(atom.__class__ is Const for atom, _ in value):
         return value
     return tuple(
@@ -249,16 +254,17 @@ def verdict(yes: int, no: int, is_future_guard: bool = False) -> Value:
 
 
 def many(item: Value) -> Value:
+    """A list of any length, whose items are this."""
     return UNKNOWN if item is UNKNOWN else only(Items((item,), is_exact=False))
 
 
 def follows_version(value: Value, live: int) -> bool:
-    """Whether it is a constant that is not the same on all of these releases, or that only a version test made so."""
+    """Whether it holds a constant and differs between these releases, as `"A" if bpy.app.version < (5, 0) else x`."""
     return len(value) > 1 and any(live & ~mask for _, mask in value) and any(isinstance(a, Const) for a, _ in value)
 
 
 def is_version_flag(value: Value, live: int) -> bool:
-    """Whether a test of it is a test of the version."""
+    """Whether a test of it is a test of the version, as of `IS_NEW = bpy.app.version >= (5, 0)`."""
     return value[0][0] is TAINT or (follows_version(value, live) and is_all(value, Const))
 
 
@@ -281,5 +287,6 @@ def constants(value: Value) -> list[tuple[Any, int]] | None:
 
 
 def text_of(value: Value) -> str | None:
+    """The string that it is, if it is just one."""
     atom, mask = value[0]
     return atom.value if len(value) == 1 and mask and isinstance(atom, Const) and isinstance(atom.value, str) else None

@@ -33,6 +33,7 @@ class Judgement(NamedTuple):
 
 
 def judge(program: Program, trace: Trace, failure: FailedLookup) -> Judgement | None:
+    """None if the failure is not to be reported."""
     fails = failure.fails & trace.reach & ~_provided_on(program, failure) & _possible_on(failure)
     was_real = bool(failure.known) or listed_for(failure) is not None
     if not fails or (failure.is_open and not was_real) or _is_a_fallback(trace, failure):
@@ -48,11 +49,14 @@ def judge(program: Program, trace: Trace, failure: FailedLookup) -> Judgement | 
     if was_real or failure.problem:
         is_own = failure.evidence is not PROVED and failure.kind == "attribute" and program.declares(failure.name)
         return None if is_own and not failure.known else Judgement(fails)
-    return _judge_unheard_of(program, trace, failure, fails)
+    return _judge_unknown_name(program, trace, failure, fails)
 
 
 def _is_a_fallback(trace: Trace, failure: FailedLookup) -> bool:
-    """Under a test that was not decided, and that asks where the name has moved, or for what replaced it."""
+    """Under a test that was not decided, and that asks where the name has moved, or for what replaced it.
+
+    As in `self.fcurves if hasattr(self, "fcurves") else action.fcurves`.
+    """
     if failure.kind != "attribute" or not (failure.known or listed_for(failure)):
         return False
     for each in tested.expressions_tested(trace, failure.scope, failure.node):
@@ -85,6 +89,7 @@ def _possible_on(failure: FailedLookup) -> int:
 
 
 def _provided_on(program: Program, failure: FailedLookup) -> int:
+    """The releases on which the project itself adds the name, as by `bpy.types.Scene.my_tool = PointerProperty()`."""
     registry, kind, owner, name = program.registry, failure.kind, failure.owner, failure.name
     if owner.startswith("bpy.ops.") and kind in ("operator", "ui-name") and owner.count(".") == 2:
         return EVERY if registry.has_identifier(f"{owner.removeprefix('bpy.ops.')}.{name}") else 0
@@ -97,7 +102,8 @@ def _provided_on(program: Program, failure: FailedLookup) -> int:
     return 0
 
 
-def _judge_unheard_of(program: Program, trace: Trace, failure: FailedLookup, fails: int) -> Judgement | None:
+def _judge_unknown_name(program: Program, trace: Trace, failure: FailedLookup, fails: int) -> Judgement | None:
+    """A name that no release has. It is an error only if the type is proved and nothing may have added it."""
     if failure.evidence is INFERRED or hints.NOT_IN_THE_RECORD.fullmatch(f"{failure.owner}.{failure.name}"):
         return None
     is_member = failure.kind in ("attribute", "ui-name") and not failure.owner.startswith("bpy.ops.")
@@ -107,7 +113,7 @@ def _judge_unheard_of(program: Program, trace: Trace, failure: FailedLookup, fai
         return None
     if failure.evidence is DECLARED and failure.kind in _BY_NAME_ALONE:
         # If another type or a class of the project's has it, the annotation is the likelier mistake.
-        siblings = set(lookup.family(parent)) if (parent := _kind_of(failure.owner)) else set()
+        siblings = set(lookup.family(parent)) if (parent := _base_kind(failure.owner)) else set()
         owners = record.owners_of(failure.name)
         is_anothers = failure.kind == "socket" or (bool(owners) and siblings.isdisjoint(owners))
         if (is_member and program.declares(failure.name)) or (is_anothers and not is_misspelt(failure)):
@@ -122,14 +128,14 @@ def _judge_unheard_of(program: Program, trace: Trace, failure: FailedLookup, fai
     return Judgement(fails)
 
 
-def _kind_of(owner: str) -> str:
+def _base_kind(owner: str) -> str:
     """Light for SunLight."""
     parent = (*record.lineage(owner), "", "")[1]
     return "" if parent in ("ID", "bpy_struct") or parent.endswith("Node") else parent
 
 
 def _may_be_added(program: Program, failure: FailedLookup) -> bool:
-    """By code that could not be followed all the way."""
+    """By code that could not be followed all the way, as `setattr(cls, name, prop)` in a loop."""
     if failure.name in program.registry.stored and not record.owners_of(failure.name) and not failure.owner.islower():
         return True
     if "." in failure.owner or failure.owner.islower():
@@ -140,6 +146,7 @@ def _may_be_added(program: Program, failure: FailedLookup) -> bool:
 
 
 def _may_be_of_another_type(trace: Trace, failure: FailedLookup) -> bool:
+    """Under a test of the owner that was not followed, as in `if is_mesh(data): data.vertices`."""
     if failure.kind != "socket" and not record.owners_of(failure.name):
         return False
     owner = getattr(failure.node, "value", None)

@@ -53,6 +53,7 @@ def lint_project(
 def report_on(
     program: Program, names: Mapping[Path | None, str], target: int, disabled: Collection[str] = ()
 ) -> LintReport:
+    """The findings for the files of `names`, from an analysis that is done."""
     traces = {trace: name for path, name in names.items() if (trace := program.modules[path].trace) is not None}
     by_file: dict[Trace, list[Finding]] = defaultdict(list)
     places: _Places = {}
@@ -66,7 +67,7 @@ def report_on(
             findings += [*by_file[trace], *_from_rules(trace, name, disabled, places)]
             checked = trace.resolved if trace.reach else set()
             report.resolved, report.unresolved = len(checked), len((trace.unresolved | trace.resolved) - checked)
-        _keep(report, trace, [each for each in findings if each.rule not in disabled], target)
+        _filter_into(report, trace, [each for each in findings if each.rule not in disabled], target)
         _offer_changes(trace, report.findings, places)
         whole.add(report)
     return whole
@@ -82,7 +83,8 @@ def _offer_changes(trace: Trace, findings: list[Finding], places: _Places) -> No
             finding.change = spot.change_by(rule.rewrite)
 
 
-def _keep(report: LintReport, trace: Trace, findings: list[Finding], target: int) -> None:
+def _filter_into(report: LintReport, trace: Trace, findings: list[Finding], target: int) -> None:
+    """Put those findings into the report that no comment ignores and that break the target, and count the rest."""
     if not findings:
         return
     ignores = Ignores(trace.source)
@@ -112,6 +114,7 @@ def _from_syntax(trace: Trace, name: str) -> list[Finding]:
 
 
 def _from_failures(program: Program, names: dict[Trace, str], places: _Places) -> Iterator[tuple[Trace, Finding]]:
+    """One finding for each place and name, with the releases of all the failures there."""
     # A function may have been walked several times, and a name may be lacking on one type here and another there.
     merged: dict[tuple[Trace, tuple[int, int], str, str], tuple[FailedLookup, Trace, str | None, str]] = {}
     for trace in program.module_of:
