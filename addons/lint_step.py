@@ -10,7 +10,7 @@ from ..api_record.masks import EVERY, mask_for
 from ..core.errors import UsageError
 from ..core.results import Result, Status
 from ..core.tally import Tally
-from ..core.versions import RELEASES, parse_version
+from ..core.versions import RELEASES, Version
 from ..lint import baseline, formats
 from ..lint.findings import Finding, LintReport
 from ..lint.options import Options
@@ -33,7 +33,7 @@ class AddonLint:
         if bit := self._bit(version):
             return self._judge(result, [each for each in self._report.findings if each.mask & bit])
         result.status = Status.SKIP
-        result.message = self._source.why_not_for(parse_version(version)) if version else "Blender did not start"
+        result.message = self._source.why_not_for(Version(version)) if version else "Blender did not start"
         return result
 
     def other_versions(self, columns: list[str]) -> list[Result]:
@@ -56,7 +56,7 @@ class AddonLint:
     def _bit(self, version: str) -> int:
         """The known release that stands for a Blender; none for one that the add-on does not claim."""
         try:
-            number = parse_version(version)
+            number = Version(version)
         except ValueError:  # It did not start, and its column says so.
             return 0
         return 0 if self._source.why_not_for(number) else mask_for(number)

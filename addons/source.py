@@ -10,7 +10,7 @@ from typing import Any
 
 from ..core.errors import UsageError
 from ..core.toml_file import parse_toml
-from ..core.versions import RELEASES, Release, format_version
+from ..core.versions import RELEASES, Version
 
 MANIFEST = "blender_manifest.toml"
 
@@ -75,24 +75,24 @@ class AddonSource:
             pass
         raise UsageError(f"{self.declared_in}: bl_info must be a dictionary of plain values, at the top level")
 
-    def why_not_for(self, version: tuple[int, ...]) -> str:
+    def why_not_for(self, version: Version) -> str:
         """Why the add-on does not claim that Blender; empty if it does."""
         first, end = self._claim()
         if first and version < first:
-            return f"the add-on needs Blender {format_version(first)} or newer"
-        return f"the add-on is for Blenders before {format_version(end)}" if end and version >= end else ""
+            return f"the add-on needs Blender {first} or newer"
+        return f"the add-on is for Blenders before {end}" if end and version >= end else ""
 
-    def claimed_releases(self) -> list[Release]:
+    def claimed_releases(self) -> list[Version]:
         first, end = self._claim()
-        return [each for each in RELEASES if each >= first[:2] and (not end or (*each, 0) < end)]
+        return [each for each in RELEASES if each >= first.release and (not end or (*each, 0) < end)]
 
-    def _claim(self) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    def _claim(self) -> tuple[Version, Version]:
         """The first version that it supports, and the first that it no longer does. Empty for no limit."""
         declared: dict[str, Any] = {}
         with contextlib.suppress(UsageError):
             declared = self.declaration()
         keys = ("blender_version_min" if self.is_extension else "blender", "blender_version_max")
-        first, end = (tuple(map(int, re.findall(r"\d+", str(declared.get(key, "")))[:3])) for key in keys)
+        first, end = (Version(map(int, re.findall(r"\d+", str(declared.get(key, "")))[:3])) for key in keys)
         return first, end
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from platform import machine
 
-from ..core.versions import PYTHON_OF, format_version
+from ..core.versions import PYTHON_OF
 from .source import AddonSource
 
 _PLATFORM_TAGS = {
@@ -70,7 +70,7 @@ def gaps(addon: AddonSource) -> list[str]:
 
     blenders_of = defaultdict(list)
     for release in addon.claimed_releases():
-        blenders_of[PYTHON_OF[release]].append(format_version(release))
+        blenders_of[PYTHON_OF[release]].append(str(release))
     declared = [each for each in _PLATFORM_TAGS if each in manifest.get("platforms", ())]
     for project, wheels in by_project(present).items():
         # A project may be needed on one system only, so only the platforms that it has some wheel for count.

@@ -2,7 +2,7 @@
 
 import platform
 
-from ..core.versions import Release, VersionRange, parse_version
+from ..core.versions import Version, VersionRange
 
 _OLDEST_GLIBC = (2, 28)
 # By system and processor, as the package index lists them. On ARM, Windows also runs the x64 wheels.
@@ -15,7 +15,7 @@ _WHEELS = {
 }
 
 
-def releases() -> list[Release]:
+def releases() -> list[Version]:
     versions = _WHEELS.get((platform.system(), platform.machine()))
     return versions.releases() if versions and not _lacks_glibc() else []
 
@@ -29,4 +29,4 @@ def _lacks_glibc() -> bool:
     if platform.system() != "Linux":
         return False
     library, version = platform.libc_ver()
-    return library != "glibc" or parse_version(version) < _OLDEST_GLIBC
+    return library != "glibc" or Version(version) < _OLDEST_GLIBC

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..api_record import record
 from ..api_record.masks import EVERY, NEXT_MAJOR
-from ..core.versions import RELEASES, parse_version
+from ..core.versions import RELEASES, Version
 from . import checks, conditions, lookup
 from .items import check_modifier_inputs
 from .kinds import KINDS
@@ -141,7 +141,7 @@ def _compare_tainted(sign: ast.cmpop, left: Value, right: Value) -> Value:
     bounds = constants(right if left[0][0] is TAINT else left) or []
     bound = bounds[0][0] if len(bounds) == 1 else None
     if isinstance(bound, float) and _OLDEST_MAJOR <= bound <= NEXT_MAJOR[0]:
-        bound = parse_version(str(bound))
+        bound = Version(str(bound))
     is_version = isinstance(bound, tuple) and len(bound) > 1 and all(type(each) is int for each in bound)
     if not (is_version and isinstance(sign, _ORDERINGS) and _OLDEST_MAJOR <= bound[0] <= NEXT_MAJOR[0]):  # type: ignore[index]
         return TAINTED

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ..api_record import record, replacements
 from ..api_record.masks import EVERY, mask_of, union
 from ..api_record.record import Member
-from ..core.versions import PYTHON_OF, RELEASES, parse_version
+from ..core.versions import PYTHON_OF, RELEASES, Version
 from . import hints
 from .values import (
     ANYTHING,
@@ -39,9 +39,9 @@ from .values import (
 
 # Each release twice, as its first and its last patch, so that `>= (4, 2, 3)` is both true and false on 4.2.
 VERSION: Value = tuple((Const((*each, patch)), 1 << place) for place, each in enumerate(RELEASES) for patch in (0, 99))
-RELEASE: Value = tuple((Const(each), 1 << place) for place, each in enumerate(RELEASES))
+RELEASE: Value = tuple((Const(tuple(each)), 1 << place) for place, each in enumerate(RELEASES))
 PYTHON_VERSION: Value = tuple(
-    (Const((*parse_version(PYTHON_OF[each]), 0)), 1 << place) for place, each in enumerate(RELEASES)
+    (Const((*Version(PYTHON_OF[each]), 0)), 1 << place) for place, each in enumerate(RELEASES)
 )
 _MOST_UNROLLED = 32
 _WITH_OLD_PENCIL_FOR_NOTES = mask_of("4.3-4.5")  # There, an object's data is a GreasePencilv3.

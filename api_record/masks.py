@@ -1,20 +1,20 @@
 """Sets of releases as the bits of an integer, the oldest release lowest."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from ..core.errors import UsageError
-from ..core.versions import PYTHON_OF, RELEASES, VersionRange, format_version, parse_version
+from ..core.versions import PYTHON_OF, RELEASES, Version, VersionRange
 
-LABELS = tuple(format_version(release) for release in RELEASES)
+LABELS = tuple(map(str, RELEASES))
 EVERY = (1 << len(RELEASES)) - 1
 NEWEST = 1 << len(RELEASES) - 1
 # The next major release. Nothing is known of it but what the newest one marks for removal, so no walk has this bit.
-NEXT_MAJOR = (RELEASES[-1][0] + 1, 0)
+NEXT_MAJOR = Version((RELEASES[-1][0] + 1, 0))
 FORECAST = NEWEST << 1
-OLDEST_PYTHON = parse_version(PYTHON_OF[RELEASES[0]])
+OLDEST_PYTHON = Version(PYTHON_OF[RELEASES[0]])
 ON_OLDEST_PYTHON = sum(1 << place for place, each in enumerate(RELEASES) if PYTHON_OF[each] == PYTHON_OF[RELEASES[0]])
-_WITH_FORECAST = (*LABELS, format_version(NEXT_MAJOR))
+_WITH_FORECAST = (*RELEASES, NEXT_MAJOR)
 
 
 def union(masks: Iterable[int]) -> int:
@@ -30,9 +30,9 @@ def mask_of(text: str) -> int:
     return sum(1 << place for place, release in enumerate(RELEASES) if release in versions)
 
 
-def mask_for(version: tuple[int, ...]) -> int:
+def mask_for(version: Sequence[int]) -> int:
     """The known release that stands for a Blender: the latest that is no newer, or else the oldest."""
-    return 1 << max(sum(release <= version[:2] for release in RELEASES) - 1, 0)
+    return 1 << max(sum(release <= Version(version).release for release in RELEASES) - 1, 0)
 
 
 def target_mask(text: str) -> int:
@@ -42,7 +42,7 @@ def target_mask(text: str) -> int:
     except ValueError as error:
         raise UsageError(str(error)) from None
     if not mask:
-        raise UsageError(f"no known Blender is in {text}: Witness knows {LABELS[0]} to {LABELS[-1]}")
+        raise UsageError(f"no known Blender is in {text}: Witness knows {RELEASES[0]} to {RELEASES[-1]}")
     return mask
 
 
@@ -57,17 +57,22 @@ def target_with_forecast(text: str) -> int:
     return target_mask(text)
 
 
+def releases_of(mask: int) -> list[Version]:
+    return [release for place, release in enumerate(_WITH_FORECAST) if mask >> place & 1]
+
+
 def labels_of(mask: int) -> list[str]:
-    return [label for place, label in enumerate(_WITH_FORECAST) if mask >> place & 1]
+    """As text, for JSON and for menus."""
+    return [str(release) for release in releases_of(mask)]
 
 
 def spans(mask: int) -> str:
     """`4.2-4.5, 5.2`"""
     runs: list[list[str]] = []
-    for place, label in enumerate(_WITH_FORECAST):
-        if mask >> place & 1 and (mask >= 0 or label in LABELS):
+    for place, release in enumerate(_WITH_FORECAST):
+        if mask >> place & 1 and (mask >= 0 or release in RELEASES):
             if place and mask >> (place - 1) & 1:
-                runs[-1][1:] = [label]
+                runs[-1][1:] = [str(release)]
             else:
-                runs.append([label])
+                runs.append([str(release)])
     return ", ".join("-".join(run) for run in runs)

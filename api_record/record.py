@@ -26,8 +26,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from ..core.versions import parse_version
-from .masks import EVERY, LABELS, union
+from ..core.versions import RELEASES, Version
+from .masks import EVERY, union
 
 RECORD_FILE = Path(__file__).with_name("api_record.txt")
 ANY_ITEM = "*"
@@ -60,7 +60,7 @@ class Member(NamedTuple):
 class Deprecation(NamedTuple):
     """`version` is the release that is to remove a property. `note` is Blender's own, and may be empty."""
 
-    version: tuple[int, ...]
+    version: Version
     note: str
 
 
@@ -89,7 +89,7 @@ class Namespace:
                 signature = third.replace(OPTIONAL_FLAG, "=:bool")
                 self.members.setdefault(key, []).append(Member(name, key, mask, first, "", second, signature))
             elif fact == "d":
-                self.deprecations.setdefault(key, []).append((mask, Deprecation(parse_version(first), second)))
+                self.deprecations.setdefault(key, []).append((mask, Deprecation(Version(first), second)))
             elif fact == "is":
                 self.mask |= mask
                 self.sort = self.sort or key
@@ -111,7 +111,7 @@ def _text() -> str:
 @cache
 def _blocks() -> dict[str, str]:
     releases, *blocks = _text().split("\n#")
-    if tuple(releases.split()) != LABELS:
+    if tuple(map(Version, releases.split())) != RELEASES:
         raise RuntimeError("the API record is not of the known releases: run scripts/make_api_record.py")
     return {block[: (end := block.index("\n"))]: block[end:] for block in blocks}
 

@@ -46,9 +46,9 @@ def whole_run(version: str, *options: str) -> tuple[float, list[dict[str, Any]]]
 
 
 def main(version: str = "") -> int:
-    from witness.core.versions import DEFAULT_RELEASE, format_version
+    from witness.core.versions import DEFAULT_RELEASE
 
-    version = version or format_version(DEFAULT_RELEASE)
+    version = version or str(DEFAULT_RELEASE)
     _, added = warm(version, "wave-displace")
     light_link, _ = warm(version, "light-link-studio")
     whole_run(version)  # Fills the cache of descriptions, and the disk's.

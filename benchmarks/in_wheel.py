@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from ..core.paths import PACKAGE_ROOT
-from ..core.versions import DEFAULT_RELEASE, format_version
+from ..core.versions import DEFAULT_RELEASE
 
 _START = """import runpy, sys
 runpy.run_path(sys.argv.pop(1))["load_package"]()
@@ -23,7 +23,7 @@ def run(measure: Callable[..., int], shown: tuple[str, ...] = ()) -> NoReturn:
         os._exit(code)  # A wheel can hang as the interpreter exits.
     from ..runner import blenders
 
-    python = blenders.resolve(sys.argv[1:2] or [format_version(DEFAULT_RELEASE)])[0].program
+    python = blenders.resolve(sys.argv[1:2] or [str(DEFAULT_RELEASE)])[0].program
     command = [str(python), "-P", "-c", _START, str(PACKAGE_ROOT / "__main__.py"), sys.argv[0], "--here", *sys.argv[2:]]
     done = subprocess.run(command, stdout=subprocess.PIPE if shown else None, text=True, check=False)
     if shown:

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from witness.api_record.masks import LABELS
+from witness.api_record.masks import EVERY, labels_of
 from witness.runner import blenders
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -122,7 +122,7 @@ def measure(version: str, folder: Path) -> bool:
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as name:
-        met = [measure(version, Path(name)) for version in sys.argv[1:] or LABELS]
+        met = [measure(version, Path(name)) for version in sys.argv[1:] or labels_of(EVERY)]
     return int(not all(met))
 
 

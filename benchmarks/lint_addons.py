@@ -20,9 +20,9 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from witness.api_record.masks import LABELS
 from witness.benchmarks.clones import checked_out
 from witness.benchmarks.lint import ROOT, Run, lint
+from witness.core.versions import RELEASES
 
 LABELS_FOLDER = Path(__file__).with_name("lint_labels")
 PARTS = ("errors", "fixes", "speed")
@@ -93,10 +93,10 @@ def judge_fixes(addons: list[Label], clones: Path, linter: Linter) -> bool:
         for fix in addon.get("fix", ()):
             with checked_out(clones / addon["name"], f"{fix['commit']}^") as folder:
                 inside = fix.get("folder", addon["folder"])
-                report = linter(inside, "--target", f"{LABELS[0]}-{LABELS[-1]}", folder=folder).report
+                report = linter(inside, "--target", f"{RELEASES[0]}-{RELEASES[-1]}", folder=folder).report
             findings = [each for each in report["findings"] if fix["breaks_on"] in each["versions"]]
             errors = {place_of(each) for each in findings if each["severity"] == "error"}
-            flagged = errors | {place_of(each) for each in findings if len(each["versions"]) < len(LABELS)}
+            flagged = errors | {place_of(each) for each in findings if len(each["versions"]) < len(RELEASES)}
             broken = places(fix["lines"])
             counts.update(broken=len(broken), flagged=len(broken & flagged), errors=len(broken & errors))
             print(f"{addon['name']} before {fix['commit']}: {len(broken & flagged)} of {len(broken)}", flush=True)

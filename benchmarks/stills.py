@@ -11,11 +11,11 @@ import tempfile
 import time
 from pathlib import Path
 
-from witness.core.versions import DEFAULT_RELEASE, format_version
+from witness.core.versions import DEFAULT_RELEASE
 
 ROOT = Path(__file__).resolve().parent.parent
 MOST_MINUTES, MOST_MEGABYTES = 40, 8
-TUNED_ON = format_version(DEFAULT_RELEASE)
+TUNED_ON = str(DEFAULT_RELEASE)
 
 
 def gallery(site: str, *options: str) -> tuple[float, str]:

@@ -9,7 +9,7 @@ import anyio
 
 from ..core.launch import Blender
 from ..core.results import Status
-from ..core.versions import parse_version
+from ..core.versions import Version
 from ..link.mailbox import RefusalError
 from ..runner import blenders
 from ..runner.pool import Pool
@@ -29,10 +29,10 @@ class BackgroundBlender:
     def __init__(self, spec: str) -> None:
         self._spec, self._pool, self._turn = spec, Pool(1), anyio.Lock()
         self.blender: Blender | None = None
-        self.version: tuple[int, ...] = ()
+        self.version = Version()
 
     def label(self) -> Answer:
-        return {"where": "background", "version": ".".join(map(str, self.version))}
+        return {"where": "background", "version": str(self.version)}
 
     async def start(self) -> None:
         async with self._turn:
@@ -43,7 +43,7 @@ class BackgroundBlender:
                     raise RefusalError(reply.message)
                 self.blender, self.version, self._folder = (
                     blender,
-                    parse_version(reply.data),
+                    Version(reply.data),
                     self._pool.new_folder("scene"),
                 )
 

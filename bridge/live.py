@@ -12,7 +12,7 @@ from typing import Any
 import anyio
 import psutil
 
-from ..core.versions import format_version
+from ..core.versions import Version
 from ..link import mailbox
 from ..link.mailbox import RefusalError
 from .answers import Answer
@@ -33,8 +33,8 @@ class LiveBlender:
         return self.box.name
 
     @property
-    def version(self) -> tuple[int, ...]:
-        return tuple(self.facts["version"])
+    def version(self) -> Version:
+        return Version(self.facts["version"])
 
     @property
     def token(self) -> str:
@@ -44,7 +44,7 @@ class LiveBlender:
         return {
             "where": "live",
             "blender": self.name,
-            "version": format_version(self.version),
+            "version": str(self.version),
             "link": self.facts["level"],
         }
 

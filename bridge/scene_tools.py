@@ -10,7 +10,6 @@ import anyio
 from mcp.server.mcpserver import Context
 from pydantic import Field
 
-from ..core.versions import format_version
 from ..link.mailbox import RefusalError
 from ..runner.pool import Pool
 from . import background, live
@@ -86,9 +85,7 @@ class SceneTools:
                 if not rehearse:
                     self._require_seen(place, blender)
                 if not force and (findings := certain_errors(code, place.version)):
-                    refusal = (
-                        f"Not run: it would fail on Blender {format_version(place.version)}. Mend it, or set force."
-                    )
+                    refusal = f"Not run: it would fail on Blender {place.version}. Mend it, or set force."
                     answer = {"error": refusal, "findings": findings}
                 elif rehearse:
                     answer = await self._rehearse(place, code, timeout) | {"rehearsal": True}
@@ -122,9 +119,7 @@ class SceneTools:
                 blender = place.blender
             else:  # Across Flatpak or WSL its program cannot be started, and the wheel of its release stands in.
                 program = place.facts.get("program", "")
-                blender = await background.resolved(
-                    program if os.path.isfile(program) else format_version(place.version[:2])
-                )
+                blender = await background.resolved(program if os.path.isfile(program) else str(place.version.release))
             assert blender is not None
             return await background.rehearse(pool, blender, copy | {"path": str(path)}, code, timeout)
 

@@ -9,7 +9,7 @@ from ..core.description import WitnessInfo
 from ..core.launch import Blender
 from ..core.results import Status
 from ..core.text import printable
-from ..core.versions import DEFAULT_RELEASE, VersionRange, parse_version
+from ..core.versions import DEFAULT_RELEASE, Version, VersionRange
 from ..reports.gallery.entries import is_built_in
 from ..reports.gallery.folder import SiteFolder
 from ..reports.gallery.sources import still_digest
@@ -84,8 +84,8 @@ class SiteStills:
 def _best_for(info: WitnessInfo, blenders: dict[Blender, str]) -> Blender:
     """One that has the witness's feature: the default release, which the stills are tuned on, or else the newest."""
 
-    def merit(blender: Blender) -> tuple[bool, bool, tuple[int, ...]]:
-        version = parse_version(blenders[blender])
-        return version in VersionRange(info.versions), version[:2] == DEFAULT_RELEASE, version
+    def merit(blender: Blender) -> tuple[bool, bool, Version]:
+        version = Version(blenders[blender])
+        return version in VersionRange(info.versions), version.release == DEFAULT_RELEASE, version
 
     return max(blenders, key=merit)

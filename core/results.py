@@ -8,6 +8,7 @@ from typing import Any
 from .bounds import show
 from .description import Value
 from .tally import FAILED, Tally
+from .versions import Version
 
 SCHEMA = 1
 
@@ -112,6 +113,11 @@ class Run:
     blender: str
     results: list[Result] = field(default_factory=list)
     label: str = ""
+
+    @property
+    def version(self) -> Version:
+        """Empty for a Blender that did not start."""
+        return Version(self.blender or ())
 
     @property
     def title(self) -> str:

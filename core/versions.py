@@ -2,30 +2,48 @@
 
 import operator
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import Generic, TypeVar
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Generic, Self, TypeVar
 
 from .errors import DeclarationError
 
 T = TypeVar("T")
-Release = tuple[int, int]
+
+
+class Version(tuple[int, ...]):
+    """A version, from `"5.2.1"` or from its numbers. It compares as `bpy.app.version` does, and prints with dots.
+
+    Text is for people and for JSON. A set of releases is a `VersionRange`, or a mask in `api_record/masks.py`.
+    """
+
+    def __new__(cls, given: str | Iterable[int] = ()) -> Self:
+        return super().__new__(cls, map(int, given.split(".")) if isinstance(given, str) else given)
+
+    def __str__(self) -> str:
+        return ".".join(map(str, self))
+
+    @property
+    def release(self) -> "Version":
+        """Without the patch number."""
+        return Version(self[:2])
+
 
 # Every release that Witness knows, with the Python that it runs on. The tests, the matrix and the action follow this.
-PYTHON_OF: dict[Release, str] = {
-    (4, 2): "3.11",
-    (4, 3): "3.11",
-    (4, 4): "3.11",
-    (4, 5): "3.11",
-    (5, 0): "3.11",
-    (5, 1): "3.13",
-    (5, 2): "3.13",
-    (5, 3): "3.13",
+PYTHON_OF = {
+    Version("4.2"): "3.11",
+    Version("4.3"): "3.11",
+    Version("4.4"): "3.11",
+    Version("4.5"): "3.11",
+    Version("5.0"): "3.11",
+    Version("5.1"): "3.13",
+    Version("5.2"): "3.13",
+    Version("5.3"): "3.13",
 }
 RELEASES = tuple(PYTHON_OF)
-LTS_RELEASES: tuple[Release, ...] = ((4, 2), (4, 5), (5, 2))
-DEFAULT_RELEASE: Release = (5, 2)
+LTS_RELEASES = (Version("4.2"), Version("4.5"), Version("5.2"))
+DEFAULT_RELEASE = Version("5.2")
 
-_COMPARISONS: dict[str, Callable[[Release, Release], bool]] = {
+_COMPARISONS: dict[str, Callable[[Version, Version], bool]] = {
     ">=": operator.ge,
     "<=": operator.le,
     ">": operator.gt,
@@ -34,8 +52,11 @@ _COMPARISONS: dict[str, Callable[[Release, Release], bool]] = {
 }
 
 
-def parse_version(text: str) -> tuple[int, ...]:
-    return tuple(int(part) for part in text.split("."))
+Release = Version
+
+
+def parse_version(text: str) -> Version:
+    return Version(text)
 
 
 def format_version(version: Sequence[int]) -> str:
@@ -44,7 +65,7 @@ def format_version(version: Sequence[int]) -> str:
 
 def python_of(version: Sequence[int]) -> str:
     """A Blender that Witness does not know is taken to keep the newest Python."""
-    return PYTHON_OF.get((version[0], version[1]), PYTHON_OF[RELEASES[-1]])
+    return PYTHON_OF.get(Version(version).release, PYTHON_OF[RELEASES[-1]])
 
 
 class VersionRange:
@@ -57,26 +78,26 @@ class VersionRange:
         self.text = text.strip()
         self._alternatives = [self._terms(part.strip()) for part in self.text.split(" or ")]
 
-    def _terms(self, part: str) -> list[tuple[str, Release]]:
+    def _terms(self, part: str) -> list[tuple[str, Version]]:
         if not self.text:
             return []
-        if span := re.fullmatch(r"(\d+)\.(\d+)\s*-\s*(\d+)\.(\d+)", part):
-            first, last = (int(span[1]), int(span[2])), (int(span[3]), int(span[4]))
+        if span := re.fullmatch(r"(\d+\.\d+)\s*-\s*(\d+\.\d+)", part):
+            first, last = Version(span[1]), Version(span[2])
             if first > last:
                 raise ValueError(f"the version range {part} runs backwards")
             return [(">=", first), ("<=", last)]
-        if term := re.fullmatch(r"([<>]=?|)\s*(\d+)\.(\d+)", part):
-            return [(term[1], (int(term[2]), int(term[3])))]
+        if term := re.fullmatch(r"([<>]=?|)\s*(\d+\.\d+)", part):
+            return [(term[1], Version(term[2]))]
         raise ValueError(f"{self.text!r} is not a version range such as 4.5, 4.2-5.0 or >=5.1")
 
     def __contains__(self, version: Sequence[int]) -> bool:
-        release = (version[0], version[1])
+        release = Version(version).release
         return any(all(_COMPARISONS[sign](release, limit) for sign, limit in terms) for terms in self._alternatives)
 
     def __str__(self) -> str:
         return self.text
 
-    def releases(self) -> list[Release]:
+    def releases(self) -> list[Version]:
         return [release for release in RELEASES if release in self]
 
 
@@ -88,8 +109,9 @@ class ByVersion(Generic[T]):
 
     def at(self, version: Sequence[int]) -> T:
         # A Blender newer than any we know is held to the newest expectations.
-        for candidate in (version, min((version[0], version[1]), RELEASES[-1])):
+        release = Version(version).release
+        for candidate in (release, min(release, RELEASES[-1])):
             for versions, value in self.cases:
                 if candidate in versions:
                     return value
-        raise DeclarationError(f"ByVersion has no value for Blender {format_version(version[:2])}")
+        raise DeclarationError(f"ByVersion has no value for Blender {release}")

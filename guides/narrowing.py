@@ -6,7 +6,8 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any
 
-from ..core.versions import RELEASES, Release
+from ..api_record.masks import EVERY, releases_of
+from ..core.versions import Version
 
 _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
     ast.Lt: operator.lt,
@@ -18,7 +19,7 @@ _COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
 
 def narrowed(source: str, target: int) -> str:
     """`target` is a mask of releases. The text is edited, not regenerated, so comments and layout stay."""
-    releases = [release for place, release in enumerate(RELEASES) if target >> place & 1]
+    releases = releases_of(target & EVERY)
     used = _names_in(source)
     while (shorter := _without_one_branch(source, releases) or _without_one_orphan(source, used)) is not None:
         source = shorter
@@ -39,7 +40,7 @@ def _without_one_orphan(source: str, once_used: set[str]) -> str | None:
     return None
 
 
-def _without_one_branch(source: str, releases: list[Release]) -> str | None:
+def _without_one_branch(source: str, releases: list[Version]) -> str | None:
     lines = source.splitlines(keepends=True)
     for parent in ast.walk(ast.parse(source)):
         if isinstance(parent, ast.IfExp) and (holds := _verdict(parent.test, releases)) is not None:
@@ -56,7 +57,7 @@ def _without_one_branch(source: str, releases: list[Release]) -> str | None:
     return None
 
 
-def _verdict(test: ast.expr, releases: list[Release]) -> bool | None:
+def _verdict(test: ast.expr, releases: list[Version]) -> bool | None:
     """What the test gives, if that is the same on all the releases."""
     if isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not):
         inner = _verdict(test.operand, releases)

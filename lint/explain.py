@@ -7,10 +7,10 @@ from typing import NamedTuple
 from ..analysis import lookup
 from ..analysis.trace import FailedLookup
 from ..api_record import record, replacements
-from ..api_record.masks import EVERY, LABELS, spans
+from ..api_record.masks import EVERY, spans
 from ..core.versions import RELEASES
 
-_NOWHERE = f" (and on every other version from {LABELS[0]} to {LABELS[-1]})"
+_NOWHERE = f" (and on every other version from {RELEASES[0]} to {RELEASES[-1]})"
 MAY_BE_REGISTERED = "Remove it; if another add-on registers it, list it as `known` in [tool.witness.lint]."
 _ADVICE = {
     "read-only": "Change it through the function or the data that it follows from.",
@@ -115,9 +115,9 @@ def version_test(mask: int) -> str:
     for run in re.finditer("1+", f"{mask:0{len(RELEASES)}b}"[::-1]):
         first, after = run.span()
         if first and after == len(RELEASES):
-            tests.append(f"bpy.app.version >= {RELEASES[first]}")
+            tests.append(f"bpy.app.version >= {RELEASES[first]!r}")
         elif after < len(RELEASES):
-            tests.append(f"{f'{RELEASES[first]} <= ' if first else ''}bpy.app.version < {RELEASES[after]}")
+            tests.append(f"{f'{RELEASES[first]!r} <= ' if first else ''}bpy.app.version < {RELEASES[after]!r}")
     return " or ".join(tests) or "True"
 
 

@@ -14,7 +14,7 @@ from ..analysis.sources import UnreadableError
 from ..analysis.trace import FailedLookup, Trace
 from ..analysis.values import GUESSED
 from ..api_record.masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans
-from ..core.versions import PYTHON_OF, parse_version
+from ..core.versions import PYTHON_OF, Version
 from ..port.layout import Layout
 from ..port.spot import Spot
 from .certainty import judge
@@ -98,7 +98,7 @@ def _filter_into(report: LintReport, trace: Trace, findings: list[Finding], targ
 def unreadable(name: str, error: UnreadableError, mask: int) -> Finding:
     message = str(error)
     advice = "Correct the file, and save it as UTF-8; nothing in it was checked."
-    if "parse" in message and not mask & ON_OLDEST_PYTHON and sys.version_info[:2] < parse_version(_NEWEST_PYTHON):
+    if "parse" in message and not mask & ON_OLDEST_PYTHON and sys.version_info[:2] < Version(_NEWEST_PYTHON):
         advice += f" If this is syntax of a newer Python, run Witness on Python {_NEWEST_PYTHON}."
     return Finding(name, error.line, error.column, "syntax", "error", mask, message[0].upper() + message[1:], advice)
 

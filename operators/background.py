@@ -8,7 +8,7 @@ import bpy
 
 from ..core.errors import UsageError
 from ..core.results import Report, Status
-from ..core.versions import format_version
+from ..core.versions import Version
 from ..props import preferences
 from ..props.board import HERE
 from ..props.sidebar_state import redraw
@@ -74,11 +74,11 @@ def every_blender() -> list[str]:
 def _run_on(spec: str, arguments: Sequence[str], folder: Path) -> Task:
     from ..reports import faults
 
-    task = Task(spec or format_version(bpy.app.version[:2]))
+    task = Task(spec or str(Version(bpy.app.version).release))
 
     def take_in(answer: dict[str, Any]) -> None:
         report = Report.from_json(answer["report"] or {"runs": []})
-        label = report.runs[0].blender.rpartition(".")[0] if report.runs else task.label
+        label = str(report.runs[0].version.release) if report.runs else task.label
         task.badges, task.faults = (
             {label: ("pass", "fail", "error")[min(answer["code"], 2)]},
             faults.of_run(report, folder),

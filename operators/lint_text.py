@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 
-from ..api_record.masks import LABELS, mask_for, mask_of
+from ..api_record.masks import mask_for, mask_of
 from ..core.errors import UsageError
+from ..core.versions import Version
 from ..lint import formats
 from ..props.text_lint import Linted, finding_at, reports
 from . import background, session
@@ -99,7 +100,7 @@ def _arguments(context: Any) -> "tuple[Source, str, Path | None, int, Options]":
     path = Path(bpy.path.abspath(text.filepath, library=text.library)) if text.filepath else None
     target = mask_for(bpy.app.version) * (settings.versions == "running")
     if settings.versions == "range":
-        target = mask_of("-".join(sorted((settings.oldest, settings.newest), key=LABELS.index)))
+        target = mask_of("-".join(sorted((settings.oldest, settings.newest), key=Version)))
     # A text that was loaded from a file keeps its byte-order mark.
     source = Source(text.as_string().removeprefix("\ufeff"))
     return source, text.name, path, target, options_for([path]) if path else Options()

@@ -10,7 +10,7 @@ from typing import Any
 
 import bpy
 
-from ..core.versions import format_version
+from ..core.versions import Version
 from .audit.roles import role_of
 from .formats.gltf import COMPRESSIONS
 from .gltf_import import import_gltf
@@ -148,7 +148,7 @@ def _read(file: ModelFile) -> list[bpy.types.Object]:
         )
         for extension, name in COMPRESSIONS.items():
             if extension in file.extensions and (extension in str(error) or name.lower() in str(error).lower()):
-                version = format_version(bpy.app.version)
+                version = str(Version(bpy.app.version))
                 hint = "; --blender 4.5 can" if name == "Draco" and bpy.app.version[:2] != (4, 5) else ""
                 raise Unreadable(f"uses {name} compression, which this Blender ({version}) cannot read{hint}") from None
         raise Unreadable(f"is damaged or cannot be read by this Blender: {cause[:300]}") from None

@@ -11,7 +11,7 @@ from ..core.description import WitnessInfo
 from ..core.errors import UsageError
 from ..core.paths import user_folder, write_whole
 from ..core.results import Report, Result, Run
-from ..core.versions import format_version
+from ..core.versions import Version
 from ..reports import json_report
 
 NOT_RUN = "not run"
@@ -64,7 +64,7 @@ class Board:
             write_whole(_results_file(), json_report.render(Report(list(runs.values()))))
 
     def load(self) -> None:
-        self.versions[HERE] = format_version(bpy.app.version)
+        self.versions[HERE] = str(Version(bpy.app.version))
         with contextlib.suppress(UsageError):
             for run in json_report.read(_results_file()).runs:
                 # What another build of Blender proved says nothing of this one.

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
-from ..api_record.masks import LABELS
-from ..core.versions import format_version
+from ..api_record.masks import EVERY, labels_of
+from ..core.versions import RELEASES, Version
 from .board import NOT_RUN, RUNNING
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ def survey() -> "Survey":
     """Made at first use, so that enabling Witness does not import the linter."""
     from ..addons.installed.survey import Survey
 
-    return Survey(format_version(bpy.app.version))
+    return Survey(str(Version(bpy.app.version)))
 
 
 def badge(module: str, target: str) -> str:
@@ -39,8 +39,8 @@ class WitnessAddons(bpy.types.PropertyGroup):
     target: EnumProperty(
         name="Upgrade To",
         description="The Blender that the add-ons are to work in. It need not be installed",
-        items=[(label, f"Blender {label}", "") for label in LABELS],
-        default=LABELS[-1],
+        items=[(label, f"Blender {label}", "") for label in labels_of(EVERY)],
+        default=str(RELEASES[-1]),
     )
 
     def selected(self) -> "Installed | None":

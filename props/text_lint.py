@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.props import EnumProperty, PointerProperty
 
-from ..api_record.masks import LABELS
+from ..api_record.masks import EVERY, labels_of
+from ..core.versions import RELEASES
 from ..lint.findings import Finding, LintReport
 
 
@@ -30,7 +31,7 @@ def _forget(settings: Any, context: Any) -> None:
 
 
 def _releases() -> list[tuple[str, str, str]]:
-    return [(label, label, f"Blender {label}") for label in LABELS]
+    return [(label, label, f"Blender {label}") for label in labels_of(EVERY)]
 
 
 class WITNESS_PG_lint(bpy.types.PropertyGroup):
@@ -46,7 +47,7 @@ class WITNESS_PG_lint(bpy.types.PropertyGroup):
     )
     oldest: EnumProperty(name="From", description="The oldest version", items=_releases(), update=_forget)
     newest: EnumProperty(
-        name="To", description="The newest version", items=_releases(), default=LABELS[-1], update=_forget
+        name="To", description="The newest version", items=_releases(), default=str(RELEASES[-1]), update=_forget
     )
 
 

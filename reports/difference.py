@@ -55,15 +55,12 @@ def tally(first: Report, second: Report) -> Tally:
 def _pairs(first: list[Run], second: list[Run]) -> list[tuple[Run, Run]]:
     """A single Blender is compared with each of the others; otherwise each release with itself."""
 
-    def release(run: Run) -> str:
-        return ".".join(run.blender.split(".")[:2])
-
     if len(first) == 1 or len(second) == 1:
         pairs = [(before, after) for before in first for after in second]
-        return [pair for pair in pairs if release(pair[0]) == release(pair[1])] or pairs
+        return [pair for pair in pairs if pair[0].version.release == pair[1].version.release] or pairs
     pairs, unmatched = [], list(second)
     for before in first:
-        alike = [run for run in unmatched if release(run) == release(before)]
+        alike = [run for run in unmatched if run.version.release == before.version.release]
         after = next((run for run in alike if run.title == before.title), alike[0] if alike else Run("nothing"))
         unmatched = [run for run in unmatched if run is not after]
         pairs.append((before, after))

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ..core.description import FalsifierInfo, WitnessInfo
 from ..core.results import GateResult, Report, Result, Run, Status
-from ..core.versions import VersionRange, parse_version
+from ..core.versions import VersionRange
 from .wording import verdict
 
 
@@ -74,7 +74,7 @@ class Row:
         for falsifier in self.info.falsifiers if self.info else ():
             measured = [cell is not None and cell.gate(falsifier.trips) is not None for cell in self.cells]
             for versions, text in falsifier.by_version():
-                here = [parse_version(run.blender) in VersionRange(versions) for run in self.columns]
+                here = [run.version in VersionRange(versions) for run in self.columns]
                 words = [_fate(falsifier, cell) * applies for cell, applies in zip(self.cells, here, strict=True)]
                 spared = any(was and not applies for was, applies in zip(measured, here, strict=True))
                 if spared and {BREAKS, NOT_CAUGHT} & set(words):

@@ -12,7 +12,7 @@ from pathlib import Path
 from ..addons import wheel_platforms
 from ..core.errors import UsageError
 from ..core.launch import Blender, running_blender
-from ..core.versions import DEFAULT_RELEASE, RELEASES, VersionRange, format_version, parse_version
+from ..core.versions import DEFAULT_RELEASE, RELEASES, Version, VersionRange
 from .wheel_cache import is_fetched, wheel_folder, wheel_python
 
 # Where the program lies in a folder: a portable Blender, a macOS bundle, or a virtual environment.
@@ -25,7 +25,7 @@ def resolve(specs: Sequence[str]) -> list[Blender]:
         return [replace(blender, spec="") for blender in default()]
     # Every name is understood before anything is fetched.
     named = [each for spec in specs for each in _understand(spec)]
-    return list(dict.fromkeys(_wheel(each) if isinstance(each, str) else each for each in named))
+    return list(dict.fromkeys(_wheel(each) if isinstance(each, Version) else each for each in named))
 
 
 def only_one(spec: str) -> Blender:
@@ -58,28 +58,28 @@ def default() -> list[Blender]:
     if spec is not None and spec.origin is not None:
         return [Blender(Path(sys.executable), is_python=True)]
     if published := [release for release in wheel_platforms.releases() if release <= DEFAULT_RELEASE]:
-        return [_wheel(format_version(published[-1]))]
+        return [_wheel(published[-1])]
     if on_path := shutil.which("blender"):
         return [_program(on_path)]
     raise UsageError(
         f"Blender publishes no bpy wheel for {wheel_platforms.name()}, and no `blender` is on PATH: install Blender "
-        f"{format_version(RELEASES[0])} or newer, then put it on PATH or name it with --blender PATH or WITNESS_BLENDER"
+        f"{RELEASES[0]} or newer, then put it on PATH or name it with --blender PATH or WITNESS_BLENDER"
     )
 
 
-def _understand(spec: str) -> Sequence[Blender | str]:
+def _understand(spec: str) -> Sequence[Blender | Version]:
     """A program, or the versions whose wheels are meant."""
     if re.fullmatch(r"\d+\.\d+(\.\d+)?", spec):
-        versions = [spec]
+        versions = [Version(spec)]
     elif re.fullmatch(r"[<>=\d. -]+", spec) and not os.path.exists(spec):
         try:
-            versions = [format_version(release) for release in VersionRange(spec).releases()]
+            versions = VersionRange(spec).releases()
         except ValueError as error:
             raise UsageError(str(error)) from None
     else:
         return [_program(spec)]
-    if not versions or parse_version(versions[0])[:2] < RELEASES[0]:
-        known = f"{format_version(RELEASES[0])} to {format_version(RELEASES[-1])}"
+    if not versions or versions[0].release < RELEASES[0]:
+        known = f"{RELEASES[0]} to {RELEASES[-1]}"
         raise UsageError(f"no supported Blender matches {spec}: Witness knows {known}")
     return versions
 
@@ -100,11 +100,10 @@ def _program(spec: str) -> Blender:
     return Blender(path.absolute(), is_python, spec)
 
 
-def _wheel(version: str) -> Blender:
+def _wheel(version: Version) -> Blender:
     running = running_blender()
-    wanted = parse_version(version)
-    if running and tuple(sys.modules["bpy"].app.version)[: len(wanted)] == wanted:
-        return replace(running, spec=version)
+    if running and tuple(sys.modules["bpy"].app.version)[: len(version)] == version:
+        return replace(running, spec=str(version))
     folder = wheel_folder(version)
     if not is_fetched(folder):
         if running or importlib.util.find_spec(".fetch", __package__) is None:
@@ -115,4 +114,4 @@ def _wheel(version: str) -> Blender:
         from .fetch import fetch_wheel  # Not in the extension's zip.
 
         fetch_wheel(version, folder)
-    return Blender(wheel_python(folder), is_python=True, spec=version, version=version)
+    return Blender(wheel_python(folder), is_python=True, spec=str(version), version=str(version))

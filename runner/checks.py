@@ -8,7 +8,7 @@ from pathlib import Path
 from ..core.description import Value, WitnessInfo
 from ..core.launch import Blender
 from ..core.results import Report, Result, Run, Status
-from ..core.versions import VersionRange, parse_version
+from ..core.versions import Version, VersionRange
 from .pool import Pool
 from .protocol import DEFAULT_TIMEOUT, Job, Reply
 
@@ -72,7 +72,7 @@ def falsifier_requests(
     info: WitnessInfo, version: str, params: Mapping[str, Value], force: bool = False
 ) -> list[Request]:
     """A request for each falsifier that applies on that Blender."""
-    release = parse_version(version)
+    release = Version(version)
     if info.problem:
         return [Request(info)]
     # Where the whole witness skips, its falsifiers are listed too, and skip with its reason.

@@ -13,17 +13,16 @@ from pathlib import Path
 from ..addons import wheel_platforms
 from ..core.errors import UsageError
 from ..core.paths import cache_folder
-from ..core.versions import RELEASES, Release, format_version, parse_version, python_of
+from ..core.versions import RELEASES, Version, python_of
 from .wheel_cache import WHEEL_READY, is_fetched, wheel_python
 from .workspace import Workspace
 
 
-def fetch_wheel(version: str, folder: Path) -> None:
+def fetch_wheel(version: Version, folder: Path) -> None:
     """Make `folder` a virtual environment with that Blender, in place of whatever is left of an earlier one."""
     python, ready = wheel_python(folder), folder / WHEEL_READY
-    major, minor, *patch = parse_version(version)
-    python_version = python_of((major, minor))
-    requirements = [f"bpy=={version}{'' if patch else '.*'}"]
+    python_version = python_of(version)
+    requirements = [f"bpy=={version}{'.*' if version == version.release else ''}"]
     if python_version == "3.11":
         requirements.append("numpy<2")  # These are built against numpy 1, and 4.3 and 4.4 do not say so.
     try:
@@ -43,7 +42,7 @@ def fetch_wheel(version: str, folder: Path) -> None:
                 if not ready.exists():
                     shutil.rmtree(folder, ignore_errors=True)
     except (OSError, _StepFailed) as error:
-        cause = _why_unpublished((major, minor)) or error
+        cause = _why_unpublished(version.release) or error
         raise UsageError(f"could not fetch Blender {version}: {cause}") from None
 
 
@@ -69,12 +68,12 @@ def fetch_packages(requirements: list[str], constraints: list[str], python: str,
         raise UsageError(f"could not fetch {named}: {error}") from None
 
 
-def _why_unpublished(release: Release) -> str:
+def _why_unpublished(release: Version) -> str:
     """Asked only after a fetch has failed, since a person's own index may have more wheels than Blender's."""
     published = wheel_platforms.releases()
     if release in published or (published and release not in RELEASES):
         return ""
-    newest = f"--blender {format_version(published[-1])}, the newest that has one, or " if published else ""
+    newest = f"--blender {published[-1]}, the newest that has one, or " if published else ""
     return f"it has no bpy wheel for {wheel_platforms.name()}; use {newest}--blender PATH with an installed Blender"
 
 

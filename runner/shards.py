@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 from ..core.errors import UsageError
 from ..core.results import Report, Result, Run
-from ..core.versions import parse_version
 
 T = TypeVar("T")
 
@@ -52,7 +51,7 @@ def merge(reports: Mapping[str, Report]) -> Report:
             merged.notes.append(missing)
         for run in _joined(list(parts.values())):
             _add(merged, run, next(iter(parts)))
-    merged.runs.sort(key=lambda run: parse_version(run.blender or "0"))
+    merged.runs.sort(key=lambda run: run.version)
     return merged
 
 

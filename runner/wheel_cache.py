@@ -4,12 +4,13 @@ import sys
 from pathlib import Path
 
 from ..core.paths import cache_folder
+from ..core.versions import Version
 
 WHEEL_READY = "ready"
 
 
-def wheel_folder(version: str) -> Path:
-    return cache_folder() / "blenders" / version
+def wheel_folder(version: Version) -> Path:
+    return cache_folder() / "blenders" / str(version)
 
 
 def wheel_python(folder: Path) -> Path:

@@ -10,7 +10,7 @@ import tempfile
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from witness.api_record.masks import EVERY, LABELS
+from witness.api_record.masks import EVERY, labels_of
 from witness.api_record.record import OPTIONAL_FLAG, RECORD_FILE
 from witness.runner import blenders
 
@@ -32,7 +32,7 @@ def describe(label: str, folder: Path) -> dict[str, list[list[str]]]:
 
 def merge(folder: Path) -> Merged:
     merged: Merged = defaultdict(lambda: defaultdict(int))
-    for place, label in enumerate(LABELS):
+    for place, label in enumerate(labels_of(EVERY)):
         for namespace, facts in describe(label, folder).items():
             for fact in facts:
                 merged[namespace][tuple(fact)] |= 1 << place
@@ -77,7 +77,7 @@ def _line(mask: int, *fields: str) -> str:
 
 def render(merged: Merged) -> str:
     """See api_record/record.py for the format."""
-    lines = [" ".join(LABELS)]
+    lines = [" ".join(labels_of(EVERY))]
     shared: dict[str, str] = {}
     for namespace, facts in sorted(merged.items()):
         lines.append(f"#{namespace}")

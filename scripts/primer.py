@@ -20,7 +20,7 @@ from typing import Any
 
 from witness.core.errors import UsageError
 from witness.core.paths import cache_folder, write_whole
-from witness.core.versions import RELEASES, format_version
+from witness.core.versions import RELEASES
 from witness.runner import blenders
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -126,7 +126,7 @@ def _without_accidents(text: str, source: Path) -> str:
 
 def find_addons(folder: Path | None, names: list[str]) -> list[Path]:
     if folder is None:  # The oldest release's have the most to port.
-        environment = blenders.only_one(format_version(RELEASES[0])).program.parent.parent
+        environment = blenders.only_one(str(RELEASES[0])).program.parent.parent
         folder = next(environment.glob("**/bpy/*/scripts/addons_core"))
     found = {
         each.name.removesuffix(".py"): each
@@ -172,7 +172,7 @@ def main() -> int:
     add("--operators", action="store_true", help="have check-addon call the operators too")
     add("--fresh", action="store_true", help="run both sides again, whatever is cached")
     arguments = parser.parse_args()
-    check_flags = [f"--blender={each}" for each in arguments.blender or [format_version(RELEASES[0])]]
+    check_flags = [f"--blender={each}" for each in arguments.blender or [str(RELEASES[0])]]
     if arguments.operators:
         check_flags.append("--operators")
     flags = {"lint": [], "port": ["--diff"], "check-addon": check_flags}

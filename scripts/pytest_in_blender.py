@@ -8,7 +8,7 @@ from pathlib import Path
 
 import uv
 
-from witness.core.versions import PYTHON_OF, parse_version
+from witness.core.versions import PYTHON_OF, Version
 from witness.runner import blenders
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -25,9 +25,8 @@ os._exit(code)
 
 def main(version: str, *arguments: str) -> int:
     python = str(blenders.resolve([version])[0].program)
-    major, minor, *_ = parse_version(version)
     # Beside the wheel and not in it, so that the cached Blender stays as a person would have it.
-    tools = ROOT / ".venv" / "in-blender" / PYTHON_OF[major, minor]
+    tools = ROOT / ".venv" / "in-blender" / PYTHON_OF[Version(version).release]
     if not (tools / "hypothesis").exists():
         install = [uv.find_uv_bin(), "pip", "install", "--quiet", "--compile-bytecode", "--python", python]
         subprocess.run([*install, "--target", str(tools), "pytest", "hypothesis"], check=True)

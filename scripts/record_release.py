@@ -13,7 +13,7 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from witness.core.versions import DEFAULT_RELEASE, format_version
+from witness.core.versions import DEFAULT_RELEASE
 from witness.runner import blenders
 
 SCRIPTS = Path(__file__).resolve().parent
@@ -52,7 +52,7 @@ def main(given: str) -> None:
     record = RELEASES / tomllib.loads((checkout / "blender_manifest.toml").read_text("utf-8"))["version"]
     if record.exists():
         sys.exit(f"{record} exists")
-    wheel = blenders.resolve([format_version(DEFAULT_RELEASE)])[0].program
+    wheel = blenders.resolve([str(DEFAULT_RELEASE)])[0].program
     with tempfile.TemporaryDirectory() as scratch:
         project = shutil.copytree(RELEASES / "project", Path(scratch, "project").resolve())
         environment = os.environ | {"BLENDER_USER_RESOURCES": scratch, "PYTHONDONTWRITEBYTECODE": "1"}

@@ -16,16 +16,15 @@ from PIL import Image
 from witness.core.description import WitnessInfo
 from witness.core.paths import PACKAGE_ROOT, write_whole
 from witness.core.results import Report, Run
-from witness.core.versions import DEFAULT_RELEASE, RELEASES, format_version, parse_version
+from witness.core.versions import DEFAULT_RELEASE, RELEASES
 from witness.reports import json_report
 from witness.reports.gallery import markdown
 from witness.reports.gallery.entries import FEATURED, entries_of
 from witness.reports.gallery.evidence import Evidence, compact, publishable
-from witness.reports.gallery.overview_pages import release
 from witness.reports.gallery.stills import COMMITTED, DIGESTS, digests_file, still_name, stills_in
 
 WITNESS = [sys.executable, str(PACKAGE_ROOT / "__main__.py")]
-TUNED_ON = f"--blender={format_version(DEFAULT_RELEASE)}"
+TUNED_ON = f"--blender={DEFAULT_RELEASE}"
 STEPS = ("run", "falsify", "stills")
 STRIP_COLUMNS, STRIP_ROWS, TILE, GAP = 4, 2, (480, 300), 8
 
@@ -52,7 +51,7 @@ def main() -> int:
         names = [info.name for info in infos]
         for command in (step for step in ("run", "falsify") if step in steps):
             fresh = scratch / f"{command}.json"
-            columns = flags("blender", arguments.blender or [format_version(each) for each in RELEASES])
+            columns = flags("blender", arguments.blender or [str(each) for each in RELEASES])
             codes.append(witness(command, *selection, *columns, "--json", fresh))
             if not fresh.exists():
                 return codes[-1]
@@ -91,13 +90,13 @@ def renew_report(path: Path, fresh: Report, names: Sequence[str]) -> None:
     """A newer build of a release takes over its column, and inherits none of the older one's results."""
     if fresh.interrupted:
         sys.exit(f"{path} is left as it was, since the run was interrupted.")
-    columns = {release(run): run for run in (json_report.read(path).runs if path.exists() else ())}
+    columns = {run.version.release: run for run in (json_report.read(path).runs if path.exists() else ())}
     renewed = {result.witness for result in fresh.results()}
     for run in fresh.runs:
-        old = columns.get(release(run), run)
+        old = columns.get(run.version.release, run)
         kept = [result for result in old.results if old.blender == run.blender and result.witness not in renewed]
-        columns[release(run)] = Run(run.blender, sorted(kept + run.results, key=lambda result: result.witness))
-    runs = sorted(columns.values(), key=lambda run: parse_version(run.blender))
+        columns[run.version.release] = Run(run.blender, sorted(kept + run.results, key=lambda result: result.witness))
+    runs = sorted(columns.values(), key=lambda run: run.version)
     write_whole(path, compact(publishable(Report(runs, fresh.command), names)))
 
 

@@ -18,10 +18,10 @@ NEED_NO_BLENDER = ("lint", "api", "report", "diff", "new", "guides")
 def wheel_python(blender: str) -> str:
     """Of a range, the first release counts. A path needs no wheel, so any Python does."""
     runpy.run_path(str(ENTRY))["load_package"]()
-    from witness.core.versions import DEFAULT_RELEASE, parse_version, python_of
+    from witness.core.versions import DEFAULT_RELEASE, Version, python_of
 
     named = re.match(r"[<>= ]*(\d+\.\d+)", blender)
-    return python_of(parse_version(named[1]) if named else DEFAULT_RELEASE)
+    return python_of(Version(named[1]) if named else DEFAULT_RELEASE)
 
 
 def main() -> int:

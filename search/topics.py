@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from ..api_record import changes, record, replacements
-from ..api_record.masks import EVERY, LABELS, NEXT_MAJOR, labels_of, spans
+from ..api_record.masks import EVERY, NEXT_MAJOR, labels_of, spans, union
 from ..api_record.replacements import Entry, Key
 from ..core.description import dashed
 from ..core.paths import CATALOGUE_FOLDER
@@ -81,7 +81,7 @@ def curated() -> list[Topic]:
             answer = query.describe(name)[0]
             is_about_arguments = answer.mask == EVERY  # Such as `blf.size()`, whose arguments changed.
             mask, kind = 0 if is_about_arguments else answer.mask, answer.kind if answer.mask else "name"
-            versions = f"Called differently before {LABELS[0]}" if is_about_arguments else availability(mask)
+            versions = f"Called differently before {RELEASES[0]}" if is_about_arguments else availability(mask)
             topics.append(Topic(name, kind, versions, advice, EVERY & ~mask, Key.parse(name), entry.write))
     return topics
 
@@ -115,10 +115,10 @@ def deprecations() -> list[Topic]:
     topics = []
     for name in sorted(record.deprecated_names()):
         for owner in record.owners_of(name):
-            if (mark := record.deprecation(owner, name)) and mark.version[:2] <= NEXT_MAJOR:
-                if not record.mask_of_members(record.members(owner, name)) >> len(LABELS) - 1:
+            if (mark := record.deprecation(owner, name)) and mark.version.release <= NEXT_MAJOR:
+                if not record.mask_of_members(record.members(owner, name)) >> len(RELEASES) - 1:
                     continue  # It went before its time.
-                versions = f"To be removed in {'.'.join(map(str, NEXT_MAJOR))}"
+                versions = f"To be removed in {NEXT_MAJOR}"
                 advice = Advice(f"Blender says: {mark.note}") if mark.note else None
                 topics.append(Topic(f"{owner}.{name}", "deprecated", versions, advice, key=Key(owner, "", name)))
     return sorted(topics, key=lambda topic: topic.title)
@@ -132,7 +132,7 @@ def rules() -> list[Topic]:
 def _rule(rule: Rule) -> Topic:
     breaks = EVERY
     if not rule.extension:
-        breaks = sum({1 << LABELS.index(v) for each in lint_text(rule.bad).findings for v in each.versions})
+        breaks = union(each.mask for each in lint_text(rule.bad).findings)
     versions = "On every version" if breaks == EVERY else f"On {spans(breaks)}"
     advice = _advice(f"{rule.summary} {rule.reason}", rule.good, rule.witness, rule.idiom, [])
     return Topic(rule.name, "lint rule", versions, advice, breaks, text=advice.write)

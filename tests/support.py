@@ -8,7 +8,7 @@ import textwrap
 import time
 from pathlib import Path
 
-from witness.core.versions import DEFAULT_RELEASE, LTS_RELEASES, RELEASES, format_version
+from witness.core.versions import DEFAULT_RELEASE, LTS_RELEASES, RELEASES
 from witness.runner import blenders
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -18,11 +18,11 @@ WITNESS = [sys.executable, str(ROOT / "__main__.py")]
 CRASH = "__import__('faulthandler')._read_null()"
 
 # The groups of Blenders that the tests run on. `scripts/versions` prints them for the shell.
-ALL_VERSIONS = [format_version(each) for each in RELEASES]
-DEFAULT_VERSION = format_version(DEFAULT_RELEASE)
-RECENT_LTS_VERSIONS = [format_version(each) for each in LTS_RELEASES[-2:]]
+ALL_VERSIONS = [str(each) for each in RELEASES]
+DEFAULT_VERSION = str(DEFAULT_RELEASE)
+RECENT_LTS_VERSIONS = [str(each) for each in LTS_RELEASES[-2:]]
 # The current series, and the LTS releases before it.
-MAIN_VERSIONS = [format_version(each) for each in RELEASES if each in LTS_RELEASES or each[0] == RELEASES[-1][0]]
+MAIN_VERSIONS = [str(each) for each in RELEASES if each in LTS_RELEASES or each[0] == RELEASES[-1][0]]
 
 
 def environment(**extra):

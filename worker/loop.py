@@ -15,7 +15,7 @@ import bpy
 
 from ..core.errors import Skip, UsageError, one_line
 from ..core.results import Status
-from ..core.versions import RELEASES, format_version
+from ..core.versions import RELEASES, Version
 from ..runner.protocol import HARMLESS, JOB_FILE, LOG_FILE, REPLIES_FILE, Job, Reply
 from . import streams
 
@@ -31,7 +31,7 @@ def start(folder: Path) -> None:
 def serve(folder: Path) -> NoReturn:
     try:
         if bpy.app.version[:2] < RELEASES[0]:
-            print(f"witness: it is {format_version(bpy.app.version)}, and Witness needs {format_version(RELEASES[0])}")
+            print(f"witness: it is {Version(bpy.app.version)}, and Witness needs {RELEASES[0]}")
         else:
             _serve(folder, _take_over_streams(folder / LOG_FILE))
     except BaseException:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...api_record.masks import spans
 from ...core.folders import files_under
-from ...core.versions import PYTHON_OF, RELEASES, Release
+from ...core.versions import PYTHON_OF, RELEASES, Version
 from ...lint.findings import Finding
 from .. import wheel_coverage
 from ..source import MANIFEST, AddonSource
@@ -69,5 +69,5 @@ def _cannot_load(path: str, subject: str, mask: int) -> Finding:
     )
 
 
-def _releases(holds: Callable[[Release], bool]) -> int:
+def _releases(holds: Callable[[Version], bool]) -> int:
     return sum(1 << place for place, release in enumerate(RELEASES) if holds(release))

@@ -7,12 +7,12 @@ from dataclasses import asdict, dataclass, field
 from functools import partial
 from typing import Any
 
-from ...api_record.masks import LABELS, labels_of, mask_for
+from ...api_record.masks import EVERY, labels_of, mask_for
 from ...core.errors import UsageError
 from ...core.launch import Blender, running_blender
 from ...core.results import Status
 from ...core.tally import Tally
-from ...core.versions import parse_version
+from ...core.versions import Version
 from ...runner.pool import Pool, Ticket
 from ...runner.protocol import Job, Reply
 from . import cache, listing
@@ -96,7 +96,7 @@ class Survey:
     def verdict(self, module: str, target: str) -> UpgradeVerdict | None:
         """None until the add-on has been read."""
         if (module, target) not in self._verdicts and (ticket := self.tickets.get(module)) and (reply := ticket.reply):
-            running = labels_of(mask_for(parse_version(self.blender)))[0]
+            running = labels_of(mask_for(Version(self.blender)))[0]
             reading = reply.data if reply.status is Status.PASS else None
             self._verdicts[module, target] = UpgradeVerdict(
                 self.addons[module], target, running, reading, reply.message
@@ -127,8 +127,10 @@ def survey(
 def release_of(text: str) -> str:
     """`5.3` for 5.3 and for 5.3.1."""
     label = ".".join(text.strip().split(".")[:2])
-    if label not in LABELS:
-        raise UsageError(f"the target is one version of Blender, not {text!r}: Witness knows {', '.join(LABELS)}")
+    if label not in labels_of(EVERY):
+        raise UsageError(
+            f"the target is one version of Blender, not {text!r}: Witness knows {', '.join(labels_of(EVERY))}"
+        )
     return label
 
 

@@ -9,10 +9,11 @@ import textwrap
 from typing import Any
 
 from ...api_record import changes
-from ...api_record.masks import EVERY, LABELS, labels_of, spans
+from ...api_record.masks import EVERY, labels_of, spans
 from ...core.description import underscored
 from ...core.errors import UsageError
 from ...core.text import plain, printable
+from ...core.versions import RELEASES
 from ...search import index, query, wording
 from ...search.topics import Advice, Topic, advice_of
 from ...search.wording import rows
@@ -74,7 +75,7 @@ def _description(name: str) -> tuple[dict[str, Any], str]:
         listed = list(map(wording.as_json, topics))
         document = {"found": True, **_as_name(topics[0]), "answers": listed}
         return document, "\n\n".join(map(wording.as_text, topics))
-    text = f"{name} is in no Blender from {LABELS[0]} to {LABELS[-1]}" if is_name else wording.NOTHING
+    text = f"{name} is in no Blender from {RELEASES[0]} to {RELEASES[-1]}" if is_name else wording.NOTHING
     document = {"name": name, "found": False, "versions": [], "suggestions": near}
     return document, f"witness: {text}" + (f"; did you mean {' or '.join(near)}?" if near else "")
 
@@ -106,9 +107,9 @@ def _as_text(answer: query.Answer) -> str:
 
 def _release(text: str) -> int:
     label = ".".join(text.strip().split(".")[:2])
-    if label not in LABELS:
-        raise UsageError(f"the record has no Blender {text}: it has {', '.join(LABELS)}")
-    return 1 << LABELS.index(label)
+    if label not in labels_of(EVERY):
+        raise UsageError(f"the record has no Blender {text}: it has {', '.join(labels_of(EVERY))}")
+    return 1 << labels_of(EVERY).index(label)
 
 
 def _difference(first: str, second: str, part: str) -> tuple[dict[str, Any], str]:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from ...addons.installed.survey import release_of, survey
 from ...addons.installed.verdict import UpgradeVerdict
-from ...api_record.masks import LABELS
+from ...core.versions import RELEASES
 from ...lint.formats import printed
 from ...reports import github
 from ...runner import blenders
@@ -20,7 +20,12 @@ _MOST_BUTTONS = 12
 
 def configure(parser: Parser) -> None:
     add = parser.add_argument
-    add("--target", default=LABELS[-1], metavar="VERSION", help=f"the Blender to upgrade to (default: {LABELS[-1]})")
+    add(
+        "--target",
+        default=str(RELEASES[-1]),
+        metavar="VERSION",
+        help=f"the Blender to upgrade to (default: {RELEASES[-1]})",
+    )
     add("--blender", help="the Blender whose add-ons are read (default: the one that this runs in)")
     add("--json", metavar="FILE", help="write the verdicts as JSON (- for standard output)")
     add("--jobs", type=options.positive_int, default=0, metavar="N", help="add-ons to read at once")

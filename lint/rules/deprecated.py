@@ -9,7 +9,6 @@ from ...analysis.trace import Trace
 from ...analysis.values import UNKNOWN, Instance, alternatives
 from ...api_record import record
 from ...api_record.masks import FORECAST, NEWEST, NEXT_MAJOR, mask_of
-from ...core.versions import format_version
 from ...port.names import respell_attribute
 from ...port.recipes import is_inert
 from ...port.spot import Spot, as_a, need
@@ -27,9 +26,9 @@ def check(trace: Trace) -> Iterator[Violation]:
             marks = [record.deprecation(each.owner, name) if "d" in each.flags else None for each in newest]
             mark = marks[0] if marks and all(marks) else None
             if mark is not None and mark.version[:2] <= NEXT_MAJOR:
-                message = f"{newest[0].path} is to be removed in {format_version(mark.version)}"
+                message = f"{newest[0].path} is to be removed in {mark.version}"
                 note = f'Blender says: "{mark.note.rstrip(".")}." ' if mark.note else ""
-                advice = f"{note}Where older versions need it, use it under `if bpy.app.version < {NEXT_MAJOR}:`."
+                advice = f"{note}Where older versions need it, use it under `if bpy.app.version < {NEXT_MAJOR!r}:`."
                 yield Violation(site, message, advice, FORECAST)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ...core.errors import UsageError
-from ...core.versions import format_version
+from ...core.versions import Version
 from ...measure.mesh_arrays import Floats
 from ..judge.scene import Target
 from ..limits import MAX_ELEMENTS
@@ -68,7 +68,7 @@ def prepare(objects: Iterable[bpy.types.Object], name: str, out: Path, options: 
 def new_report(name: str, source: str, options: Options) -> PrepareReport:
     chosen = asdict(options) | {"format": options.file_format}
     convention = PRESETS[options.engine].convention(options.file_format)
-    return PrepareReport(name, source, chosen, format_version(bpy.app.version), convention)
+    return PrepareReport(name, source, chosen, str(Version(bpy.app.version)), convention)
 
 
 def make_asset(

@@ -10,7 +10,7 @@ import bpy
 from mathutils import Vector
 
 from ...core.errors import UsageError
-from ...core.versions import format_version
+from ...core.versions import Version
 from ...idioms.draco_export import DRACO, is_draco_compressed
 from ..loading import materials_of
 from ..presets import PRESETS, export
@@ -71,7 +71,7 @@ def _write_glb(objects: Sequence[bpy.types.Object], path: Path, options: Options
     if settings["export_tangents"]:
         mend_tangents(path)
     if options.draco and not is_draco_compressed(path):
-        raise UsageError(f"cannot be compressed: this Blender ({format_version(bpy.app.version)}) lacks Draco")
+        raise UsageError(f"cannot be compressed: this Blender ({Version(bpy.app.version)}) lacks Draco")
 
 
 def _write_fbx(layout: Layout, path: Path, options: Options, converted: bool) -> dict[str, Path]:

@@ -3,8 +3,8 @@
 import itertools
 from collections.abc import Iterator, Sequence
 
-from ...api_record.masks import EVERY, FORECAST, LABELS, spans
-from ...core.versions import DEFAULT_RELEASE, LTS_RELEASES, format_version
+from ...api_record.masks import EVERY, FORECAST, labels_of, spans
+from ...core.versions import DEFAULT_RELEASE, LTS_RELEASES, RELEASES
 from ...search import topics
 from ...search.topics import Advice, Topic
 from ..matrix import escape, prose
@@ -12,7 +12,6 @@ from ..matrix_rows import BREAKS, Change
 from . import markup
 from .entries import Entry
 from .evidence import Evidence
-from .overview_pages import release
 
 _PITCH = "The names that went, with what to write, and the code that still runs but does something else."
 
@@ -20,15 +19,16 @@ _PITCH = "The names that went, with what to write, and the code that still runs 
 def render(entries: Sequence[Entry], evidence: Evidence) -> str:
     pages = {entry.info.name: entry.page for entry in entries}
     chosen = (
-        format_version(max(each for each in LTS_RELEASES if each < DEFAULT_RELEASE)),
-        format_version(DEFAULT_RELEASE),
+        str(max(each for each in LTS_RELEASES if each < DEFAULT_RELEASE)),
+        str(DEFAULT_RELEASE),
     )
     varying = [each for each in topics.curated() if each.breaks != EVERY]
     cards = "".join(_card(list(names), pages) for _, names in itertools.groupby(varying, lambda topic: topic.advice))
     rules = "".join(_rule(each, pages) for each in topics.rules() if each.breaks != EVERY)
     changes = "".join(item for entry in entries for item in _changes(entry))
+    versions = markup.two_versions(labels_of(EVERY), chosen)
     body = (
-        f'<article><div class="intro"><h1>What breaks</h1><p>{_PITCH}</p></div>{markup.two_versions(LABELS, chosen)}'
+        f'<article><div class="intro"><h1>What breaks</h1><p>{_PITCH}</p></div>{versions}'
         + _section("Removed names", f'<ul class="answers">{cards}</ul>')
         + _section("Other removed names", "".join(_by_kind(topics.recorded())))
         + _section("Changed behaviour", f'<ul class="answers">{changes}{rules}</ul>')
@@ -44,7 +44,8 @@ def _section(title: str, html: str) -> str:
 def _where(topic: Topic) -> str:
     """A member of a type that is itself missing is left to the type."""
     flags = (
-        "1" if topic.breaks >> place & 1 else "0" if topic.within >> place & 1 else "-" for place in range(len(LABELS))
+        "1" if topic.breaks >> place & 1 else "0" if topic.within >> place & 1 else "-"
+        for place in range(len(RELEASES))
     )
     return f' data-breaks="{"".join(flags)}"'
 
@@ -100,8 +101,8 @@ def _changes(entry: Entry) -> Iterator[str]:
 def _by_release(entry: Entry, change: Change) -> list[str | None]:
     """None where the witness measured nothing."""
     columns = zip(entry.row.columns, entry.row.cells, change.words, strict=True)
-    words = {release(run): word for run, cell, word in columns if cell and cell.result.gates}
-    return [words.get(label) for label in LABELS]
+    words = {run.version.release: word for run, cell, word in columns if cell and cell.result.gates}
+    return [words.get(release) for release in RELEASES]
 
 
 def _deprecations() -> str:
@@ -109,7 +110,7 @@ def _deprecations() -> str:
         f"<li><code>{escape(each.title)}</code> <small>{escape(each.advice.write if each.advice else '')}</small></li>"
         for each in topics.deprecations()
     )
-    command = markup.command(f"witness lint . --target {LABELS[-1]}-{spans(FORECAST)}")
+    command = markup.command(f"witness lint . --target {RELEASES[-1]}-{spans(FORECAST)}")
     return (
-        f'<p>Blender {LABELS[-1]} marks these. {command} finds their uses.</p><ul class="names">{"".join(items)}</ul>'
+        f'<p>Blender {RELEASES[-1]} marks these. {command} finds their uses.</p><ul class="names">{"".join(items)}</ul>'
     )

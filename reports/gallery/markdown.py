@@ -8,7 +8,7 @@ from ...core.text import printable
 from ..matrix_rows import BREAKS, Cell, Change
 from .entries import Entry
 from .evidence import Evidence
-from .overview_pages import release, totals
+from .overview_pages import totals
 
 _SIGNS = {Status.PASS: "✅", Status.SKIP: "skip"}
 _OPENING = """# Version matrix
@@ -28,7 +28,7 @@ def render(entries: Sequence[Entry], evidence: Evidence) -> str:
     """For a page in a folder at the repository's root."""
     columns = evidence.checked.runs
     entries = sorted(entries, key=lambda entry: entry.info.name)
-    releases = list(map(release, columns))
+    releases = [str(run.version.release) for run in columns]
     mistakes = [[*names, *_marks(change)] for names, change in _changes(entries, mistakes=True)]
     answers = [[*names, "<br>".join(_answers(change, releases))] for names, change in _changes(entries, mistakes=False)]
     checks = [[_link(entry), *map(_cell, entry.row.cells)] for entry in entries]

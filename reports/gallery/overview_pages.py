@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ...core.results import Run, Status
+from ...core.results import Status
 from .. import matrix
 from ..matrix import escape, prose
 from ..wording import summary
@@ -45,7 +45,7 @@ def version_matrix(entries: Sequence[Entry], evidence: Evidence) -> str:
         heading=lambda row: f'<a href="{escape(by_name[row.title].page)}">{escape(row.title)}</a>',
         attributes=lambda row: markup.filter_attributes(by_name[row.title]),
     )
-    releases = list(map(release, evidence.checked.runs))
+    releases = [str(run.version.release) for run in evidence.checked.runs]
     labels = releases if len(set(releases)) == len(releases) else [run.title for run in evidence.checked.runs]
     versions = markup.two_versions(labels) * (len(labels) > 1)
     notes = [*evidence.checked.notes, *evidence.falsified.notes]
@@ -61,10 +61,6 @@ def version_matrix(entries: Sequence[Entry], evidence: Evidence) -> str:
 def totals(evidence: Evidence) -> str:
     checked, falsified = evidence.checked, evidence.falsified
     return f"Checks: {summary(checked, checked.results())}. Falsifiers: {summary(falsified, falsified.results())}."
-
-
-def release(run: Run) -> str:
-    return ".".join(run.blender.split(".")[:2])
 
 
 def _singular(noun: str) -> str:
@@ -91,7 +87,7 @@ def _card(entry: Entry) -> str:
 def _badges(entry: Entry) -> str:
     """Only a pass is left to its colour and its tooltip."""
     return "".join(
-        f'<span class="{cell.outcome.value}" title="{cell.word} on {escape(run.title)}">{escape(release(run))}'
+        f'<span class="{cell.outcome.value}" title="{cell.word} on {escape(run.title)}">{run.version.release}'
         f"{'' if cell.outcome is Status.PASS else ' ' + cell.word}</span>"
         for run, cell in zip(entry.row.columns, entry.row.cells, strict=True)
         if cell

@@ -9,14 +9,14 @@ from ...core.bounds import show
 from ...core.description import FalsifierInfo, GateInfo, dashed
 from ...core.paths import PACKAGE_ROOT
 from ...core.results import Run, Status
-from ...core.versions import DEFAULT_RELEASE, format_version
+from ...core.versions import DEFAULT_RELEASE
 from .. import matrix
 from ..matrix import escape, prose
 from ..matrix_rows import Cell
 from ..wording import cause, verdict
 from . import markup
 from .entries import Entry
-from .overview_pages import LEGEND, release
+from .overview_pages import LEGEND
 from .sources import imported_by
 
 _ROOT = "../../"
@@ -46,7 +46,7 @@ def _shown_cell(entry: Entry) -> tuple[Run | None, Cell | None]:
     """The Blender whose values the tables give: the default release, or else the newest that measured any."""
     row = entry.row
     pairs = [(run, cell) for run, cell in zip(row.columns, row.cells, strict=True) if cell and cell.result.gates]
-    usual = [pair for pair in pairs if release(pair[0]) == format_version(DEFAULT_RELEASE)]
+    usual = [pair for pair in pairs if pair[0].version.release == DEFAULT_RELEASE]
     return (usual or pairs)[-1] if pairs else (None, None)
 
 
@@ -105,7 +105,7 @@ def _commands(entry: Entry) -> str:
     info = entry.info
     name = shlex.quote(info.name if entry.built_in else f"{entry.source}::{info.name}")
     commands = {"Check it": f"witness run {name} --verbose"}
-    if releases := dict.fromkeys(map(release, entry.row.columns)):
+    if releases := dict.fromkeys(str(run.version.release) for run in entry.row.columns):
         commands["On each Blender of the matrix"] = f"witness run {name} --blender {' --blender '.join(releases)}"
     if info.falsifiers:
         first = next((each for each in info.falsifiers if not str(each.scope)), info.falsifiers[0])

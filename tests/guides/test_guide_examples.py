@@ -4,9 +4,9 @@ import json
 import re
 
 import pytest
-from support import FIXTURES, call, wheel_python
+from support import ALL_VERSIONS, FIXTURES, call, wheel_python
 
-from witness.api_record.masks import EVERY, LABELS, mask_of
+from witness.api_record.masks import EVERY, mask_of
 from witness.core.description import dashed
 from witness.core.paths import CATALOGUE_FOLDER
 from witness.guides.formats import cursor_rules
@@ -17,7 +17,7 @@ from witness.guides.snippets import all_snippets
 from witness.lint.linter import lint_text
 from witness.lint.rules import all_rules
 
-EACH_COMMIT = {LABELS[0], "4.5", "5.2", LABELS[-1]}
+EACH_COMMIT = {ALL_VERSIONS[0], "4.5", "5.2", ALL_VERSIONS[-1]}
 
 
 def examples(target):
@@ -41,7 +41,8 @@ def right_ways(target):
 
 
 @pytest.mark.parametrize(
-    "version", [each if each in EACH_COMMIT else pytest.param(each, marks=pytest.mark.thorough) for each in LABELS]
+    "version",
+    [each if each in EACH_COMMIT else pytest.param(each, marks=pytest.mark.thorough) for each in ALL_VERSIONS],
 )
 def test_every_example_and_snippet_runs_alone(version, tmp_path):
     # The portable text in the default file, and the text for this version alone in an empty one.

@@ -7,9 +7,9 @@ import tomllib
 from types import SimpleNamespace
 
 import pytest
-from support import ROOT, witness
+from support import ALL_VERSIONS, ROOT, witness
 
-from witness.api_record.masks import EVERY, LABELS, mask_of
+from witness.api_record.masks import EVERY, mask_of
 from witness.cli.main import COMMANDS
 from witness.core.versions import RELEASES
 from witness.guides.guide import Guide, all_guides
@@ -67,7 +67,7 @@ def test_a_section_with_nothing_for_the_target_goes():
     assert "## Old\n\n- **4.5:** One\n  more.\n" in guide.text(mask_of("4.5-5.2"))
 
 
-@pytest.mark.parametrize("version", LABELS)
+@pytest.mark.parametrize("version", ALL_VERSIONS)
 def test_for_one_version_no_branch_on_the_version_is_left(version):
     for name, snippet in all_snippets().items():
         tree = ast.parse(narrowed(snippet.source, mask_of(version)))
@@ -104,7 +104,7 @@ BRANCHES = """
 """
 
 
-@pytest.mark.parametrize("versions", [*LABELS, "4.2-4.5", ">=5.0", "4.2 or 5.3"])
+@pytest.mark.parametrize("versions", [*ALL_VERSIONS, "4.2-4.5", ">=5.0", "4.2 or 5.3"])
 def test_narrowed_code_does_what_the_original_does(versions):
     def results(source, version):
         names = {"bpy": SimpleNamespace(app=SimpleNamespace(version=version))}  # Only the tuple is read.

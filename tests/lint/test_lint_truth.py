@@ -10,10 +10,10 @@ from pathlib import Path
 import pytest
 from lint_cases import complaint, read_cases
 from lint_support import enabling, lint, lint_extension, run_on
-from support import MAIN_VERSIONS, ROOT, call, wheel_python
+from support import ALL_VERSIONS, MAIN_VERSIONS, ROOT, call, wheel_python
 
 from witness.api_record import record, replacements
-from witness.api_record.masks import EVERY, LABELS
+from witness.api_record.masks import EVERY
 from witness.lint.rules import all_rules
 from witness.lint.rules.submodule_import import LOADED_ON_REQUEST
 from witness.search.query import describe
@@ -44,7 +44,7 @@ WRONG |= {f"bad {name}": runnable(rule, rule.bad) for name, rule in FAILING.item
 RIGHT = {f"new {name}": STRICT + SETUP + entry.new for name, entry in ENTRIES.items()}
 RIGHT |= {f"good {name}": STRICT + runnable(rule, rule.good) for name, rule in RULES.items()}
 CASES = read_cases()
-VERSIONS = [each if each in MAIN_VERSIONS else pytest.param(each, marks=pytest.mark.thorough) for each in LABELS]
+VERSIONS = [each if each in MAIN_VERSIONS else pytest.param(each, marks=pytest.mark.thorough) for each in ALL_VERSIONS]
 FIELD_VERSIONS = ["4.2", "4.5", "5.0", "5.1", "5.2", "5.3"]  # Those that the field cases were recorded on.
 
 

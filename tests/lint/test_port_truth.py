@@ -13,16 +13,15 @@ from pathlib import Path
 import pytest
 from lint_cases import read_cases
 from lint_support import lint, ported, run_on
-from support import MAIN_VERSIONS
+from support import ALL_VERSIONS, MAIN_VERSIONS
 
 from witness.api_record import replacements
-from witness.api_record.masks import LABELS
 from witness.lint.rules import all_rules
 from witness.port import helpers
 
 SETUP = tomllib.loads(replacements.TABLE_FILE.read_text("utf-8"))["setup"]
 CASES = read_cases("port.txt")
-VERSIONS = [each if each in MAIN_VERSIONS else pytest.param(each, marks=pytest.mark.thorough) for each in LABELS]
+VERSIONS = [each if each in MAIN_VERSIONS else pytest.param(each, marks=pytest.mark.thorough) for each in ALL_VERSIONS]
 NEEDS_A_WINDOW = re.compile("gpu.init|invoke_props_dialog")
 TELL = "\nraise RuntimeError(repr(result))\n"
 

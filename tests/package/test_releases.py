@@ -11,7 +11,7 @@ import pytest
 from support import DEFAULT_VERSION, FIXTURES, ROOT, call, results_by_name, wheel_python, witness, witness_json
 
 from witness.core.paths import product_version
-from witness.core.versions import parse_version
+from witness.core.versions import Version
 from witness.pipeline.prepare.report import PrepareReport
 from witness.reports import json_report
 
@@ -87,7 +87,7 @@ def broken(old, new):
 
 
 def test_there_is_a_record_and_none_is_of_a_later_version():
-    assert parse_version(product_version()) >= max(parse_version(record.name) for record in RECORDS)
+    assert Version(product_version()) >= max(Version(record.name) for record in RECORDS)
 
 
 def test_the_surface_still_stands(project):

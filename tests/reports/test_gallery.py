@@ -16,7 +16,6 @@ from witness.reports import json_report
 from witness.reports.gallery import sources
 from witness.reports.gallery.entries import FEATURED
 from witness.reports.gallery.evidence import COMMITTED_REPORTS, compact, publishable
-from witness.reports.gallery.overview_pages import release
 from witness.reports.gallery.stills import stills_in
 
 DOCS = ROOT / "docs"
@@ -164,7 +163,7 @@ def test_the_committed_gallery_is_whole_small_and_out_of_the_zip(extension_zip):
     assert [name for name in zipfile.ZipFile(extension_zip).namelist() if name.endswith(".webp")] == []
     for path in COMMITTED_REPORTS:
         report = json_report.read(path)
-        assert ([release(run) for run in report.runs], report.exit_code()) == (ALL_VERSIONS, 0)
+        assert ([str(run.version.release) for run in report.runs], report.exit_code()) == (ALL_VERSIONS, 0)
         assert re.findall(r"(?<![\w.+])/\w+/\w+", path.read_text()) == []
     assert {each.witness for each in json_report.read(COMMITTED_REPORTS[0]).results()} == {e["name"] for e in listed}
 
@@ -173,7 +172,7 @@ def test_the_refresh_script_renews_a_selection_and_keeps_the_rest(tmp_path):
     shutil.copytree(DOCS / "matrix", tmp_path / "matrix")
     path = tmp_path / "matrix" / "run.json"
     before = json_report.read(path)
-    column = next(run for run in before.runs if release(run) == "5.2")
+    column = next(run for run in before.runs if str(run.version.release) == "5.2")
     next(each for each in column.results if each.witness == "bmesh-gear").status = Status.CRASH
     path.write_text(compact(before))
 
@@ -181,7 +180,9 @@ def test_the_refresh_script_renews_a_selection_and_keeps_the_rest(tmp_path):
     done = call([sys.executable, ROOT / "scripts" / "refresh_gallery.py", *options])
     assert done.returncode == 0, done.stdout + done.stderr
     after = json_report.read(path)
-    assert [run for run in after.runs if release(run) != "5.2"] == [run for run in before.runs if run is not column]
+    assert [run for run in after.runs if str(run.version.release) != "5.2"] == [
+        run for run in before.runs if run is not column
+    ]
     assert after.exit_code() == 0
     table = (tmp_path / "matrix.md").read_text("utf-8")
     assert "| Reach for action.fcurves |  |  |  |  | 💥 | 💥 | 💥 | 💥 |" in table

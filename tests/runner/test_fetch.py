@@ -12,7 +12,7 @@ import pytest
 from support import WITNESS, environment, witness, write_files
 
 from witness.core.errors import UsageError
-from witness.core.versions import DEFAULT_RELEASE, format_version
+from witness.core.versions import DEFAULT_RELEASE
 from witness.runner import blenders, fetch
 from witness.runner.wheel_cache import is_fetched, wheel_folder
 
@@ -83,10 +83,10 @@ def pretend(monkeypatch, system, machine, libc=("glibc", "2.36")):
 @pytest.mark.parametrize(
     ("system", "machine", "version"),
     [
-        ("Linux", "x86_64", format_version(DEFAULT_RELEASE)),
-        ("Windows", "AMD64", format_version(DEFAULT_RELEASE)),
-        ("Windows", "ARM64", format_version(DEFAULT_RELEASE)),
-        ("Darwin", "arm64", format_version(DEFAULT_RELEASE)),
+        ("Linux", "x86_64", str(DEFAULT_RELEASE)),
+        ("Windows", "AMD64", str(DEFAULT_RELEASE)),
+        ("Windows", "ARM64", str(DEFAULT_RELEASE)),
+        ("Darwin", "arm64", str(DEFAULT_RELEASE)),
         ("Darwin", "x86_64", "4.5"),
     ],
 )

@@ -18,7 +18,7 @@ from support import (
 )
 
 from witness.core.description import WitnessInfo
-from witness.core.versions import VersionRange, parse_version
+from witness.core.versions import Version, VersionRange
 
 TOPICS = ["--skip-tag", "showcase"]
 thorough = pytest.mark.thorough
@@ -68,7 +68,7 @@ def test_only_these_are_declared_to_skip(version):
         "4.5": {"gn-bundle-roundtrip", "exit-pre-sidecar"},
         "5.0": {"exit-pre-sidecar"},
     }
-    skipped = {info.name for info in catalogue() if parse_version(version) not in VersionRange(info.versions)}
+    skipped = {info.name for info in catalogue() if Version(version) not in VersionRange(info.versions)}
     assert skipped == expected.get(version, set())
 
 
@@ -80,7 +80,7 @@ def test_only_usd_skips_by_a_decision_of_its_own():
 
 def test_a_falsifier_for_no_recent_lts_release_is_caught_where_it_applies():
     def applying(info, version):
-        release = parse_version(version)
+        release = Version(version)
         return (
             {each.name for each in info.falsifiers_on(release, {})} if release in VersionRange(info.versions) else set()
         )

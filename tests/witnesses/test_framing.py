@@ -7,7 +7,7 @@ from support import ALL_VERSIONS, DEFAULT_VERSION, witness, witness_json, write_
 
 from witness.core.description import WitnessInfo
 from witness.core.results import Result, Status
-from witness.core.versions import VersionRange, parse_version
+from witness.core.versions import Version, VersionRange
 from witness.runner import blenders
 from witness.runner.pool import Pool
 from witness.runner.protocol import Job
@@ -89,7 +89,7 @@ def test_every_still_fills_its_frame_and_keeps_its_margins(version):
     jobs = [
         {"path": info.path, "name": info.name, "measured": "showcase" not in info.tags}
         for info in pictured()
-        if parse_version(version) in VersionRange(info.versions)
+        if Version(version) in VersionRange(info.versions)
     ]
     assert {job["measured"] for job in jobs} == {True, False}, "both witnesses and props have stills"
     assert_well_framed(framing(version, jobs))

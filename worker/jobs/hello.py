@@ -2,8 +2,8 @@
 
 import bpy
 
-from ...core.versions import format_version
+from ...core.versions import Version
 
 
 def run() -> str:
-    return format_version(bpy.app.version)
+    return str(Version(bpy.app.version))
