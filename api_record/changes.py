@@ -9,7 +9,7 @@ from .masks import EVERY, union
 from .replacements import Key
 
 
-class Change(NamedTuple):
+class NameDifference(NamedTuple):
     kind: str
     name: str
     replacement: str = ""
@@ -25,13 +25,13 @@ class Varying(NamedTuple):
     within: int = EVERY
 
 
-def only_in(release: int, other: int) -> list[Change]:
+def only_in(release: int, other: int) -> list[NameDifference]:
     """What one release has and another lacks. The members of a type that is itself listed are left out."""
     changes = []
     for each in varying_names():
         if each.mask & release and each.within & ~each.mask & other:
             listed = replacements.find(*each.key)
-            changes.append(Change(each.kind, each.name, listed.entry.write if listed else ""))
+            changes.append(NameDifference(each.kind, each.name, listed.entry.write if listed else ""))
     return sorted(changes)
 
 

@@ -73,7 +73,7 @@ async def lint(context: Context, code: str | None = None, path: str | None = Non
     from ..lint import formats
     from ..lint.paths import lint_source
 
-    return _findings(formats.document(lint_source(*_text(code or "", target))[1]))
+    return _findings(formats.document(lint_source(*_text(code or "", target))))
 
 
 async def port(context: Context, code: str | None = None, path: str | None = None, target: str = "") -> Answer:
@@ -85,7 +85,7 @@ async def port(context: Context, code: str | None = None, path: str | None = Non
         mended, left = len(ran.report["mended"]), _findings(ran.report)["findings"]
         return {"diff": ran.output, "apply_in": str(folder), "mended": mended, "findings": left}
     from ..lint import formats
-    from ..port.porting import port_source
+    from ..port.project import port_source
     from ..port.writing import patch_of
 
     source, ported = port_source(*(given := _text(code or "", target)))

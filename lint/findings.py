@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from ..api_record.masks import labels_of
-from ..port.edits import Change
 
 Severity = Literal["error", "warning"]
 COUNTS = ("files", "lines", "resolved", "unresolved", "ignored", "in_baseline", "fixed", "deprecated")
+Position = tuple[int, int]  # The line, from 1, and the character in it, from 0.
 
 
 class Edit(NamedTuple):
@@ -19,12 +19,37 @@ class Edit(NamedTuple):
     new: str
 
 
+class Splice(NamedTuple):
+    """Puts `text`, whose lines end in a plain newline, between two positions."""
+
+    start: Position
+    end: Position
+    text: str
+
+
+class Rewrite(NamedTuple):
+    """What mends one finding. `helpers` are the idioms that it calls, and `imports` the statements that it needs."""
+
+    splices: tuple[Splice, ...]
+    helpers: frozenset[str] = frozenset()
+    imports: frozenset[str] = frozenset()
+
+    @property
+    def lines(self) -> set[int]:
+        """A splice that ends at the start of a line leaves that line alone."""
+        return {
+            line
+            for (first, _), (last, column), _ in self.splices
+            for line in range(first, max(last if column else last - 1, first) + 1)
+        }
+
+
 @dataclass
 class Finding:
     """`mask` is the releases that break, `code` the line's text, and `subject` what is wrong on it, on any target.
 
     `calls` holds the path and line of each call that led there, the nearest first. `edit` is what `--fix` would
-    write, and `change` what `port` would.
+    write, and `rewrite` what `port` would, if the linter was given a `rewriter`.
     """
 
     path: str
@@ -42,7 +67,7 @@ class Finding:
     idiom: str = ""
     edit: Edit | None = None
     calls: tuple[tuple[str, int], ...] = ()
-    change: Change | None = None
+    rewrite: Rewrite | None = None
 
     @property
     def versions(self) -> list[str]:

@@ -31,7 +31,7 @@ def summary(report: LintReport) -> str:
 
 
 def _mendable(report: LintReport) -> int:
-    return sum(each.severity == "error" and each.change is not None for each in report.findings)
+    return sum(each.severity == "error" and each.rewrite is not None for each in report.findings)
 
 
 def _forecast(report: LintReport) -> str:

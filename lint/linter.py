@@ -4,8 +4,9 @@ import ast
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from ..analysis.interpreter import follow
 from ..analysis.program import Program
@@ -15,8 +16,6 @@ from ..analysis.trace import FailedLookup, Trace
 from ..analysis.values import GUESSED
 from ..api_record.masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans
 from ..core.versions import PYTHON_OF, Version
-from ..port.layout import Layout
-from ..port.spot import Spot
 from .certainty import judge
 from .explain import explain
 from .findings import Finding, LintReport
@@ -26,7 +25,19 @@ from .rules import all_rules
 
 _NEWEST_PYTHON = list(PYTHON_OF.values())[-1]
 _MOST_CALLS = 5
-_Places = dict[int, tuple[Finding, ast.AST, FailedLookup | None]]  # By the `id` of the finding, which this keeps alive.
+
+
+class Located(NamedTuple):
+    """A finding with the node that it is about, and the lookup that failed there, if one did."""
+
+    finding: Finding
+    node: ast.AST
+    failure: FailedLookup | None
+
+
+# Gives one file's findings their `rewrite` while its syntax tree is at hand. The porter has one: `offer_rewrites`.
+Rewriter = Callable[[Trace, list[Located]], None]
+_Places = dict[int, Located]  # By the `id` of the finding, which this keeps alive.
 
 
 def lint_text(
@@ -36,22 +47,31 @@ def lint_text(
     project: Project | None = None,
     path: Path | None = None,
     disabled: Collection[str] = (),
+    rewriter: Rewriter | None = None,
 ) -> LintReport:
     """`name` is what findings call it. `path` is where it lies, if anywhere, so that its neighbours can be found."""
     project = project or Project([path] if path else [])
     project.texts[path and absolute(path)] = text
-    return lint_project(project, {path and absolute(path): name}, target, disabled)
+    return lint_project(project, {path and absolute(path): name}, target, disabled, rewriter)
 
 
 def lint_project(
-    project: Project, names: Mapping[Path | None, str], target: int, disabled: Collection[str] = ()
+    project: Project,
+    names: Mapping[Path | None, str],
+    target: int,
+    disabled: Collection[str] = (),
+    rewriter: Rewriter | None = None,
 ) -> LintReport:
     """`names` is the files to report on, with what findings call each."""
-    return report_on(follow(project, target & EVERY), names, target, disabled)
+    return report_on(follow(project, target & EVERY), names, target, disabled, rewriter)
 
 
 def report_on(
-    program: Program, names: Mapping[Path | None, str], target: int, disabled: Collection[str] = ()
+    program: Program,
+    names: Mapping[Path | None, str],
+    target: int,
+    disabled: Collection[str] = (),
+    rewriter: Rewriter | None = None,
 ) -> LintReport:
     """The findings for the files of `names`, from an analysis that is done."""
     traces = {trace: name for path, name in names.items() if (trace := program.modules[path].trace) is not None}
@@ -68,19 +88,10 @@ def report_on(
             checked = trace.resolved if trace.reach else set()
             report.resolved, report.unresolved = len(checked), len((trace.unresolved | trace.resolved) - checked)
         _filter_into(report, trace, [each for each in findings if each.rule not in disabled], target)
-        _offer_changes(trace, report.findings, places)
+        if rewriter and trace.too_new is None:
+            rewriter(trace, [places[id(each)] for each in report.findings if id(each) in places])
         whole.add(report)
     return whole
-
-
-def _offer_changes(trace: Trace, findings: list[Finding], places: _Places) -> None:
-    layout, claimed = Layout(trace.source, trace.tree), set[ast.AST]()
-    for finding in findings if trace.too_new is None else ():
-        rule = all_rules()[finding.rule]
-        if rule.rewrite and finding.severity == rule.severity and id(finding) in places:
-            _, node, failure = places[id(finding)]
-            spot = Spot(trace, layout, node, trace.target, finding.mask & EVERY, failure, claimed)
-            finding.change = spot.change_by(rule.rewrite)
 
 
 def _filter_into(report: LintReport, trace: Trace, findings: list[Finding], target: int) -> None:
@@ -136,7 +147,7 @@ def _from_failures(program: Program, names: dict[Trace, str], places: _Places) -
     for (home, *_), (failure, _, severity, reason) in merged.items():
         finding = _finding(home, failure, severity, reason, names)
         if not failure.inside:
-            places[id(finding)] = finding, failure.node, failure
+            places[id(finding)] = Located(finding, failure.node, failure)
         yield home, finding
 
 
@@ -216,5 +227,5 @@ def _from_rules(trace: Trace, name: str, disabled: Collection[str], places: _Pla
                 finding.last_line = line if isinstance(node, ast.stmt) else getattr(node, "end_lineno", line)
                 finding = merged.setdefault((line, column), finding)
                 finding.mask |= mask
-                places[id(finding)] = finding, node, None
+                places[id(finding)] = Located(finding, node, None)
         yield from merged.values()

@@ -2,7 +2,7 @@
 
 import gc
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -10,9 +10,8 @@ from ..analysis.project import Project, absolute, root_of
 from ..analysis.sources import Source, python_files
 from ..core.errors import UsageError
 from ..core.tally import Tally
-from ..port import fixes
 from .findings import LintReport
-from .linter import lint_project, lint_text
+from .linter import Rewriter, lint_project, lint_text
 from .options import Options, load, manifest_target
 
 _EXCLUDED_SHOWN = 5
@@ -23,6 +22,7 @@ def lint_paths(
     target: int = 0,
     options: Options | None = None,
     tally: Tally | None = None,
+    rewriter: Rewriter | None = None,
 ) -> LintReport:
     """`target` is a mask of releases; 0 takes the settings', else each file's manifest's, else every release.
 
@@ -34,9 +34,8 @@ def lint_paths(
     report = LintReport(target=target or options.target)
     with no_automatic_collection():
         for project, files, mask in projects_in(paths, target, options, tally):
-            if report.files:
-                gc.collect()  # What the project before it left.
-            report.add(lint_project(project, {absolute(each): str(each) for each in files}, mask, options.ignore))
+            names: dict[Path | None, str] = {absolute(each): str(each) for each in files}
+            report.add(lint_project(project, names, mask, options.ignore, rewriter))
     return report
 
 
@@ -55,7 +54,9 @@ def projects_in(
             roots[path.parent] = root_of(path)
         projects.setdefault(roots[path.parent], []).append(path)
     targets = {root: target or options.target or manifest_target(root) for root in projects}
-    for root, files in projects.items():
+    for number, (root, files) in enumerate(projects.items()):
+        if number:
+            gc.collect()  # What the project before it left, since callers turn automatic collection off.
         yield Project(files, root, options.known, options.excludes), files, targets[root]
 
 
@@ -98,24 +99,18 @@ def files_in(paths: list[Path], options: Options, tally: Tally) -> list[Path]:
 
 
 def lint_source(
-    source: Source, name: str, path: Path | None, target: int, options: Options, fix: bool = False
-) -> tuple[Source, LintReport]:
+    source: Source, name: str, path: Path | None, target: int, options: Options, rewriter: Rewriter | None = None
+) -> LintReport:
     """A text that is not on disk, or not as it is now: standard input, or an editor's."""
-    _, lint = linter_of_text(name, path, target, options)
+    project, mask = project_of_text(path, target, options)
     with no_automatic_collection():
-        sources, report = {name: source}, lint({name: source})
-        if fix:
-            sources, report = fixes.fix(sources, report, lint)
-    return sources[name], report
+        return lint_text(source.text, name, mask, project, path, options.ignore, rewriter)
 
 
-def linter_of_text(
-    name: str, path: Path | None, target: int, options: Options
-) -> tuple[Project, Callable[[fixes.Sources], LintReport]]:
+def project_of_text(path: Path | None, target: int, options: Options) -> tuple[Project, int]:
     root = root_of(path) if path else None
     project = Project([path] if path else [], root, options.known, options.excludes)
-    mask = target or options.target or manifest_target(root)
-    return project, lambda sources: lint_text(sources[name].text, name, mask, project, path, options.ignore)
+    return project, target or options.target or manifest_target(root)
 
 
 @contextmanager

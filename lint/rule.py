@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from ..analysis.trace import Site, Trace
 from ..api_record.masks import EVERY
-from ..port.spot import Rewrite
 from .findings import Severity
 
 
@@ -35,7 +34,6 @@ class Rule:
     extension: str = ""  # If the examples are the `__init__.py` of an extension, its id.
     # Without one, the findings are the names that analysis/ could not find in the record.
     check: Callable[[Trace], Iterable[Violation]] | None = None
-    rewrite: Rewrite | None = None  # How `port` mends a finding that is as certain as the rule.
 
     def __post_init__(self) -> None:
         self.reason = " ".join(self.reason.split())

@@ -31,9 +31,10 @@ class WITNESS_UI_OT_lint_text(_OnText, bpy.types.Operator):
 
     def execute(self, context: Any) -> set[str]:
         from ..lint.paths import lint_source
+        from ..port.fixers import offer_rewrites
 
         try:
-            _, report = lint_source(*_arguments(context))
+            report = lint_source(*_arguments(context), offer_rewrites)
         except UsageError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
@@ -54,7 +55,7 @@ class WITNESS_UI_OT_fix_finding(_OnText, bpy.types.Operator):
     index: bpy.props.IntProperty(min=0)
 
     def execute(self, context: Any) -> set[str]:
-        from ..port.porting import port_source
+        from ..port.project import port_source
 
         text, finding = context.edit_text, finding_at(context, self.index)
         try:

@@ -107,7 +107,7 @@ def _draw_finding(layout: Any, context: Any, index: int, finding: Finding) -> No
     row.operator("witness_ui.explain_finding", text=name or finding.rule, translate=False).index = index
     row = column.row(align=True)
     fix = row.row(align=True)
-    fix.enabled = finding.change is not None
+    fix.enabled = finding.rewrite is not None
     fix.operator("witness_ui.fix_finding").index = index
     row.operator("witness_ui.copy_text").content = _advice(finding)
     if room(context) >= _ROOM_FOR_NAMES:

@@ -1,33 +1,33 @@
 """What the rewrites of animation and bones share."""
 
 import ast
+from contextlib import suppress
 
 from ..analysis.trace import last_name
-from .spot import Spot, Unfit
+from .context import CannotFix, FixContext
 
 
-def assign_slots(spot: Spot) -> None:
-    """Code that adds F-curves must give the action's owner their slot, or they would move nothing."""
-    if last_name(spot.parent()) != "new" and not isinstance(spot.parent(), ast.Assign):
+def assign_slots(ctx: FixContext) -> None:
+    """With `action.fcurves.new(...)`, each `data.action = action` needs a slot, or the curves would move nothing."""
+    if last_name(ctx.parent()) != "new" and not isinstance(ctx.parent(), ast.Assign):
         return
-    for _, node in spot.trace.uses("action", "AnimData"):
-        if isinstance(node.ctx, ast.Store) and node not in spot.claimed:
-            try:
-                assign_with_slot(spot, node)
-            except Unfit:
-                continue
-            spot.claimed.add(node)
+    for _, node in ctx.trace.uses("action", "AnimData"):
+        if isinstance(node.ctx, ast.Store) and node not in ctx.claimed:
+            with suppress(CannotFix):
+                assign_with_slot(ctx, node)
+                ctx.claimed.add(node)
 
 
-def assign_with_slot(spot: Spot, node: ast.Attribute) -> None:
-    value, layout = spot.assigned(node), spot.layout
+def assign_with_slot(ctx: FixContext, node: ast.Attribute) -> None:
+    """`data.action = walk` becomes `assign_action(data, walk)`. `data.action = None` stays."""
+    value, layout = ctx.assigned_value(node), ctx.layout
     if not isinstance(value, ast.Constant):
         parts = {"owner": layout.argument(node.value), "value": layout.argument(value)}
-        spot.replace(layout.parents[node], spot.code("assign_action({owner}, {value})", **parts))
+        ctx.replace(layout.parents[node], ctx.render("assign_action({owner}, {value})", **parts))
 
 
-def pose_bone_of(spot: Spot, bone: ast.expr) -> ast.expr:
+def pose_bone_of(ctx: FixContext, bone: ast.expr) -> ast.expr:
     """`pose_bone` for `pose_bone.bone`, and otherwise the expression itself."""
     if isinstance(bone, ast.Attribute) and bone.attr == "bone" and last_name(bone.value) != "context":
-        return bone.value if not spot.trace.is_a(bone.value, "Context") else bone
+        return bone.value if not ctx.trace.is_a(bone.value, "Context") else bone
     return bone

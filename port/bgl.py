@@ -3,7 +3,7 @@
 import ast
 
 from ..analysis.trace import last_name
-from .spot import Spot, as_a, need
+from .context import FixContext, expect_node, require
 
 # An empty one goes: lines are smoothed by their shader now, and "ALPHA" is that blend function.
 _CALLS = {
@@ -20,23 +20,26 @@ _CALLS = {
 _SIZES = {"glLineWidth": "gpu.state.line_width_set", "glPointSize": "gpu.state.point_size_set"}
 
 
-def to_gpu(spot: Spot) -> None:
-    statement, layout = as_a(ast.Import, spot.statement), spot.layout
-    alias = as_a(ast.alias, next((each for each in statement.names if each.name == "bgl"), None))
+def to_gpu(ctx: FixContext) -> None:
+    """`bgl.glEnable(bgl.GL_BLEND)` becomes `gpu.state.blend_set("ALPHA")`. One unknown use leaves the file alone."""
+    statement, layout = expect_node(ast.Import, ctx.statement), ctx.layout
+    alias = expect_node(ast.alias, next((each for each in statement.names if each.name == "bgl"), None))
     # Another file may get the module from this one.
-    need(layout.names[alias.asname or "bgl"] or not spot.trace.project.mentions(r"from \.[\w.]* import (\*|.*\bbgl\b)"))
+    require(
+        layout.names[alias.asname or "bgl"] or not ctx.trace.project.mentions(r"from \.[\w.]* import (\*|.*\bbgl\b)")
+    )
     for use in sorted(layout.names[alias.asname or alias.name], key=layout.start):
-        function = as_a(ast.Attribute, spot.parent(use))
+        function = expect_node(ast.Attribute, ctx.parent(use))
         if function.attr.startswith("GL_"):
-            need(last_name(spot.parent(function)).startswith("gl"))
+            require(last_name(ctx.parent(function)).startswith("gl"))
             continue
-        call = as_a(ast.Call, spot.parent(function))
+        call = expect_node(ast.Call, ctx.parent(function))
         if function.attr in _SIZES:
-            need(not any(getattr(each, "id", "") == use.id for node in call.args for each in ast.walk(node)))
-            spot.replace(function, spot.code(_SIZES[function.attr]))
+            require(not any(getattr(each, "id", "") == use.id for node in call.args for each in ast.walk(node)))
+            ctx.replace(function, ctx.render(_SIZES[function.attr]))
         else:
             new = _CALLS.get((function.attr, *map(last_name, call.args)))
-            need(new is not None)
-            spot.replace(call, spot.code(new)) if new else spot.remove(as_a(ast.Expr, spot.parent(call)))
+            require(new is not None)
+            ctx.replace(call, ctx.render(new)) if new else ctx.remove(expect_node(ast.Expr, ctx.parent(call)))
     others = [ast.unparse(each) for each in statement.names if each is not alias]
-    spot.replace(statement, f"import {', '.join(others)}") if others else spot.remove(statement)
+    ctx.replace(statement, f"import {', '.join(others)}") if others else ctx.remove(statement)

@@ -1,38 +1,12 @@
-"""Changes to a file's text that leave every other byte alone."""
+"""Edits to a file's text that leave every other byte alone."""
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from ..analysis.sources import Source
+from ..lint.findings import Splice
 
-Position = tuple[int, int]  # The line, from 1, and the character in it, from 0.
 _LINE_ENDS = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
-
-
-class Splice(NamedTuple):
-    """Puts `text`, whose lines end in a plain newline, between two positions."""
-
-    start: Position
-    end: Position
-    text: str
-
-
-class Change(NamedTuple):
-    """What mends one finding. `helpers` are the idioms that it calls, and `imports` the statements that it needs."""
-
-    splices: tuple[Splice, ...]
-    helpers: frozenset[str] = frozenset()
-    imports: frozenset[str] = frozenset()
-
-    @property
-    def lines(self) -> set[int]:
-        """A splice that ends at the start of a line leaves that line alone."""
-        return {
-            line
-            for (first, _), (last, column), _ in self.splices
-            for line in range(first, max(last - (not column), first) + 1)
-        }
 
 
 def lines_of(text: str) -> list[str]:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ..analysis.sources import Source
 from ..api_record.replacements import helper_idioms
 from ..core.paths import PACKAGE_ROOT
-from .edits import Position, Splice, spliced
+from ..lint.findings import Position, Splice
+from .edits import spliced
 from .layout import Layout
 
 MODULE = "blender_compat"
@@ -46,13 +47,13 @@ def definitions() -> dict[str, Definition]:
 
 
 def _without_annotations(source: str) -> str:
-    """They would only add imports to code that mostly has none."""
+    """`def f(a: int = 1) -> int` becomes `def f(a=1)`. They would only add imports to code that mostly has none."""
     layout, cuts = Layout(source, ast.parse(source)), []
     for node in layout.parents:
         if isinstance(node, ast.arg) and node.annotation:
             (line, column), end = layout.start(node), layout.end(node)
-            has_default = layout.after(node).startswith(" = ")
-            cuts.append(Splice((line, column + len(node.arg)), (end[0], end[1] + 3 * has_default), "=" * has_default))
+            old, new = (" = ", "=") if layout.after(node).startswith(" = ") else ("", "")
+            cuts.append(Splice((line, column + len(node.arg)), (end[0], end[1] + len(old)), new))
         elif isinstance(node, ast.AnnAssign):
             cuts.append(Splice(layout.end(node.target), layout.end(node.annotation), ""))
         elif isinstance(node, ast.FunctionDef) and node.returns:
@@ -91,7 +92,7 @@ def imported(layout: Layout, line: int, module: str, helpers: Collection[str], i
             splices.append(Splice(layout.end(node.names[-1]), layout.end(node.names[-1]), f", {', '.join(names)}"))
         else:
             statements.append(f"from {module} import {', '.join(names)}")
-    return splices + [Splice(place, place, "".join(f"{each}\n" for each in statements))] * bool(statements)
+    return [*splices, Splice(place, place, "".join(f"{each}\n" for each in statements))] if statements else splices
 
 
 def inlined(layout: Layout, line: int, helpers: Iterable[str], imports: Iterable[str]) -> list[Splice]:
@@ -100,11 +101,11 @@ def inlined(layout: Layout, line: int, helpers: Iterable[str], imports: Iterable
     place = _place_for_imports(layout, line)
     statements = "".join(f"{each}\n" for each in _lacking(layout, line, {*imports, *needed}))
     if not text:
-        return [Splice(place, place, statements)] * bool(statements)
+        return [Splice(place, place, statements)] if statements else []
     rest = layout.lines[place[0] - 1 :]
     blanks = next((count for count, each in enumerate(rest) if each.strip()), 0)
-    text = _INLINE_HEADING * (MARK not in layout.source) + text + "\n" * max(2 - blanks, 0)
-    return [Splice(place, place, statements + "\n\n" * bool(statements or place[0] > 1) + text)]
+    text = ("" if MARK in layout.source else _INLINE_HEADING) + text + "\n" * max(2 - blanks, 0)
+    return [Splice(place, place, statements + ("\n\n" if statements or place[0] > 1 else "") + text)]
 
 
 def appended(layout: Layout, helpers: Iterable[str]) -> list[Splice]:
@@ -115,9 +116,9 @@ def appended(layout: Layout, helpers: Iterable[str]) -> list[Splice]:
     statements = "".join(f"{each}\n" for each in _lacking(layout, end[0] + 1, needed))
     if statements and not _imports_of(layout.tree):
         statements = f"\n{statements}"
-    ending = "\n" * (2 + bool(end[1])) + text if text else ""
+    ending = ("\n\n\n" if end[1] else "\n\n") + text if text else ""
     if place >= end:
-        return [Splice(end, end, "\n" * bool(end[1] and statements) + statements + ending)]
+        return [Splice(end, end, ("\n" if end[1] and statements else "") + statements + ending)]
     return [Splice(place, place, statements), Splice(end, end, ending)]
 
 
@@ -135,6 +136,7 @@ def _with_needs(names: Iterable[str]) -> list[str]:
 
 
 def _lacking(layout: Layout, line: int, statements: Iterable[str]) -> list[str]:
+    """Those of the import statements that the file does not have above `line`."""
     earlier = ast.Module([node for node in layout.tree.body if node.lineno < line], [])
     present = set(_imports_of(earlier).values())
     return sorted({*statements} - present, key=lambda each: (each.startswith("from ."), each == "import bpy", each))

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from functools import cached_property
 
-from .edits import Position
+from ..lint.findings import Position
 
 _PRIMARIES = (ast.Name, ast.Attribute, ast.Subscript, ast.Call, ast.Constant)
 
@@ -69,12 +69,12 @@ class Layout:
         return self.between(self.start(node), self.end(node))
 
     def operand(self, node: ast.AST) -> str:
-        """Fit to stand before a dot."""
+        """Fit to stand before a dot: `a or b` becomes `(a or b)`."""
         text = self.text(node)
         return text if isinstance(node, _PRIMARIES) and "\n" not in text else f"({text})"
 
     def argument(self, node: ast.AST) -> str:
-        """Fit to stand between the commas of a call."""
+        """Fit to stand between the commas of a call: `1, 2` becomes `(1, 2)`."""
         text = self.text(node)
         is_bare_tuple = isinstance(node, ast.Tuple) and self.start(node) == self.start(next(iter(node.elts), self.tree))
         return f"({text})" if is_bare_tuple or isinstance(node, ast.Yield | ast.YieldFrom) else text

@@ -1,4 +1,4 @@
-"""Applying changes in rounds. The linter judges each, and a mended line may let it see the next mistake."""
+"""Applying rewrites in rounds. The linter judges each, and a mended line may let it see the next mistake."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
@@ -7,42 +7,42 @@ from functools import reduce
 from operator import or_
 
 from ..analysis.sources import Source
-from ..lint.findings import Finding, LintReport
-from .edits import Change, Splice, spliced
+from ..lint.findings import Finding, LintReport, Rewrite, Splice
+from .edits import spliced
 
 _MOST_ROUNDS = 12
 Sources = dict[str, Source]  # By what findings call each file.
 Origins = dict[str, list[int]]  # For each file that changed, and by each of its lines, the line that it came from.
-Attempt = list[tuple[Finding, Change]]
+Attempt = list[tuple[Finding, Rewrite]]
 
 
 @dataclass
 class Rounds:
-    """`is_better` is asked about the findings on a change's lines, before and after it.
+    """`is_better` is asked about the findings on a rewrite's lines, before and after it.
 
-    `support` gives what else must be written for the changes to run, by file.
+    `support` gives what else must be written for the rewrites to run, by file.
     """
 
     sources: Sources
-    report: LintReport
     lint: Callable[[Sources], LintReport]
-    change_of: Callable[[Finding], Change | None]
+    rewrite_of: Callable[[Finding], Rewrite | None] = lambda finding: finding.rewrite
     is_better: Callable[[list[Finding], list[Finding]], bool] = lambda before, after: True
     support: Callable[[Sources, Attempt], dict[str, list[Splice]]] = lambda sources, attempt: {}
+    report: LintReport = field(default_factory=LintReport)
     mended: list[Finding] = field(default_factory=list)
     _origins: Origins = field(default_factory=dict)
 
-    def run(self) -> None:
-        """A round tries one change on every line at once, so the cost does not grow with the number of changes."""
-        refused: set[tuple[object, ...]] = set()
+    def run(self) -> "Rounds":
+        """A round tries one rewrite on every line at once, so the cost does not grow with the number of rewrites."""
+        self.report, refused = self.lint(self.sources), set[tuple[object, ...]]()
         for _ in range(_MOST_ROUNDS):
             attempt = _apart(
-                (each, change)
+                (each, rewrite)
                 for each in self.report.findings
-                if each.path in self.sources and (change := self.change_of(each)) and self._key(each) not in refused
+                if each.path in self.sources and (rewrite := self.rewrite_of(each)) and self._key(each) not in refused
             )
             if not attempt:
-                return
+                break
             while attempt:
                 sources, origins = self._applied(attempt)
                 after = self.lint(sources)
@@ -53,9 +53,10 @@ class Rounds:
                     break
                 refused |= {self._key(each) for (each, _), gone in zip(attempt, verdicts, strict=True) if not gone}
                 attempt = [each for each, gone in zip(attempt, verdicts, strict=True) if gone]
+        return self
 
     def as_at_first(self, finding: Finding) -> Finding:
-        """With the line that it had before any change."""
+        """With the line that it had before any rewrite."""
         return replace(finding, line=_origin(self._origins, finding))
 
     def _key(self, finding: Finding) -> tuple[object, ...]:
@@ -63,29 +64,29 @@ class Rounds:
 
     def _applied(self, attempt: Attempt) -> tuple[Sources, Origins]:
         splices = defaultdict(list, self.support(self.sources, attempt))
-        for finding, change in attempt:
-            splices[finding.path] += change.splices
+        for finding, rewrite in attempt:
+            splices[finding.path] += rewrite.splices
         sources, origins = dict(self.sources), {}
         for name, own in splices.items():
             sources[name], origins[name] = spliced(self.sources[name], own)
         return sources, origins
 
     def _judged(self, attempt: Attempt, after: LintReport, origins: Origins) -> list[list[Finding]]:
-        """For each change, the findings that it mended: none if it is refused."""
+        """For each rewrite, the findings that it mended. None if its own stays, or if a further version breaks."""
         was, now = _by_line(self.report, {}), _by_line(after, origins)
         unparsed = {each.path for each in after.findings if each.rule == "syntax"}
         unparsed -= {each.path for each in self.report.findings if each.rule == "syntax"}
-        served = defaultdict(set)  # One change may mend findings on lines that it does not touch.
+        served = defaultdict(set)  # One rewrite may mend findings on lines that it does not touch.
         for each in self.report.findings:
-            served[each.path, self.change_of(each)].add(each.line)
+            served[each.path, self.rewrite_of(each)].add(each.line)
         verdicts = []
-        for finding, change in attempt:
-            lines = [(finding.path, line) for line in sorted(served[finding.path, change] | change.lines)]
+        for finding, rewrite in attempt:
+            lines = [(finding.path, line) for line in sorted(served[finding.path, rewrite] | rewrite.lines)]
             old, new = ([each for line in lines for each in found[line]] for found in (was, now))
             left, gone = Counter(map(_cause, new)), []
             for each in sorted(old, key=lambda each: each is finding):
                 left[_cause(each)] -= 1
-                if left[_cause(each)] < 0 and self.change_of(each):
+                if left[_cause(each)] < 0 and self.rewrite_of(each):
                     gone.append(each)
             is_safe = finding.path not in unparsed and not _breaking(new) & ~(_breaking(old) | finding.mask)
             is_good = is_safe and any(each is finding for each in gone) and self.is_better(old, new)
@@ -99,14 +100,14 @@ class Rounds:
             self._origins[name] = [earlier[min(line, len(earlier) - 1)] for line in lines] if earlier else lines
 
 
-def _apart(candidates: Iterable[tuple[Finding, Change]]) -> Attempt:
+def _apart(candidates: Iterable[tuple[Finding, Rewrite]]) -> Attempt:
     """Those that share no line with an earlier one."""
     taken: set[tuple[str, int]] = set()
     chosen = []
-    for finding, change in candidates:
-        if taken.isdisjoint(lines := {(finding.path, line) for line in (finding.line, *change.lines)}):
+    for finding, rewrite in candidates:
+        if taken.isdisjoint(lines := {(finding.path, line) for line in (finding.line, *rewrite.lines)}):
             taken |= lines
-            chosen.append((finding, change))
+            chosen.append((finding, rewrite))
     return chosen
 
 

@@ -16,7 +16,7 @@ _RELATIVE_NOISE, _ABSOLUTE_NOISE = 1e-4, 1e-6
 
 
 @dataclass(frozen=True)
-class Change:
+class RunDifference:
     """`kind` is broke, mended, status, added, removed, expectation or value."""
 
     before: str
@@ -26,7 +26,7 @@ class Change:
     text: str
 
 
-def changes(first: Report, second: Report) -> list[Change]:
+def changes(first: Report, second: Report) -> list[RunDifference]:
     if (first.command == "falsify") != (second.command == "falsify"):
         raise UsageError("a falsify report can only be compared with another")
     found = []
@@ -34,7 +34,7 @@ def changes(first: Report, second: Report) -> list[Change]:
         old, new = ({result.title: result for result in run.results} for run in (before, after))
         for title in {**old, **new}:
             differences = _differences(first, old.get(title), new.get(title))
-            found += [Change(before.title, after.title, title, kind, text) for kind, text in differences]
+            found += [RunDifference(before.title, after.title, title, kind, text) for kind, text in differences]
     return found
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from ..core.bounds import show
 from ..core.results import GateResult, Report, Result, Run, Status
 from ..core.text import printable
-from .matrix_rows import BREAKS, NOT_CAUGHT, Cell, Change, Row, rows_of
+from .matrix_rows import BREAKS, NOT_CAUGHT, Cell, Row, VersionDifference, rows_of
 from .wording import cause, evidence, summary, verdict
 
 _PAGE = """<!doctype html>
@@ -86,7 +86,7 @@ def reading(gate: GateResult) -> str:
     return f"<b>{escape(show(gate.value))}</b> against <code>{escape(gate.expected)}</code>{note}"
 
 
-def _change(row: Row, change: Change, anchor: str) -> str:
+def _change(row: Row, change: VersionDifference, anchor: str) -> str:
     cells, era, start = [], 0, 0
     for width, word in change.spans:
         style = _CHANGE_STYLES.get(word, "absent") if change.is_mistake else f"era-{era % 2}"

@@ -32,7 +32,7 @@ class Cell:
 
 
 @dataclass
-class Change:
+class VersionDifference:
     """Something that is not the same on every Blender. `spans` gives each run of columns and what holds there.
 
     A mistake names its `falsifier`.
@@ -66,10 +66,10 @@ class Row:
     def falsifier_text(self, name: str) -> str:
         return next((each.text for each in (self.info.falsifiers if self.info else ()) if each.name == name), name)
 
-    def changes(self) -> list[Change]:
+    def changes(self) -> list[VersionDifference]:
         return [*self._mistakes(), *self._expectations()]
 
-    def _mistakes(self) -> Iterator[Change]:
+    def _mistakes(self) -> Iterator[VersionDifference]:
         """The falsifiers that are a mistake on some of these Blenders only, though their gate holds on the others."""
         for falsifier in self.info.falsifiers if self.info else ():
             measured = [cell is not None and cell.gate(falsifier.trips) is not None for cell in self.cells]
@@ -78,15 +78,15 @@ class Row:
                 words = [_fate(falsifier, cell) * applies for cell, applies in zip(self.cells, here, strict=True)]
                 spared = any(was and not applies for was, applies in zip(measured, here, strict=True))
                 if spared and {BREAKS, NOT_CAUGHT} & set(words):
-                    yield Change(text, True, _spans(words), falsifier.name)
+                    yield VersionDifference(text, True, _spans(words), falsifier.name)
 
-    def _expectations(self) -> Iterator[Change]:
+    def _expectations(self) -> Iterator[VersionDifference]:
         gates = {gate.name: gate for cell in self.cells if cell for gate in cell.result.gates if gate.by_version}
         for name, gate in gates.items():
             readings = [cell.gate(name) if cell else None for cell in self.cells]
             words = [reading.expected.removeprefix("== ") if reading else "" for reading in readings]
             if len(set(words) - {""}) > 1:
-                yield Change(self.gate_text(gate), False, _spans(words))
+                yield VersionDifference(self.gate_text(gate), False, _spans(words))
 
 
 def _fate(falsifier: FalsifierInfo, cell: Cell | None) -> str:

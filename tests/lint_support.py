@@ -11,7 +11,7 @@ from witness.api_record.masks import EVERY, spans, target_with_forecast
 from witness.lint.linter import lint_text
 from witness.lint.options import Options
 from witness.lint.paths import lint_paths
-from witness.port.porting import port_paths
+from witness.port.project import port_paths
 
 
 def lint(code, target=""):

@@ -10,9 +10,9 @@ from ...core.folders import files_under
 from ...core.paths import require_writable, write_whole
 from ...core.tally import Tally
 from ...lint.options import Options
-from ...port.port import Ported
-from ...port.porting import port_paths
+from ...port.report import Ported
 from ...port.writing import require_unchanged
+from ..porting import port
 from ..source import AddonSource
 
 
@@ -22,7 +22,7 @@ def save(path: Path, target: int, archive: Path) -> Ported:
     if archive.resolve().is_relative_to(source.path):
         raise UsageError("the copy cannot be saved inside the add-on; choose another folder")
     require_writable(archive)
-    ported = port_paths([source.path], target, Options())
+    ported = port([source.path], target, Options(), Tally())
     if not ported.files:
         raise UsageError("nothing in it can be mended by a rewrite, so no copy was written")
     files = [source.path]

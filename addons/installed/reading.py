@@ -21,6 +21,7 @@ from ...lint import formats
 from ...lint.findings import Finding, LintReport
 from ...lint.linter import lint_text, report_on
 from ...lint.paths import no_automatic_collection
+from ...port.fixers import offer_rewrites
 from ..source import MANIFEST, AddonSource
 from . import packaging
 from .buttons import Buttons
@@ -43,7 +44,7 @@ class _Effect(NamedTuple):
 def read(addon: Installed, known: str | None = None) -> Reading | None:
     """Nothing if `known` is the digest of an earlier reading, and neither its files nor Witness's have changed."""
     if not addon.path:
-        report = lint_text(addon.code, addon.name)
+        report = lint_text(addon.code, addon.name, rewriter=offer_rewrites)
         return _document(report, [(each, _Effect()) for each in report.findings])
     source = AddonSource.find(Path(addon.path))
     if not addon.is_extension:  # Among the legacy add-ons, Blender takes no notice of a manifest.
@@ -74,7 +75,7 @@ def _read(source: AddonSource, files: list[Path]) -> Reading:
     root = source.path if source.path.is_dir() else None
     names = {absolute(each): each.relative_to(root or source.path.parent).as_posix() for each in files}
     walk = follow(Project(files, root), EVERY)
-    report = report_on(walk, dict(names.items()), EVERY)
+    report = report_on(walk, dict(names.items()), EVERY, rewriter=offer_rewrites)
     traces = {name: walk.modules[path].trace for path, name in names.items()}
     entry, buttons = root / "__init__.py" if root else source.path, Buttons(walk)
     surely, maybe = Enabling(walk, entry), Enabling(walk, entry, every_branch=True)
@@ -111,7 +112,7 @@ def _document(report: LintReport, judged: list[tuple[Finding, _Effect]]) -> Read
     document = formats.document(report)
     for written, (finding, effect) in zip(document["findings"], judged, strict=True):
         written |= {"stops_enabling_on": labels_of(effect.stops), "may_stop_enabling_on": labels_of(effect.may_stop)}
-        written |= {"buttons": list(effect.buttons), "mendable": finding.change is not None}
+        written |= {"buttons": list(effect.buttons), "mendable": finding.rewrite is not None}
         written["calls"] = [each for each in written["calls"] if not os.path.isabs(each["path"])]
     return document | {"cached": False}
 

@@ -18,6 +18,7 @@ from ...lint.linter import unreadable
 from ...lint.options import Options, require_rules, rules_named
 from ...lint.paths import lint_paths, lint_source, options_for
 from ...lint.rules import all_rules
+from ...port.fixers import offer_rewrites
 from ...reports import github
 from .. import outputs
 from ..conclusion import conclude
@@ -67,7 +68,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
         raise UsageError("with --fix, standard input is written to standard output, so the report needs a file")
     tally = Tally()
     gc.disable()
-    report = (_fix if arguments.fix else lint_paths)(paths, target, options, tally)
+    report = _lint_files(paths, target, options, tally, arguments.fix)
     gc.freeze()  # The process is about to end, and collecting the syntax trees would take a tenth of its time.
     gc.enable()
     if STANDARD_INPUT in names:
@@ -86,10 +87,12 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     return conclude(tally)
 
 
-def _fix(paths: list[Path], target: int, options: Options, tally: Tally) -> LintReport:
-    from ...port import porting, writing
+def _lint_files(paths: list[Path], target: int, options: Options, tally: Tally, fix: bool) -> LintReport:
+    if not fix:
+        return lint_paths(paths, target, options, tally, offer_rewrites)
+    from ...port import project, writing
 
-    fixed = porting.fix_paths(paths, target, options, tally)
+    fixed = project.port_paths(paths, target, options, tally, only_renames=True)
     if note := writing.write(fixed.files):
         print(note, file=sys.stderr)
     return fixed.report
@@ -134,7 +137,12 @@ def _require_baseline(file: Path | None, is_written: bool, paths: list[Path], ta
 def _lint_input(path: Path | None, target: int, options: Options, fix: bool) -> LintReport:
     name, data = str(path or "<stdin>"), sys.stdin.buffer.read()
     try:
-        source, report = lint_source(decode(data), name, path, target, options, fix)
+        if not fix:
+            return lint_source(decode(data), name, path, target, options, offer_rewrites)
+        from ...port.project import port_source
+
+        source, fixed = port_source(decode(data), name, path, target, options, only_renames=True)
+        report = fixed.report
         data = source.original.encode(source.encoding) if report.fixed else data
     except UnreadableError as error:
         mask = target or options.target or EVERY

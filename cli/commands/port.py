@@ -6,6 +6,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from ...addons.porting import port
 from ...addons.source import MANIFEST, AddonSource
 from ...api_record.masks import target_with_forecast
 from ...core.errors import UsageError
@@ -13,9 +14,8 @@ from ...core.tally import Tally
 from ...lint.formats import counted
 from ...lint.options import rules_named
 from ...lint.paths import options_for
-from ...port import port_formats, writing
-from ...port.port import Ported
-from ...port.porting import port_paths, port_to_extension
+from ...port import report, writing
+from ...port.report import Ported
 from ...port.staging import staged_copy
 from ...reports import github
 from .. import options, outputs, verifying
@@ -44,14 +44,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     ignored = rules_named(arguments.ignore)
     settings, tally = options_for(paths), Tally()
     settings = replace(settings, ignore=settings.ignore + ignored)
-    if arguments.extension:
-        ported = port_to_extension(paths[0], target, settings, tally)
-    else:
-        ported = port_paths(paths, target, settings, tally)
-    tally.checked = ported.report.files
-    if tally.is_empty:
-        raise UsageError("; ".join(tally.gaps or ["no Python file is left to port", *tally.left_out]))
-    tally.require_no_gaps()  # Or an add-on would be ported in part.
+    ported = port(paths, target, settings, tally, arguments.extension)
 
     is_written = not arguments.diff and _write(ported, paths[0], arguments, invocation)
     if not is_written:
@@ -59,9 +52,9 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     if arguments.diff:
         sys.stdout.buffer.write(writing.patch(ported.files))
     if arguments.json is not None:
-        outputs.write(arguments.json, port_formats.as_json(ported, is_written))
+        outputs.write(arguments.json, report.as_json(ported, is_written))
     console = sys.stderr if arguments.diff or arguments.json == outputs.STANDARD_OUTPUT else sys.stdout
-    console.write(github.disarmed(port_formats.text(ported, is_written)))
+    console.write(github.disarmed(report.text(ported, is_written)))
     tally.failure = int(bool(ported.report.count("error")) or not (is_written or arguments.diff))
     return conclude(tally)
 

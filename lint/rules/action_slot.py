@@ -6,8 +6,6 @@ from collections.abc import Iterator
 
 from ...analysis.trace import Site, Trace, last_name, place_of
 from ...api_record.masks import mask_of
-from ...port.actions import assign_with_slot
-from ...port.spot import Spot, as_a
 from ..rule import Rule, Violation
 
 _CHOOSES_A_SLOT = re.compile(r"action_slot(_handle)?\s*(,[^\n]*)?=[^=]|setattr\(.*action_slot|action_slot\w*\(")
@@ -69,10 +67,6 @@ def check(trace: Trace) -> Iterator[Violation]:
         yield Violation(site, "The action is assigned without a slot, so it may animate nothing", advice, _SLOTTED)
 
 
-def rewrite(spot: Spot) -> None:
-    assign_with_slot(spot, as_a(ast.Attribute, spot.node))
-
-
 RULE = Rule(
     name="action-slot",
     severity="warning",
@@ -101,5 +95,4 @@ RULE = Rule(
     """,
     witness="turntable",
     check=check,
-    rewrite=rewrite,
 )

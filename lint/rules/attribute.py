@@ -1,6 +1,5 @@
 """A property, a function or a type that a target version lacks."""
 
-from ...port.recipes import by_entry
 from ..rule import Rule
 
 RULE = Rule(
@@ -24,5 +23,4 @@ RULE = Rule(
         print(len(editor.strips_all if bpy.app.version >= (4, 4) else editor.sequences_all))
     """,
     witness="vse-cut-list",
-    rewrite=by_entry,
 )

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 
 from ...analysis.trace import Site, Trace, last_name, place_of
-from ...port.spot import Spot, as_a, need
 from ..addon import Extension, branches_around, extension_of
 from ..rule import Rule, Violation
 
@@ -60,17 +59,6 @@ def check(trace: Trace) -> Iterator[Violation]:
                 yield Violation(site, "bl_info is deleted from an extension once it has been imported", _ADVICE)
 
 
-def rewrite(spot: Spot) -> None:
-    layout, node = spot.layout, as_a(ast.Name, spot.node)
-    stores = [each for each in layout.names["bl_info"] if isinstance(each.ctx, ast.Store)]
-    need(len(stores) == 1 and spot.parent(spot.parent(stores[0])) is layout.tree)
-    if (kept := "ADDON_INFO = bl_info  # Blender deletes an extension's bl_info.\n") not in layout.source:
-        need("ADDON_INFO" not in layout.bound_names)
-        after = (layout.end(layout.parents[stores[0]])[0] + 1, 0)
-        spot.splice(after, after, kept)
-    spot.replace(node, "ADDON_INFO")
-
-
 RULE = Rule(
     name="bl-info-read",
     severity="error",
@@ -96,6 +84,5 @@ RULE = Rule(
     """,
     extension="tally",
     check=check,
-    rewrite=rewrite,
     raises=("name 'bl_info' is not defined",),
 )

@@ -1,12 +1,9 @@
 """`Bone.hide`, which no longer hides a bone in Pose Mode."""
 
-import ast
 from collections.abc import Iterator
 
 from ...analysis.trace import Trace
 from ...api_record.masks import mask_of
-from ...port.actions import pose_bone_of
-from ...port.spot import Spot, as_a, need
 from ..rule import Rule, Violation
 
 _EDIT_MODE_ONLY = mask_of(">=5.0")
@@ -24,13 +21,6 @@ def check(trace: Trace) -> Iterator[Violation]:
             yield Violation(
                 site, "Bone.hide is only about Edit Mode, not Object or Pose Mode", _ADVICE, _EDIT_MODE_ONLY
             )
-
-
-def rewrite(spot: Spot) -> None:
-    node = as_a(ast.Attribute, spot.node)
-    bone = pose_bone_of(spot, node.value)
-    need(bone is not node.value)  # Code that goes through the armature's own bones may mean Edit Mode.
-    spot.replace(node, spot.code("bone_state({bone}).hide", bone=spot.layout.argument(bone)))
 
 
 RULE = Rule(
@@ -59,5 +49,4 @@ RULE = Rule(
         assert not bpy.context.visible_pose_bones
     """,
     check=check,
-    rewrite=rewrite,
 )

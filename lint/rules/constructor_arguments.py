@@ -7,7 +7,6 @@ from ...analysis.definitions import Function, OwnClass
 from ...analysis.trace import Trace, last_name
 from ...api_record import record
 from ...api_record.masks import mask_of
-from ...port.spot import Spot, as_a, need
 from ..rule import Rule, Violation
 
 _GIVEN_ARGUMENTS = mask_of(">=4.4")
@@ -40,36 +39,6 @@ def check(trace: Trace) -> Iterator[Violation]:
                 yield Violation(
                     site._replace(node=fault[0]), message, _ADVICE, _GIVEN_ARGUMENTS & mask & maker.defined_on
                 )
-
-
-def rewrite(spot: Spot) -> None:
-    layout = spot.layout
-    function = as_a(ast.FunctionDef, spot.node if isinstance(spot.node, ast.FunctionDef) else spot.scope)
-    given, inside = function.args, list(ast.walk(function))
-    need(len(given.args) == 1 and not (given.posonlyargs or given.kwonlyargs or given.defaults))
-    if given.vararg:
-        passed = f"*{given.vararg.arg}" + (f", **{given.kwarg.arg}" if given.kwarg else "")
-    else:
-        need(not given.kwarg and not any(getattr(each, "id", "") in ("args", "kwargs") for each in inside))
-        passed = "*args, **kwargs"
-        spot.splice(layout.end(given.args[0]), layout.end(given.args[0]), f", {passed}")
-    if calls := [each for each in inside if isinstance(each, ast.Call) and last_name(each) == "__init__"]:
-        need(len(calls) == 1 and not calls[0].keywords)
-        arguments = ", ".join([*map(layout.text, calls[0].args), passed])
-        return spot.replace(calls[0], f"{layout.text(calls[0].func)}({arguments})")
-    first, call = function.body[0], f"super().__init__({passed})"
-    if isinstance(first, ast.Pass):
-        return spot.replace(first, call)
-    joint = f"\n{layout.indent_of(first)}" if layout.starts_line(first) else "; "
-    if ast.get_docstring(function) is None:
-        need(not getattr(first, "decorator_list", None))
-        line = layout.start(first)[0]
-        while layout.starts_line(first) and layout.lines[line - 2].lstrip().startswith("#"):
-            line -= 1  # A comment stays with its statement.
-        if layout.starts_line(first):
-            return spot.splice((line, 0), (line, 0), f"{layout.indent_of(first)}{call}\n")
-        return spot.splice(layout.start(first), layout.start(first), call + joint)
-    return spot.splice(layout.end(first), layout.end(first), joint + call)
 
 
 RULE = Rule(
@@ -118,6 +87,5 @@ RULE = Rule(
         bpy.ops.object.tally()
     """,
     check=check,
-    rewrite=rewrite,
     raises=("__init__() takes 1 positional argument", "could not create instance of"),
 )

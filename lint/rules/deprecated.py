@@ -1,17 +1,12 @@
 """A property that the newest Blender marks for removal."""
 
-import ast
-import re
 from collections.abc import Iterator
 
 from ...analysis.lookup import members_of
 from ...analysis.trace import Trace
 from ...analysis.values import UNKNOWN, Instance, alternatives
 from ...api_record import record
-from ...api_record.masks import FORECAST, NEWEST, NEXT_MAJOR, mask_of
-from ...port.names import respell_attribute
-from ...port.recipes import is_inert
-from ...port.spot import Spot, as_a, need
+from ...api_record.masks import FORECAST, NEWEST, NEXT_MAJOR
 from ..rule import Rule, Violation
 
 
@@ -30,18 +25,6 @@ def check(trace: Trace) -> Iterator[Violation]:
                 note = f'Blender says: "{mark.note.rstrip(".")}." ' if mark.note else ""
                 advice = f"{note}Where older versions need it, use it under `if bpy.app.version < {NEXT_MAJOR!r}:`."
                 yield Violation(site, message, advice, FORECAST)
-
-
-def rewrite(spot: Spot) -> None:
-    node = as_a(ast.Attribute, spot.node)
-    if node.attr == "use_nodes":
-        need(ast.unparse(spot.assigned(node)) == "True" and is_inert(node))
-        return spot.fork("", mask_of(">=5.0"))
-    names = (atom.name for atom in spot.trace.atoms(node.value) if isinstance(atom, Instance))
-    owner = next((name for name in names if record.exists(name) & NEWEST), "")
-    mark = record.deprecation(owner, node.attr)
-    other = as_a(re.Match, re.fullmatch(r"Replaced by '\.(\w+)'\.?", mark.note if mark else ""))[1]
-    return respell_attribute(spot, node, other, record.mask_of_members(record.members(owner, other)))
 
 
 RULE = Rule(
@@ -66,5 +49,4 @@ RULE = Rule(
             material.use_nodes = True
     """,
     check=check,
-    rewrite=rewrite,
 )

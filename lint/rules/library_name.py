@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from ...analysis.trace import Site, Trace
 from ...api_record.masks import EVERY, spans
-from ...port.spot import Spot, as_a, need
 from ..libraries import NAMES, imported_modules
 from ..rule import Rule, Violation
 
@@ -49,29 +48,11 @@ def check(trace: Trace) -> Iterator[Violation]:
             continue
         known, other = NAMES[path]
         if fails := site.live & ~known:
-            message = f"{path} is missing on {spans(fails)}" + f" (it is in {spans(known)})" * bool(known)
+            message = f"{path} is missing on {spans(fails)}" + (f" (it is in {spans(known)})" if known else "")
             advice = f"Use {module}.{other}." if other else "Do without it, or keep it to the versions that have it."
             yield Violation(
                 site, message, f"{advice} 5.1 has Python 3.13 and numpy 2." if known else advice, EVERY & ~known
             )
-
-
-_ONLY_ALIKE = ("msort", "asfarray", "issubsctype", "find_common_type")
-
-
-def rewrite(spot: Spot) -> None:
-    node = spot.node
-    if isinstance(node, ast.alias):
-        module, name = as_a(ast.ImportFrom, spot.statement).module, node.name
-    else:
-        node = as_a(ast.Attribute, node)
-        module, name = imported_modules(spot.trace)[as_a(ast.Name, node.value).id], node.attr
-    other = NAMES[f"{module}.{name}"][1]
-    need(other and name not in _ONLY_ALIKE and (module == "numpy" or name in ("SafeConfigParser", "format")))
-    if isinstance(node, ast.alias):
-        spot.replace(node, f"{other} as {node.asname or name}")
-    else:
-        spot.rename(node, other)
 
 
 RULE = Rule(
@@ -93,6 +74,5 @@ RULE = Rule(
         heights = np.full(4, np.nan)
     """,
     check=check,
-    rewrite=rewrite,
     raises=("was removed in the NumPy 2.0 release", "module 'numpy' has no attribute"),
 )

@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from ...analysis.trace import Site, Trace, last_name
 from ...analysis.values import constants
 from ...api_record.masks import mask_of
-from ...port.recipes import write
-from ...port.spot import Spot, as_a
 from ..rule import Rule, Violation
 
 _MEDIA_TYPES = {"FFMPEG": "VIDEO", "OPEN_EXR_MULTILAYER": "MULTI_LAYER_IMAGE"}
@@ -39,11 +37,6 @@ def check(trace: Trace) -> Iterator[Violation]:
                 yield Violation(site, f'"{item}" is refused until media_type is set', advice, mask_of(">=5.0") & mask)
 
 
-def rewrite(spot: Spot) -> None:
-    node = as_a(ast.Attribute, spot.node)
-    write(spot, node, "set_image_format({owner}, {value})", owner=spot.layout.argument(node.value))
-
-
 RULE = Rule(
     name="media-type",
     severity="error",
@@ -66,6 +59,5 @@ RULE = Rule(
         settings.file_format = "FFMPEG"
     """,
     check=check,
-    rewrite=rewrite,
     raises=('enum "FFMPEG" not found', 'enum "OPEN_EXR_MULTILAYER" not found'),
 )

@@ -1,21 +1,6 @@
 """A modifier used as a dictionary of its inputs."""
 
-import ast
-
-from ...port.spot import Spot, as_a, need
 from ..rule import Rule
-
-
-def rewrite(spot: Spot) -> None:
-    node = spot.node
-    if isinstance(node, ast.Call):
-        need(as_a(ast.Attribute, node.func).attr in ("get", "keys", "items", "values"))
-        node = node.func
-    is_tested = isinstance(holder := spot.parent(), ast.Compare) and spot.node is holder.comparators[-1]
-    need(not isinstance(getattr(node, "ctx", None), ast.Del))
-    modifier = node if is_tested and spot.trace.is_a(node, "Modifier") else as_a(ast.expr, getattr(node, "value", None))
-    spot.replace(modifier, spot.code("modifier_inputs({modifier})", modifier=spot.layout.text(modifier)))
-
 
 RULE = Rule(
     name="modifier-input",
@@ -48,6 +33,5 @@ RULE = Rule(
     """,
     witness="gn-modifier-inputs",
     idiom="geometry_nodes_input",
-    rewrite=rewrite,
     raises=("id properties not supported for this type", "this type doesn't support IDProperties"),
 )

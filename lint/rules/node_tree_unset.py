@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from ...analysis.trace import Site, Trace, place_of
 from ...api_record.masks import mask_of
-from ...port.spot import Spot, as_a
 from ..rule import Rule, Violation
 
 
@@ -46,11 +45,6 @@ def check(trace: Trace) -> Iterator[Violation]:
                 yield Violation(reached, f"The node_tree of the new {variable} is None", advice, mask_of("<5.0"))
 
 
-def rewrite(spot: Spot) -> None:
-    tree = as_a(ast.Attribute, as_a(ast.Attribute, spot.node).value)
-    spot.replace(tree, spot.code("node_tree_of({owner})", owner=spot.layout.argument(tree.value)))
-
-
 RULE = Rule(
     name="node-tree-unset",
     severity="error",
@@ -76,6 +70,5 @@ RULE = Rule(
     witness="swatch-grid",
     idiom="node_tree_of",
     check=check,
-    rewrite=rewrite,
     raises=("'NoneType' object has no attribute 'nodes'",),
 )

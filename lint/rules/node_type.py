@@ -1,6 +1,5 @@
 """A node that cannot be made on a target version."""
 
-from ...port.recipes import by_entry
 from ..rule import Rule
 
 RULE = Rule(
@@ -24,5 +23,4 @@ RULE = Rule(
         tree.nodes.new("ShaderNodeSeparateColor")
     """,
     witness="gn-bundle-roundtrip",
-    rewrite=by_entry,
 )

@@ -1,6 +1,5 @@
 """An operator that a target version lacks."""
 
-from ...port.recipes import by_entry
 from ..rule import Rule
 
 RULE = Rule(
@@ -21,5 +20,4 @@ RULE = Rule(
 
         bpy.ops.wm.obj_export(filepath=bpy.app.tempdir + "scene.obj")
     """,
-    rewrite=by_entry,
 )

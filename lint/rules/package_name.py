@@ -3,11 +3,9 @@
 import ast
 import re
 from collections.abc import Iterator
-from pathlib import Path
 
 from ...analysis.trace import Site, Trace, last_name
 from ...analysis.values import UNKNOWN, text_of
-from ...port.spot import Spot, as_a, need
 from ..addon import Extension, branches_around, extension_of
 from ..rule import Rule, Violation
 
@@ -15,7 +13,7 @@ _FIRST_PART = re.compile(r"__(name|package)__\.(split|partition)\('\.'(, 1)?\)\[
 _ADVICE = "Use __package__; in a subpackage, `from .. import __package__ as base_package`."
 
 
-def _keys(trace: Trace) -> Iterator[tuple[Site, ast.expr, bool]]:
+def preference_keys(trace: Trace) -> Iterator[tuple[Site, ast.expr, bool]]:
     """Each name that preferences are looked up or declared under, and whether a wrong one is sure to do harm."""
     for site in (*trace.attributes.get("addons", ()), *trace.untyped_attributes.get("addons", ())):
         holder = trace.parent(site)
@@ -55,20 +53,9 @@ def _fault(trace: Trace, addon: Extension, site: Site, key: ast.expr, is_sure: b
 
 def check(trace: Trace) -> Iterator[Violation]:
     if ("addons" in trace.source or "AddonPreferences" in trace.source) and (addon := extension_of(trace)):
-        for site, key, is_sure in _keys(trace):
+        for site, key, is_sure in preference_keys(trace):
             if violation := _fault(trace, addon, site, key, is_sure):
                 yield violation
-
-
-def rewrite(spot: Spot) -> None:
-    trace = spot.trace
-    key = as_a(ast.expr, next((key for site, key, _ in _keys(trace) if site.node is spot.node), None))
-    depth = len(as_a(Path, trace.path).relative_to(as_a(Extension, extension_of(trace)).root).parts)
-    if depth > 1:
-        statement = f"from {'.' * depth} import __package__ as base_package"
-        need("base_package" not in spot.layout.bound_names or statement in trace.source)
-        spot.import_(statement)
-    spot.replace(key, "base_package" if depth > 1 else "__package__")
 
 
 RULE = Rule(
@@ -95,5 +82,4 @@ RULE = Rule(
     """,
     extension="tally",
     check=check,
-    rewrite=rewrite,
 )

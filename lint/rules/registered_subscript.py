@@ -10,7 +10,6 @@ from ...analysis.tested import tests_over
 from ...analysis.trace import Trace
 from ...analysis.values import UNKNOWN, Instance, text_of
 from ...api_record.masks import mask_of
-from ...port.spot import Spot, as_a, need
 from ..rule import Rule, Violation
 
 _OWNERS = ("ID", "PoseBone", "Bone", "ViewLayer")
@@ -69,18 +68,6 @@ def check(trace: Trace) -> Iterator[Violation]:
             yield Violation(site, message, advice, _KEPT_APART, "warning" if is_silent else "error")
 
 
-def rewrite(spot: Spot) -> None:
-    node, layout = as_a(ast.Subscript, spot.node), spot.layout
-    name, owner = str(as_a(ast.Constant, node.slice).value), layout.operand(node.value)
-    if isinstance(node.ctx, ast.Del):
-        need(as_a(ast.Delete, spot.statement).targets == [node])
-        return spot.replace(spot.statement, f"{owner}.property_unset({layout.text(node.slice)})")
-    # By subscript an enum is a number and a group is a dictionary, so only a plain value reads the same.
-    need(isinstance(node.ctx, ast.Load) and name.isidentifier())
-    need(spot.trace.project.mentions(rf"\b{name}\s*[:=]\s*(\w+\.)*(Int|Float|Bool|String)(Vector)?Property"))
-    return spot.replace(node, f"{owner}.{name}")
-
-
 RULE = Rule(
     name="registered-subscript",
     severity="error",
@@ -107,6 +94,5 @@ RULE = Rule(
     witness="cross-version-property-delete",
     idiom="custom_property",
     check=check,
-    rewrite=rewrite,
     raises=("property not found in group",),
 )

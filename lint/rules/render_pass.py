@@ -8,11 +8,9 @@ from ...analysis.trace import Site, Trace, last_name
 from ...analysis.values import UNKNOWN, text_of
 from ...api_record import record, replacements
 from ...api_record.masks import spans
-from ...port.names import respell_text
-from ...port.spot import Spot, as_a
 from ..rule import Rule, Violation
 
-_NODE = "CompositorNodeRLayers"
+RENDER_LAYERS = "CompositorNodeRLayers"
 _HAS_THE_NODE = re.compile("CompositorNodeRLayers|Render Layers|R_LAYERS")
 # No other node has a socket of such a name. Many have "Emission".
 _ONLY_A_PASS = re.compile(r"(Diff|Gloss|Trans|Volume)(Dir|Ind|Col)|Index(OB|MA)")
@@ -31,15 +29,15 @@ def _key(trace: Trace, site: Site) -> tuple[Site, ast.expr, bool] | None:
 def check(trace: Trace) -> Iterator[Violation]:
     if not _HAS_THE_NODE.search(trace.source):
         return
-    passes = record.items(_NODE, "passes")
+    passes = record.items(RENDER_LAYERS, "passes")
     sites = (*trace.attributes.get("outputs", ()), *trace.untyped_attributes.get("outputs", ()))
     for site, key, raises in filter(None, (_key(trace, site) for site in sites if not site.is_caught)):
         value = trace.values.get(key, UNKNOWN)
         name, owner = text_of(value) or "", trace.atoms(getattr(site.node, "value", None))
-        is_the_node = bool(owner) and all(getattr(each, "name", "") == _NODE for each in owner)
+        is_the_node = bool(owner) and all(getattr(each, "name", "") == RENDER_LAYERS for each in owner)
         if name not in passes or not (is_the_node or _ONLY_A_PASS.fullmatch(name)):
             continue
-        listed = replacements.find(_NODE, "passes", name)
+        listed = replacements.find(RENDER_LAYERS, "passes", name)
         other = listed.other if listed else ""
         # It asks whether the pass is there, or has the other name to fall back on.
         if re.search(rf"[\"']{name}[\"'] (not )?in ", trace.source) or (
@@ -50,12 +48,6 @@ def check(trace: Trace) -> Iterator[Violation]:
             message = f'The render pass "{name}" is missing on {spans(fails)} (it is in {spans(passes[name])})'
             advice = f'Its other spelling is "{other}". {listed.entry.write}' if listed else "Ask for it with get."
             yield Violation(site, message, advice, fails, None if raises else "warning")
-
-
-def rewrite(spot: Spot) -> None:
-    key = as_a(ast.Constant, as_a(ast.Subscript, spot.parent()).slice)
-    listed = as_a(replacements.Replacement, replacements.find(_NODE, "passes", str(key.value)))
-    respell_text(spot, key, str(key.value), listed.other, record.items(_NODE, "passes")[listed.other])
 
 
 RULE = Rule(
@@ -90,5 +82,4 @@ RULE = Rule(
         albedo = layers.nodes.new("CompositorNodeRLayers").outputs[name]
     """,
     check=check,
-    rewrite=rewrite,
 )

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from ...analysis.trace import Trace
 from ...api_record import record
-from ...port.spot import Spot, as_a, need
 from ..addon import Extension, branches_around, extension_of
 from ..rule import Rule, Violation
 
@@ -18,10 +17,10 @@ _BUNDLED = {"numpy", "requests", "packaging", "setuptools", "zstandard", "aud", 
 _MAKES_IMPORTABLE = re.compile(r"sys\.(path\b|meta_path)|addsitedir|modules\[.*\] *=[^=]|modules\.(setdefault|update)")
 
 
-def _is_own(trace: Trace, addon: Extension, top: str) -> bool:
+def is_own_module(trace: Trace, addon: Extension, top: str) -> bool:
     if top in sys.stdlib_module_names or top in _BUNDLED or record.exists(top):
         return False
-    is_beside = any(_lies_in(folder, top) for folder in (addon.root, (trace.path or addon.root).parent))
+    is_beside = any(has_module(folder, top) for folder in (addon.root, (trace.path or addon.root).parent))
     is_in_a_wheel = f"{top.lower()}-" in addon.wheels.lower()
     return (top == addon.id or is_beside) and not is_in_a_wheel
 
@@ -41,7 +40,7 @@ def check(trace: Trace) -> Iterator[Violation]:
         if site.is_caught or (isinstance(node, ast.ImportFrom) and node.level):
             continue
         for path in [node.module or ""] if isinstance(node, ast.ImportFrom) else [each.name for each in node.names]:
-            if not (_is_own(trace, addon, top := path.partition(".")[0])):
+            if not (is_own_module(trace, addon, top := path.partition(".")[0])):
                 continue
             # Such as a fallback for when the file is run on its own.
             is_chosen = any(
@@ -53,35 +52,7 @@ def check(trace: Trace) -> Iterator[Violation]:
                 yield Violation(site, message, "Import it relatively, as in `from . import tools`.")
 
 
-def rewrite(spot: Spot) -> None:
-    node, addon, path = spot.node, as_a(Extension, extension_of(spot.trace)), as_a(Path, spot.trace.path)
-    if isinstance(node, ast.ImportFrom):
-        text = spot.layout.text(node)
-        return spot.replace(node, text.replace(node.module or "", _relative(addon, path, node.module or ""), 1))
-    statements = []
-    for alias in as_a(ast.Import, node).names:
-        if not _is_own(spot.trace, addon, alias.name.partition(".")[0]):
-            statements.append(f"import {ast.unparse(alias)}")
-            continue
-        need(alias.asname or "." not in alias.name)  # `import a.b` binds the package.
-        relative = _relative(addon, path, alias.name)
-        package, _, name = relative.rpartition(".")
-        need(name)
-        package = package if package.strip(".") else f"{package}."
-        statements.append(f"from {package} import {name}" + f" as {alias.asname}" * (alias.asname not in (None, name)))
-    joint = f"\n{spot.layout.indent_of(node)}" if spot.layout.starts_line(node) else "; "
-    return spot.replace(node, joint.join(statements))
-
-
-def _relative(addon: Extension, importer: Path, module: str) -> str:
-    top, _, rest = module.partition(".")
-    to_root = "." * len(importer.relative_to(addon.root).parts)
-    if _lies_in(importer.parent, top) and not (top == addon.id and _lies_in(addon.root, rest.partition(".")[0])):
-        return f".{module}"
-    return to_root + (rest if top == addon.id and not (_lies_in(addon.root, top) and not rest) else module)
-
-
-def _lies_in(folder: Path, name: str) -> bool:
+def has_module(folder: Path, name: str) -> bool:
     return bool(name) and (os.path.isfile(folder / f"{name}.py") or os.path.isfile(folder / name / "__init__.py"))
 
 
@@ -102,5 +73,4 @@ RULE = Rule(
     """,
     extension="tally",
     check=check,
-    rewrite=rewrite,
 )

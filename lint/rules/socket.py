@@ -1,6 +1,5 @@
 """A socket that a node lacks on a target version."""
 
-from ...port.recipes import by_entry
 from ..rule import Rule
 
 RULE = Rule(
@@ -25,5 +24,4 @@ RULE = Rule(
     """,
     witness="gn-socket-rename",
     idiom="socket_by_name",
-    rewrite=by_entry,
 )

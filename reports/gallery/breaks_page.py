@@ -8,7 +8,7 @@ from ...core.versions import DEFAULT_RELEASE, LTS_RELEASES, RELEASES
 from ...search import topics
 from ...search.topics import Advice, Topic
 from ..matrix import escape, prose
-from ..matrix_rows import BREAKS, Change
+from ..matrix_rows import BREAKS, VersionDifference
 from . import markup
 from .entries import Entry
 from .evidence import Evidence
@@ -98,7 +98,7 @@ def _changes(entry: Entry) -> Iterator[str]:
         yield f'<li class="answer" {where}><h3>{prose(change.text)}</h3><p>{told}</p>{link}</li>\n'
 
 
-def _by_release(entry: Entry, change: Change) -> list[str | None]:
+def _by_release(entry: Entry, change: VersionDifference) -> list[str | None]:
     """None where the witness measured nothing."""
     columns = zip(entry.row.columns, entry.row.cells, change.words, strict=True)
     words = {run.version.release: word for run, cell, word in columns if cell and cell.result.gates}

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from ...core.results import Status
 from ...core.text import printable
-from ..matrix_rows import BREAKS, Cell, Change
+from ..matrix_rows import BREAKS, Cell, VersionDifference
 from .entries import Entry
 from .evidence import Evidence
 from .overview_pages import totals
@@ -43,18 +43,18 @@ def render(entries: Sequence[Entry], evidence: Evidence) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _changes(entries: Sequence[Entry], mistakes: bool) -> Iterator[tuple[list[str], Change]]:
+def _changes(entries: Sequence[Entry], mistakes: bool) -> Iterator[tuple[list[str], VersionDifference]]:
     """Each with the cells that name it. A witness is named on its first line only."""
     for entry in entries:
         for place, change in enumerate(each for each in entry.row.changes() if each.is_mistake == mistakes):
             yield ["" if place else _link(entry), _text(change.text)], change
 
 
-def _marks(change: Change) -> list[str]:
+def _marks(change: VersionDifference) -> list[str]:
     return ["💥" if word == BREAKS else word for word in change.words]
 
 
-def _answers(change: Change, releases: Sequence[str]) -> Iterator[str]:
+def _answers(change: VersionDifference, releases: Sequence[str]) -> Iterator[str]:
     start = 0
     for width, word in change.spans:
         versions = " to ".join(dict.fromkeys((releases[start], releases[start + width - 1])))

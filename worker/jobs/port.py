@@ -4,14 +4,15 @@ import os
 from pathlib import Path
 from typing import Any
 
+from ...addons.porting import port
+from ...core.tally import Tally
 from ...lint.paths import options_for
 from ...port import writing
-from ...port.porting import port_paths
 
 
 def run(folder: str) -> dict[str, Any]:
     os.chdir(folder)
-    ported = port_paths([Path(folder)], 0, options_for([Path(folder)]))
+    ported = port([Path(folder)], 0, options_for([Path(folder)]), Tally())
     # Latin-1 carries any bytes through JSON.
     files = {
         str(path): [None if each is None else each.decode("latin-1") for each in both]

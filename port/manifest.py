@@ -4,9 +4,9 @@ import json
 import re
 import textwrap
 import unicodedata
+from pathlib import Path
 from typing import Any
 
-from ..addons.source import AddonSource
 from ..core.versions import RELEASES
 from .licence import licences_of
 
@@ -47,13 +47,12 @@ _TAGS = [
 ]
 
 
-def manifest_for(source: AddonSource, target: int) -> tuple[dict[str, Any], list[str]]:
-    """Also returns what a person should check in the manifest."""
-    info = source.declaration()
-    stem = source.path.stem if source.path.is_file() else source.path.name
+def manifest_for(addon: Path, info: dict[str, Any], target: int) -> tuple[dict[str, Any], list[str]]:
+    """`info` is its `bl_info`. Also returns what a person should check in the manifest."""
+    stem = addon.stem if addon.is_file() else addon.name
     name = _line(info.get("name")) or stem
     first = next(release for place, release in enumerate(RELEASES) if target >> place & 1)
-    licences, notes = licences_of(source.path, _line(info.get("license")))
+    licences, notes = licences_of(addon, _line(info.get("license")))
     manifest: dict[str, Any] = {
         "schema_version": "1.0.0",
         "id": _identifier(stem),

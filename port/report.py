@@ -1,15 +1,36 @@
-"""What `port` did and what it left, as text and as JSON."""
+"""What `port` did and what it left, and that as text and as JSON."""
 
 import json
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
 
 from ..api_record.masks import spans
 from ..api_record.replacements import entries
 from ..lint import formats
-from ..lint.findings import LintReport
+from ..lint.findings import Finding, LintReport
 from ..lint.formats import counted
 from ..lint.rules import all_rules
-from .port import Ported
+from .writing import Revision
+
+
+@dataclass
+class Ported:
+    """`files` has each file that changes. `report` is what is left, and `unmoved` its findings with
+    the lines that they have in the files as they are now."""
+
+    files: dict[Path, Revision] = field(default_factory=dict)
+    mended: list[Finding] = field(default_factory=list)
+    report: LintReport = field(default_factory=LintReport)
+    unmoved: list[Finding] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, other: "Ported") -> None:
+        self.files |= other.files
+        self.mended += other.mended
+        self.unmoved += other.unmoved
+        self.notes += other.notes
+        self.report.add(other.report)
 
 
 def text(ported: Ported, is_written: bool) -> str:

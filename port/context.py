@@ -1,76 +1,72 @@
-"""The place of one finding, and the ways in which a rewrite can change it."""
+"""The place of one finding, and the edits that a fixer can make there."""
 
 import ast
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TypeVar
 
 from ..analysis.trace import FailedLookup, Trace
 from ..api_record.masks import EVERY
 from ..lint.explain import version_test
+from ..lint.findings import Position, Rewrite, Splice
+from ..lint.linter import Located
 from . import helpers
-from .edits import Change, Position, Splice
 from .layout import Layout
 
 _SIMPLE = (ast.Expr, ast.Assign, ast.AugAssign, ast.AnnAssign, ast.Delete, ast.Return, ast.ImportFrom)
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Module)
-# In these a conditional expression needs no brackets of its own.
-_ROOMY = (ast.Assign, ast.AnnAssign, ast.Return, ast.Call, ast.keyword, ast.List, ast.Set, ast.Expr)
+# What may hold a bare conditional expression.
+_NEEDS_NO_BRACKETS = (ast.Assign, ast.AnnAssign, ast.Return, ast.Call, ast.keyword, ast.List, ast.Set, ast.Expr)
 _VERSION_TESTS = {
     version_test(mask): mask
     for place in range(1, EVERY.bit_length())
     for mask in (EVERY >> place, EVERY ^ EVERY >> place)
 }
-_Node = TypeVar("_Node")
+_T = TypeVar("_T")
 
 
-class Unfit(Exception):
-    """The code is not of a shape that the rewrite can mend safely."""
+class CannotFix(Exception):
+    """The code is not of a shape that the fixer can mend safely, so all its edits are dropped."""
 
 
-def need(condition: object) -> None:
-    if not condition:
-        raise Unfit
+def require(value: _T | None) -> _T:
+    if not value:
+        raise CannotFix
+    return value
 
 
-def as_a(kind: type[_Node], node: object) -> _Node:
+def expect_node(kind: type[_T], node: object) -> _T:
     if not isinstance(node, kind):
-        raise Unfit
+        raise CannotFix
     return node
 
 
-@dataclass
-class Spot:
-    """`fails` is the releases that break here, of those in `target`. `failure` is there if a name was not found.
+class FixContext:
+    """What a fixer is given: it reads `node`, and calls the methods that collect edits.
 
-    `claimed` is what the changes for the file's earlier findings remove, or take along.
+    A set of releases is a bit mask. `target` is those that reach the node, and `fails` those that break on it.
+    `claimed` is the nodes that the rewrites of the file's earlier findings remove or edit.
     """
 
-    trace: Trace
-    layout: Layout
-    node: ast.AST
-    target: int
-    fails: int
-    failure: FailedLookup | None
-    claimed: set[ast.AST]
-    _splices: list[Splice] = field(default_factory=list)
-    _helpers: set[str] = field(default_factory=set)
-    _imports: set[str] = field(default_factory=set)
+    def __init__(self, trace: Trace, layout: Layout, located: Located, claimed: set[ast.AST]) -> None:
+        self.trace, self.layout, self.claimed = trace, layout, claimed
+        finding, self.node, self._failure = located
+        self.target, self.fails = trace.target & self._guard(), finding.mask & EVERY
+        self._splices: list[Splice] = []
+        self._helpers, self._imports = set[str](), set[str]()
 
-    def change_by(self, rewrite: "Rewrite") -> Change | None:
+    def run(self, fixer: Callable[["FixContext"], None]) -> Rewrite | None:
         try:
-            need(self.node in self.layout.parents)  # Not one that the linter made up for `getattr` or `setattr`.
-            self.target &= self._guard()
-            rewrite(self)
-        except Unfit:
+            require(self.node in self.layout.parents)  # Not one that the linter made up for `getattr` or `setattr`.
+            fixer(self)
+        except CannotFix:
             return None
-        change = Change(tuple(self._splices), frozenset(self._helpers), frozenset(self._imports))
-        return change if change.splices else None
+        rewrite = Rewrite(tuple(self._splices), frozenset(self._helpers), frozenset(self._imports))
+        return rewrite if rewrite.splices else None
 
     def _guard(self) -> int:
-        """The releases that get past the plain tests of the version around it, such as an earlier round wrote."""
+        """The releases that get past a plain `if bpy.app.version >= (5, 0):` around it, as an earlier round writes."""
         versions = EVERY
         for node, holder in pairwise(self.layout.around(self.node)):
             if isinstance(holder, ast.If) and node is not holder.test:
@@ -79,8 +75,9 @@ class Spot:
         return versions
 
     @property
-    def missed(self) -> FailedLookup:
-        return as_a(FailedLookup, self.failure)
+    def failure(self) -> FailedLookup:
+        """The name that was not found, if the finding is about one."""
+        return require(self._failure)
 
     @property
     def statement(self) -> ast.stmt:
@@ -93,53 +90,53 @@ class Spot:
     def parent(self, node: ast.AST | None = None) -> ast.AST | None:
         return self.layout.parents.get(node or self.node)
 
-    def assigned(self, target: ast.AST) -> ast.expr:
-        """The value, where the statement does nothing but give one to `target`."""
-        statement = as_a(ast.Assign, self.parent(target))
-        need(statement.targets == [target])
+    def assigned_value(self, target: ast.AST) -> ast.expr:
+        """The `value` of `target = value`, where that is the whole statement."""
+        statement = expect_node(ast.Assign, self.parent(target))
+        require(statement.targets == [target])
         return statement.value
 
-    def code(self, template: str, **parts: str) -> str:
-        """Our own code in the file's quotes, with the helpers and modules that it names at hand."""
+    def render(self, template: str, **parts: str) -> str:
+        """Fill in `each_fcurve({owner})`, in the file's quotes, and import the helpers and modules that it names."""
         for name in re.findall(r"(?<![\w.{])(\w+)\(", template):
             if name in helpers.definitions():
-                need(not helpers.clashes(self.layout, [name]))
+                require(not helpers.clashes(self.layout, [name]))
                 self._helpers.add(name)
         for module in re.findall(r"(?<![\w.{])(bpy|gpu|importlib)\.", template):
-            self.import_(f"import {module}")
+            self.add_import(f"import {module}")
         return template.replace('"', self.layout.quote).format(**parts)
 
-    def import_(self, statement: str) -> None:
+    def add_import(self, statement: str) -> None:
         self._imports.add(statement)
 
-    def test(self, versions: int) -> str:
-        return self.code(version_test(versions))
+    def version_test(self, versions: int) -> str:
+        return self.render(version_test(versions))
 
     def splice(self, start: Position, end: Position, text: str) -> None:
         old = self.layout.between(start, end)
-        need(old.count("#") <= text.count("#"))  # No comment is lost.
+        require(old.count("#") <= text.count("#"))  # No comment is lost.
         self._splices.append(Splice(start, end, text))
 
     def replace(self, node: ast.AST, text: str) -> None:
-        need(node in self.layout.parents)
+        require(node in self.layout.parents)
         if any(isinstance(each, ast.JoinedStr) for each in self.layout.around(node)[1:]):
             # Before Python 3.12 an f-string cannot hold its own quotes, and places in a long one are not exact.
             old, whole = self.layout.text(node), [e for e in self.layout.around(node) if isinstance(e, ast.JoinedStr)]
-            need(old == ast.unparse(node) and "\n" not in self.layout.text(whole[-1]) + text)
-            need(all(old.count(quote) == text.count(quote) for quote in "'\""))
+            require(old == ast.unparse(node) and "\n" not in self.layout.text(whole[-1]) + text)
+            require(all(old.count(quote) == text.count(quote) for quote in "'\""))
         self.splice(self.layout.start(node), self.layout.end(node), text)
 
     def rename(self, node: ast.Attribute, name: str) -> None:
         self.replace(node, self.layout.text(node).removesuffix(node.attr) + name)
 
-    def choose(self, node: ast.AST, new: str, versions: int) -> None:
-        """`new` for an expression on those versions: outright if the target has no others."""
+    def replace_on(self, node: ast.AST, new: str, versions: int) -> None:
+        """`old` becomes `new if bpy.app.version >= (5, 0) else old`, or `new` if the target has no other versions."""
         if not self.target & ~versions:
             return self.replace(node, new)
-        holder, text = self.parent(node), f"{new} if {self.test(versions)} else {self.layout.text(node)}"
-        is_roomy = isinstance(holder, _ROOMY) and node is not getattr(holder, "func", None)
+        holder, text = self.parent(node), f"{new} if {self.version_test(versions)} else {self.layout.text(node)}"
+        is_bare = isinstance(holder, _NEEDS_NO_BRACKETS) and node is not getattr(holder, "func", None)
         is_key = isinstance(holder, ast.Subscript) and node is holder.slice
-        return self.replace(node, text if (is_roomy or is_key) and "\n" not in text else f"({text})")
+        return self.replace(node, text if (is_bare or is_key) and "\n" not in text else f"({text})")
 
     def statement_with(self, *replacements: tuple[ast.AST, str]) -> str:
         """The text of the statement, with some of its parts written otherwise."""
@@ -149,27 +146,27 @@ class Spot:
             done = self.layout.end(node)
         return text + self.layout.between(done, self.layout.end(self.statement))
 
-    def fork(self, new: str, versions: int) -> None:
-        """Another statement on those versions, or none if `new` is empty."""
+    def replace_statement_on(self, new: str, versions: int) -> None:
+        """The same with `if` and `else` blocks. If `new` is empty, nothing runs on those versions."""
         old = self.layout.text(self.statement)
         if not self.target & ~versions:
             self.replace(self.statement, new) if new else self.remove(self.statement)
         elif new:
-            self.nest((f"if {self.test(versions)}:", new), ("else:", old))
+            self.nest((f"if {self.version_test(versions)}:", new), ("else:", old))
         else:
-            self.nest((f"if {self.test(EVERY & ~versions)}:", old))
+            self.nest((f"if {self.version_test(EVERY & ~versions)}:", old))
 
     def nest(self, *blocks: tuple[str, str]) -> None:
-        """Put blocks, each a header and a statement, in the statement's place."""
+        """Put blocks such as `("else:", "x = 1")` in the statement's place, even after a `;` or in `if a: x = 1`."""
         layout, statement = self.layout, self.statement
-        need(isinstance(statement, _SIMPLE))
+        require(isinstance(statement, _SIMPLE))
         texts = (each for each in ast.walk(statement) if isinstance(each, ast.Constant | ast.JoinedStr))
-        need(not any(re.search(r"(?s)(\"\"\"|''').*\n|\\\n", layout.text(each)) for each in texts))
+        require(not any(re.search(r"(?s)(\"\"\"|''').*\n|\\\n", layout.text(each)) for each in texts))
         block, unit = layout.block_of(statement), layout.indent_unit
         start, end, before, after = layout.start(statement), layout.end(statement), "", ""
         indent = layout.indent_of(block[0])
         if not layout.starts_line(block[0]):  # It follows its `if` on one line.
-            need(len(block) == 1)
+            require(len(block) == 1)
             indent += unit
         if not layout.starts_line(statement):
             before, start = f"\n{indent}", (start[0], len(layout.lines[start[0] - 1][: start[1]].rstrip(" \t;")))
@@ -195,6 +192,3 @@ class Spot:
         else:
             self.splice((first, 0), (last + 1, 0), "")
         self.claimed.add(statement)
-
-
-Rewrite = Callable[[Spot], None]

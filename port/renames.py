@@ -3,25 +3,21 @@
 from collections import Counter
 from collections.abc import Callable
 
-from ..lint.findings import Finding, LintReport
-from .edits import Change, Splice
+from ..lint.findings import Finding, LintReport, Rewrite, Splice
 from .rounds import Rounds, Sources
 
-__all__ = ["Sources", "fix"]
 
-
-def fix(sources: Sources, report: LintReport, lint: Callable[[Sources], LintReport]) -> tuple[Sources, LintReport]:
-    rounds = Rounds(sources, report, lint, _change_of, _leaves_fewer_errors)
-    rounds.run()
+def rename(sources: Sources, lint: Callable[[Sources], LintReport]) -> Rounds:
+    rounds = Rounds(sources, lint, _rewrite_of, _leaves_fewer_errors).run()
     rounds.report.fixed = len(rounds.mended)
-    return rounds.sources, rounds.report
+    return rounds
 
 
-def _change_of(finding: Finding) -> Change | None:
+def _rewrite_of(finding: Finding) -> Rewrite | None:
     if finding.edit is None:
         return None
     line, column, old, new = finding.edit
-    return Change((Splice((line, column - 1), (line, column - 1 + len(old)), new),))
+    return Rewrite((Splice((line, column - 1), (line, column - 1 + len(old)), new),))
 
 
 def _leaves_fewer_errors(before: list[Finding], after: list[Finding]) -> bool:

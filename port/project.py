@@ -1,45 +1,32 @@
-"""Porting one project: its texts before and after, and what was mended."""
+"""Works out the port of files, of one project or of one text. Nothing is written."""
 
 import ast
 import itertools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
-from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from ..analysis.project import Project, absolute
 from ..analysis.sources import Source, UnreadableError, decode, parse_for
-from ..lint.findings import Finding, LintReport
-from ..lint.linter import lint_project
+from ..core.tally import Tally
+from ..lint.findings import Finding, LintReport, Rewrite, Splice
+from ..lint.linter import lint_project, lint_text
+from ..lint.options import Options
+from ..lint.paths import no_automatic_collection, project_of_text, projects_in
 from . import helpers
-from .edits import Change, Splice, newline_of, spliced
+from .edits import newline_of, spliced
+from .fixers import offer_rewrites
 from .layout import Layout
+from .renames import rename
+from .report import Ported
 from .rounds import Attempt, Rounds, Sources
 from .writing import Revision
 
 _RUNS_ALONE = re.compile(r"(?m)^if __name__ *== *.__main__.")
-
-
-@dataclass
-class Ported:
-    """`files` has each file that changes. `report` is what is left, and `unmoved` its findings with
-    the lines that they have in the files as they are now."""
-
-    files: dict[Path, Revision] = field(default_factory=dict)
-    mended: list[Finding] = field(default_factory=list)
-    report: LintReport = field(default_factory=LintReport)
-    unmoved: list[Finding] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    def add(self, other: "Ported") -> None:
-        self.files |= other.files
-        self.mended += other.mended
-        self.unmoved += other.unmoved
-        self.notes += other.notes
-        self.report.add(other.report)
 
 
 class Originals:
@@ -63,24 +50,34 @@ class Originals:
         }
 
 
-def port_project(project: Project, files: list[Path], target: int, disabled: Collection[str] = ()) -> Ported:
-    """Nothing is written."""
+def port_paths(
+    paths: list[Path], target: int, options: Options, tally: Tally | None = None, only_renames: bool = False
+) -> Ported:
+    """The arguments are those of `lint_paths`. `only_renames` is for `lint --fix`."""
+    ported = Ported(report=LintReport(target=target or options.target))
+    with no_automatic_collection():
+        for project, files, mask in projects_in(paths, target, options, tally):
+            ported.add(port_project(project, files, mask, options.ignore, only_renames))
+    return ported
+
+
+def port_project(
+    project: Project, files: list[Path], target: int, disabled: Collection[str], only_renames: bool = False
+) -> Ported:
     names = {absolute(each): str(each) for each in files}
     originals = Originals(names.values())
-    home = _helper_module(project, names, originals)
+    home = "" if only_renames else _helper_module(project, names, originals)
+    blank = None if os.path.exists(home) else originals.sources.get(home)
 
     def lint(sources: Sources) -> LintReport:
         known = {path: name for path, name in names.items() if name != home or sources[name] != blank}
         project.set_texts({path: sources[name].text for path, name in known.items() if name in sources})
-        return lint_project(project, dict(known.items()), target, disabled)
+        return lint_project(project, dict(known.items()), target, disabled, offer_rewrites)
 
-    def support(sources: Sources, attempt: Attempt) -> dict[str, list[Splice]]:
-        return _support(project, sources, attempt, home)
-
-    blank = None if os.path.exists(home) else originals.sources.get(home)
     start = _with_lost_helpers(originals.sources, home)
-    rounds = Rounds(start, lint(start), lint, lambda finding: finding.change, support=support)
-    rounds.run()
+    rounds = (
+        rename(start, lint) if only_renames else Rounds(start, lint, support=partial(_support, project, home)).run()
+    )
     rounds.mended.sort(key=lambda each: (each.path, each.line, each.column))
     unmoved = list(map(rounds.as_at_first, rounds.report.findings))
     ported = Ported(originals.revised(rounds.sources), rounds.mended, rounds.report, unmoved)
@@ -89,20 +86,28 @@ def port_project(project: Project, files: list[Path], target: int, disabled: Col
     return ported
 
 
-def port_text(
-    project: Project, source: Source, name: str, lint: Callable[[Sources], LintReport], only: Finding | None
+def port_source(
+    source: Source,
+    name: str,
+    path: Path | None,
+    target: int,
+    options: Options,
+    only: Finding | None = None,
+    only_renames: bool = False,
 ) -> tuple[Source, Ported]:
-    """One text, which gets its helpers written into it. With `only`, no other finding is mended."""
+    """One text, as for `lint_source`. It gets its helpers written into it. With `only`, no other finding is mended."""
+    project, mask = project_of_text(path, target, options)
 
-    def change_of(finding: Finding) -> Change | None:
+    def lint(sources: Sources) -> LintReport:
+        return lint_text(sources[name].text, name, mask, project, path, options.ignore, offer_rewrites)
+
+    def rewrite_of(finding: Finding) -> Rewrite | None:
         is_chosen = only is None or (not rounds.mended and _place(finding) == _place(only))
-        return finding.change if is_chosen else None
+        return finding.rewrite if is_chosen else None
 
-    def support(sources: Sources, attempt: Attempt) -> dict[str, list[Splice]]:
-        return _support(project, sources, attempt, "")
-
-    rounds: Rounds = Rounds({name: source}, lint({name: source}), lint, change_of, support=support)
-    rounds.run()
+    rounds: Rounds = Rounds({name: source}, lint, rewrite_of, support=partial(_support, project, ""))
+    with no_automatic_collection():
+        rounds = rename({name: source}, lint) if only_renames else rounds.run()
     return rounds.sources[name], Ported(mended=rounds.mended, report=rounds.report)
 
 
@@ -148,16 +153,17 @@ def _relative_module(home: str, importer: str) -> str:
     return "." * len(absolute(Path(importer)).relative_to(absolute(Path(home)).parent).parts) + Path(home).stem
 
 
-def _support(project: Project, sources: Sources, attempt: Attempt, home: str) -> dict[str, list[Splice]]:
+def _support(project: Project, home: str, sources: Sources, attempt: Attempt) -> dict[str, list[Splice]]:
+    """By file, the imports and the helpers that the rewrites need. `home` is the helper module, if there is one."""
     by_file = defaultdict(list)
-    for finding, change in attempt:
-        if change.helpers or change.imports:
-            by_file[finding.path].append(change)
+    for finding, rewrite in attempt:
+        if rewrite.helpers or rewrite.imports:
+            by_file[finding.path].append(rewrite)
     splices, shared = {}, set[str]()
-    for name, changes in by_file.items():
-        layout, line = _layout(sources[name]), min(line for change in changes for line in change.lines)
-        called = {each for change in changes for each in change.helpers}
-        imports = {each for change in changes for each in change.imports}
+    for name, rewrites in by_file.items():
+        layout, line = _layout(sources[name]), min(line for rewrite in rewrites for line in rewrite.lines)
+        called = {each for rewrite in rewrites for each in rewrite.helpers}
+        imports = {each for rewrite in rewrites for each in rewrite.imports}
         if home and name != home and _runs_in_package(project, absolute(Path(name)), layout):
             splices[name] = helpers.imported(layout, line, _relative_module(home, name), called, imports)
             shared |= called

@@ -1,0 +1,29 @@
+"""The fixers. Each is the function `fix` of a file that is named for its lint rule; adding one is adding that file."""
+
+import ast
+import importlib
+import os
+from collections.abc import Callable
+from functools import cache
+
+from ...analysis.trace import Trace
+from ...lint.linter import Located
+from ...lint.rules import all_rules
+from ..context import FixContext
+from ..layout import Layout
+
+
+@cache
+def all_fixers() -> dict[str, Callable[[FixContext], None]]:
+    """By the name of the rule."""
+    names = [name[:-3] for name in os.listdir(__path__[0]) if name.endswith(".py") and name[0] not in "_."]
+    return {name.replace("_", "-"): importlib.import_module(f"{__name__}.{name}").fix for name in names}
+
+
+def offer_rewrites(trace: Trace, findings: list[Located]) -> None:
+    """The linter's `rewriter`. A finding that is less certain than its rule gets none."""
+    layout, claimed = Layout(trace.source, trace.tree), set[ast.AST]()
+    for located in findings:
+        finding = located.finding
+        if (fixer := all_fixers().get(finding.rule)) and finding.severity == all_rules()[finding.rule].severity:
+            finding.rewrite = FixContext(trace, layout, located, claimed).run(fixer)

@@ -1,0 +1,14 @@
+"""`layers.outputs["DiffCol"]` gets the name that the pass has on each version."""
+
+import ast
+
+from ...api_record import record, replacements
+from ...lint.rules.render_pass import RENDER_LAYERS
+from ..context import FixContext, expect_node, require
+from ..spellings import respell_text
+
+
+def fix(ctx: FixContext) -> None:
+    key = expect_node(ast.Constant, expect_node(ast.Subscript, ctx.parent()).slice)
+    listed = require(replacements.find(RENDER_LAYERS, "passes", str(key.value)))
+    respell_text(ctx, key, str(key.value), listed.other, record.items(RENDER_LAYERS, "passes")[listed.other])
