@@ -134,7 +134,7 @@ def _digest(source: AddonSource, files: list[Path], left_out: list[str]) -> str:
 def _own_digest() -> bytes:
     files = (
         each
-        for name in ("api_record", "analysis", "lint", "addons")
+        for name in ("api_record", "analysis", "lint", "port", "addons")
         for each in sorted((PACKAGE_ROOT / name).rglob("*.*"))
     )
     return hashlib.sha256(b"".join(each.read_bytes() for each in files if each.suffix != ".pyc")).digest()
