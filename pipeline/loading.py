@@ -4,6 +4,7 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +14,7 @@ import bpy
 from ..core.versions import Version
 from .audit.roles import role_of
 from .formats.gltf import COMPRESSIONS
+from .formats.usd import requiring_layers
 from .gltf_import import import_gltf
 from .limits import Unreadable, require_count
 from .model_files import ModelFile, examine, refusal
@@ -85,8 +87,9 @@ def import_into_scene(path: Path) -> list[bpy.types.Object]:
     }.get(suffix, (bpy.ops.wm.usd_import, {}))
     if suffix.startswith(".usd") and not bpy.app.build_options.usd:
         raise Unreadable("is USD, and this Blender was built without it")
-    if "FINISHED" not in importer(filepath=str(path.absolute()), **options):
-        raise Unreadable("is damaged: the importer gave up")
+    with requiring_layers() if suffix.startswith(".usd") else nullcontext():
+        if "FINISHED" not in importer(filepath=str(path.absolute()), **options):
+            raise Unreadable("is damaged: the importer gave up")
     added = [obj for obj in bpy.context.scene.objects if obj not in before]
     # The glTF importer draws bones with a sphere of its own, which is no part of the model.
     shapes = {bone.custom_shape for obj in added if obj.pose for bone in obj.pose.bones} - {None}

@@ -21,12 +21,14 @@ from audit_models import (
     textured,
 )
 
+from witness.core.errors import UsageError
 from witness.measure.png import Png
 from witness.pipeline import presets
 from witness.pipeline.audit.file_audit import audit_file
 from witness.pipeline.audit.profiles import PROFILES
 from witness.pipeline.audit.repairs import repair
 from witness.pipeline.presets import PRESETS
+from witness.worker.jobs import prepare
 
 
 def in_file(path, profile=GENERAL):
@@ -188,6 +190,44 @@ def test_a_missing_texture_is_named(suffix, tmp_path):
     (finding,) = audit_file(path, GENERAL).findings
     assert (finding.check, finding.count, finding.severity) == ("missing-textures", 1, "error")
     assert ("Paint" if suffix == ".usdc" else "paint.png") in finding.detail
+
+
+@pytest.mark.parametrize("nested", [False, True])
+@pytest.mark.parametrize(
+    "arc",
+    [
+        "(subLayers = [@lid.usdc@])",
+        'def "Lid" (references = @lid.usdc@</root>) {}',
+        'def "Lid" (payload = @lid.usdc@</root>) {}',
+    ],
+)
+def test_a_usd_layer_that_only_the_importer_misses_is_refused(arc, nested, tmp_path):
+    """No scan of the file's text sees these: the name is a search path, or stands in another layer."""
+    crate()
+    lid, _ = export(tmp_path / "lid.usdc"), export(tmp_path / "box.usdc")
+    (path := tmp_path / "crate.usda").write_text(f'#usda 1.0\n{arc}\ndef "Box" (references = @./box.usdc@</root>) {{}}')
+    if nested:
+        (path := tmp_path / "outer.usda").write_text("#usda 1.0\n(subLayers = [@./crate.usda@])")
+    assert audit_file(path, GENERAL).triangles == 24
+    lid.unlink()
+    with pytest.raises(UsageError, match=r"its layer .*lid\.usdc is missing"):
+        audit_file(path, GENERAL)
+
+
+@pytest.mark.parametrize("place", ["model", "private"])
+@pytest.mark.parametrize("suffix", [".fbx", ".blend", ".usdc", ".usdz"])
+def test_prepare_names_a_picture_from_outside_the_models_folder(suffix, place, tmp_path):
+    (tmp_path / "model").mkdir()
+    image, _ = textured(crate())
+    image.filepath_raw, image.file_format = str(tmp_path / place / "photo.png"), "PNG"
+    image.save()
+    path = export(tmp_path / "model" / f"crate{suffix}")
+    if suffix == ".fbx":  # Its importer follows no absolute path.
+        bpy.ops.export_scene.fbx(filepath=str(path), path_mode="RELATIVE")
+    report = prepare.run("Crate", str(path), str(tmp_path / "Crate"), {"engine": "godot"})
+    named = ["photo.png" in note for note in report["notes"] if "outside the model's folder" in note]
+    # The USD exporter takes a copy of the picture along.
+    assert named == ([True] if place == "private" and not suffix.startswith(".usd") else [])
 
 
 def test_the_picture_marks_a_hole_where_it_is(tmp_path):

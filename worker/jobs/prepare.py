@@ -7,7 +7,7 @@ import bpy
 
 from ...core.errors import UsageError
 from ...measure.fbx import Fbx
-from ...pipeline.loading import load
+from ...pipeline.loading import images_of, load
 from ...pipeline.model_files import refusal
 from ...pipeline.prepare.options import Options
 from ...pipeline.prepare.preview import save_preview
@@ -39,7 +39,11 @@ def run(
         if chosen.up or chosen.forward:
             file_up = _up_axis(path)
         home = path.resolve().parent
-        if outside := [each for each in model.file.companions if not each.resolve().is_relative_to(home)]:
+        # Only text formats can be asked for their companions before the import.
+        on_disk = (each for each in images_of(objects) if each.source == "FILE" and not each.packed_file)
+        pictures = [Path(bpy.path.abspath(each.filepath, library=each.library)) for each in on_disk]
+        named = {each.resolve(): each for each in (*pictures, *model.file.companions)}
+        if outside := [each for real, each in named.items() if not real.is_relative_to(home)]:
             report.note(f"These are outside the model's folder, and go into the output: {listed(outside, 20)}.")
         objects = objects + (model.hidden_parts if chosen.keep else [])
         if hidden := {*model.hidden} - {*objects}:
