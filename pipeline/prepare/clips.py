@@ -15,6 +15,7 @@ from .report import listed
 
 _TRANSFORMS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 TRANSFORMS = (*_TRANSFORMS, *(f"delta_{name}" for name in _TRANSFORMS if name != "rotation_axis_angle"))
+_WIDE_TURN = np.radians(20)  # Below it, blending by component is off by a hundredth of a degree.
 
 
 @dataclass(frozen=True)
@@ -128,6 +129,45 @@ def fit_frame_rate(objects: Sequence[bpy.types.Object]) -> bool:
     for track in tracks_of(owners_of(objects)):
         track.action.update_tag()  # Or 4.2 goes on playing the old keys.
     return bool(stretch != 1)
+
+
+def follow_arcs(objects: Sequence[bpy.types.Object]) -> None:
+    """glTF turns at an even pace between two keys (slerp). Blender blends each component, which in a wide turn is
+    up to 8 degrees off, so such a turn gets more keys.
+    """
+    for track in tracks_of(owners_of(objects)):
+        rotations: dict[str, list[Any]] = {}
+        for curve in track.fcurves:
+            if curve.data_path.endswith("rotation_quaternion"):
+                rotations.setdefault(curve.data_path, []).append(curve)
+        for curves in rotations.values():
+            _subdivide_wide_turns(curves)
+        track.action.update_tag()
+
+
+def _subdivide_wide_turns(curves: list[Any]) -> None:
+    """The importer gives the four curves the same frames and interpolation, and signs that take the shorter way."""
+    points = curves[0].keyframe_points
+    if len(points) < 2 or points[0].interpolation != "LINEAR":
+        return
+    keys = np.stack([read_keys(curve.keyframe_points, "co") for curve in curves], axis=1).astype(np.float64)
+    frames, values = keys[:, 0, 0], keys[:, :, 1]
+    values /= np.maximum(np.linalg.norm(values, axis=1, keepdims=True), 1e-30)
+    arcs = np.arccos((values[:-1] * values[1:]).sum(axis=1).clip(0, 1))
+    # Exporters sample whole frames, so they never look between keys that are one apart.
+    if not len(wide := np.flatnonzero((2 * arcs > _WIDE_TURN) & (np.diff(frames) > 1.01))):
+        return
+    shares, arcs = np.linspace(0, 1, 10)[1:-1, None], arcs[wide]
+    weights = np.sin(np.stack([1 - shares, shares]) * arcs)[..., None] / np.sin(arcs)[:, None]
+    values = np.concatenate([values, *(weights[0] * values[wide] + weights[1] * values[wide + 1])])
+    frames = np.concatenate([frames, *((1 - shares) * frames[wide] + shares * frames[wide + 1])])
+    linear = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"].value
+    for curve, column in zip(curves, values.T, strict=True):
+        points = curve.keyframe_points
+        points.add(len(frames) - len(points))
+        points.foreach_set("co", np.column_stack([frames, column]).astype(np.float32).ravel())
+        points.foreach_set("interpolation", [linear] * len(frames))
+        curve.update()
 
 
 def read_keys(points: Any, field: str) -> NDArray[np.float32]:

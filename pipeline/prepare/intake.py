@@ -26,10 +26,13 @@ def take_in(
     spare_actions: Sequence[bpy.types.Action],
     options: Options,
     report: PrepareReport,
+    is_gltf: bool,
 ) -> tuple[list[bpy.types.Object], Own]:
     clips.gather(objects, spare_actions, options.clips)
     if clips.fit_frame_rate(objects):
         clips.gather(objects, ())  # The strips still have their old lengths.
+    if is_gltf:
+        clips.follow_arcs(objects)
     objects, own = set_apart(objects, options.keep, report)
     _note_what_no_file_holds(objects, report)
     objects = realise(objects, report)

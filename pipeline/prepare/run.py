@@ -90,7 +90,8 @@ def make_asset(
     scene = bpy.context.scene
     unit, scene.unit_settings.scale_length = scene.unit_settings.scale_length, 1.0
     sharers = sharing.mesh_sharers(objects)
-    objects, own = intake.take_in(objects, spare_actions, options, report)
+    is_gltf = source is not None and source.suffix.lower() in (".glb", ".gltf")
+    objects, own = intake.take_in(objects, spare_actions, options, report, is_gltf)
     if own.lods:
         options = replace(options, budget=None, lods=(1.0,))
     coarse = own.coarse

@@ -60,6 +60,21 @@ def test_what_a_clip_leaves_alone_stays_at_rest(order, tmp_path):
     assert glb_of(tmp_path).node("Part")["translation"] == pytest.approx([1, 0, 0])
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("is_joint", [False, True])
+def test_a_wide_turn_between_two_keys_keeps_its_even_pace(is_joint, sign, tmp_path):
+    model, half = skinned() if is_joint else Tetrahedron(), np.radians(170 / 2)
+    model.clip("Turn", "rotation", [(0, 0, 0, 1), (0, sign * np.sin(half), 0, sign * np.cos(half))])
+    model.document["animations"][0]["channels"][0]["target"]["node"] = 2 if is_joint else 0
+    model.prepared(tmp_path, (0, 1) if is_joint else (0,))
+    glb = glb_of(tmp_path)
+    (clip,), node = glb.document["animations"], glb.document["nodes"].index(glb.node("Hips" if is_joint else "Part"))
+    (channel,) = (each for each in clip["channels"] if each["target"] == {"node": node, "path": "rotation"})
+    seconds, turns = (glb.accessor(clip["samplers"][channel["sampler"]][each]) for each in ("input", "output"))
+    degrees = np.degrees(2 * np.arctan2(np.linalg.norm(turns[:, :3], axis=1), np.abs(turns[:, 3])))
+    assert len(degrees) > 20 and degrees == pytest.approx(170 * seconds[:, 0], abs=0.05)
+
+
 def skinned():
     model = Tetrahedron()
     model.attributes["POSITION"] = model.stored(100 * np.array(CORNERS))
