@@ -223,6 +223,7 @@ def test_prepare_names_a_picture_from_outside_the_models_folder(suffix, place, t
     image.save()
     path = export(tmp_path / "model" / f"crate{suffix}")
     if suffix == ".fbx":  # Its importer follows no absolute path.
+        # witness: ignore[unprepared-import] This mesh was built here.
         bpy.ops.export_scene.fbx(filepath=str(path), path_mode="RELATIVE")
     report = prepare.run("Crate", str(path), str(tmp_path / "Crate"), {"engine": "godot"})
     named = ["photo.png" in note for note in report["notes"] if "outside the model's folder" in note]
