@@ -7,6 +7,7 @@ import zipfile
 from pathlib import Path
 
 from ..api_record.masks import EVERY, mask_for
+from ..core.diagnostics import Diagnostic
 from ..core.errors import UsageError
 from ..core.results import Result, Status
 from ..core.tally import Tally
@@ -45,10 +46,13 @@ class AddonLint:
 
     def _judge(self, result: Result, findings: list[Finding]) -> Result:
         errors = [each for each in findings if each.severity == "error"]
-        result.faults = [self._line(each) for each in errors]
-        result.warnings = [self._line(each) for each in findings if each.severity == "warning"]
+        result.diagnostics = [
+            diagnostic_of(each, None if self._source.is_zip else self._source.folder) for each in findings
+        ]
         result.status = Status.FAIL if errors else Status.PASS
-        result.message = f"{formats.counted(len(errors), 'error')}. " * bool(errors) + formats.coverage(self._report)
+        result.message = formats.coverage(self._report)
+        if errors:
+            result.message = f"{formats.counted(len(errors), 'error')}. {result.message}"
         if errors and not self._source.is_zip:
             result.path, result.line = errors[0].path, errors[0].line
         return result
@@ -61,23 +65,26 @@ class AddonLint:
             return 0
         return 0 if self._source.why_not_for(number) else mask_for(number)
 
-    def _line(self, finding: Finding) -> str:
-        place = self._source.path
-        name = (
-            finding.path
-            if self._source.is_zip
-            else os.path.relpath(finding.path, place if place.is_dir() else place.parent)
-        )
-        return f"{name}:{finding.line}: {formats.headline(finding)}. {finding.replacement} [{finding.rule}]"
+
+def diagnostic_of(finding: Finding, folder: Path | None) -> Diagnostic:
+    """With its file named from `folder`. One inside a zip has none."""
+    text = f"{formats.headline(finding)}. {finding.replacement} [{finding.rule}]"
+    file = os.path.relpath(finding.path, folder) if folder else finding.path
+    return Diagnostic(text, file, finding.line, finding.severity == "error", str(folder or ""))
+
+
+def lint_as_set(path: Path, target: int, tally: Tally) -> LintReport:
+    """By the project's settings, less what its baseline holds."""
+    options = options_for([path])
+    report = lint_paths([path], target, options, tally=tally)
+    if options.baseline is not None:
+        baseline.apply(report, options.baseline)
+    return report
 
 
 def _lint(source: AddonSource, target: int, tally: Tally) -> LintReport:
     if not source.is_zip:
-        options = options_for([source.path])
-        report = lint_paths([source.path], target, options, tally=tally)
-        if options.baseline is not None:
-            baseline.apply(report, options.baseline)
-        return report
+        return lint_as_set(source.path, target, tally)
     with tempfile.TemporaryDirectory() as folder:
         try:
             with zipfile.ZipFile(source.path) as archive:

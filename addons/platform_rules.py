@@ -5,7 +5,10 @@ import contextlib
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+from ..core.diagnostics import Diagnostic
+from .source import MANIFEST
 
 LICENCE = "SPDX:GPL-3.0-or-later"
 _NETWORK = re.compile(
@@ -17,36 +20,33 @@ _THREADS = re.compile(r"threading\.(Thread|Timer)|concurrent\.futures\.ThreadPoo
 _SEARCH_PATH = re.compile(r"sys\.path\.(append|insert|extend)|site\.addsitedir")
 
 
-class Breach(NamedTuple):
-    """One that is not certain is left to a reviewer."""
+def breaches(manifest: Mapping[str, Any], root: Path, loaded: set[Path]) -> Iterator[Diagnostic]:
+    """`loaded` are the files that enabling it ran. What they import counts too; its tests and scripts do not.
 
-    text: str
-    is_certain: bool = True
-
-
-def breaches(manifest: Mapping[str, Any], root: Path, loaded: set[Path]) -> Iterator[Breach]:
-    """`loaded` are the files that enabling it ran. What they import counts too; its tests and scripts do not."""
+    What is not certain is a warning, and left to a reviewer.
+    """
     if "blender" in str(manifest.get("name", "")).lower():
-        yield Breach(f'blender_manifest.toml: the name {manifest["name"]!r} may not have "Blender" in it')
+        yield Diagnostic(f'the name {manifest["name"]!r} may not have "Blender" in it', MANIFEST)
     if LICENCE not in manifest.get("license", ()):
-        yield Breach(f'blender_manifest.toml: license must hold "{LICENCE}"')
-    first_of: dict[str, str] = {}
+        yield Diagnostic(f'license must hold "{LICENCE}"', MANIFEST)
+    first_of: dict[str, tuple[str, str, int]] = {}
     asks_online = False
     for path, tree in _reachable(loaded):
         for line, name, node in _uses(tree):
-            place = f"{path.relative_to(root).as_posix()}:{line}"
+            place = (path.relative_to(root).as_posix(), line)
             asks_online |= name.endswith(".online_access")
             if permission := _permission_for(name, node):
-                first_of.setdefault(permission, f"{place}: {name}")
+                first_of.setdefault(permission, (name, *place))
             elif name in ("pip", "ensurepip") or (name.startswith("subprocess.") and "'pip'" in ast.unparse(node)):
-                yield Breach(f"{place}: it may not run pip; bundle wheels")
+                yield Diagnostic("it may not run pip; bundle wheels", *place)
             elif name in ("exec", "eval") or _THREADS.fullmatch(name) or _SEARCH_PATH.fullmatch(name):
-                yield Breach(f"{place}: the platform's reviewers may refuse {name}", is_certain=False)
-    for permission, use in first_of.items():
+                yield Diagnostic(f"the platform's reviewers may refuse {name}", *place, is_error=False)
+    for permission, (name, file, line) in first_of.items():
         if permission not in manifest.get("permissions", {}):
-            yield Breach(f"{use} needs `{permission}` under [permissions] in blender_manifest.toml")
+            yield Diagnostic(f"{name} needs `{permission}` under [permissions] in {MANIFEST}", file, line)
     if "network" in first_of and not asks_online:
-        yield Breach(f"{first_of['network']} uses the network, and nothing asks bpy.app.online_access")
+        name, file, line = first_of["network"]
+        yield Diagnostic(f"{name} uses the network, and nothing asks bpy.app.online_access", file, line)
 
 
 def _permission_for(name: str, node: ast.AST) -> str:

@@ -4,10 +4,11 @@ import ast
 import contextlib
 import re
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ..core.diagnostics import Diagnostic
 from ..core.errors import UsageError
 from ..core.toml_file import parse_toml
 from ..core.versions import RELEASES, Version
@@ -53,11 +54,20 @@ class AddonSource:
         return isinstance(self.root, zipfile.Path)
 
     @property
+    def folder(self) -> Path:
+        """Where its settings are looked for and, unless it is a zip, where the paths of its files start."""
+        return self.path if self.path.is_dir() else self.path.parent
+
+    @property
     def declared_in(self) -> str:
         """The file that holds the manifest or `bl_info`."""
         if self.is_zip or self.path.is_file():
             return str(self.path)
         return str(self.path / (MANIFEST if self.is_extension else "__init__.py"))
+
+    def located(self, diagnostic: Diagnostic) -> Diagnostic:
+        """With the folder from which its file can be opened."""
+        return replace(diagnostic, folder="" if self.is_zip else str(self.folder))
 
     def declaration(self) -> dict[str, Any]:
         """The manifest, or `bl_info` as Blender reads it: without running the file."""

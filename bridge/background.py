@@ -71,8 +71,9 @@ class BackgroundBlender:
 
 async def rehearse(pool: Pool, blender: Blender, copy: dict[str, str], code: str, timeout: float) -> Answer:
     given = {"copy": copy, "code": code, "timeout": timeout, "folder": os.getcwd()}
-    reply = await _call(pool, blender, Job("rehearsal", given, timeout + 2 * _GRACE, isolated=True))
-    return dict(reply.data) if reply.status is Status.PASS else {"error": f"In the rehearsal, {reply.message}."}
+    reply = await _call(pool, blender, Job("rehearsal", given, timeout + 2 * _GRACE, isolated=True, confined=True))
+    answer = dict(reply.data) if reply.status is Status.PASS else {"error": f"In the rehearsal, {reply.message}."}
+    return answer | ({"warning": reply.unconfined} if reply.unconfined else {})
 
 
 async def resolved(spec: str) -> Blender:

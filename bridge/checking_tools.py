@@ -1,17 +1,25 @@
 """The tools that check code, add-ons and models in Blenders of their own. Each is the command of the same name."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
 from mcp.server.mcpserver import Context
 
+from ..addons.check import CheckOptions, check
+from ..addons.source import AddonSource
+from ..core import settings
 from ..core.errors import UsageError
 from ..core.results import Report, Result, Status
+from ..core.tally import UNCHECKED
 from ..reports.wording import cause
+from ..runner.blenders import resolve
+from ..runner.pool import Pool
 from .answers import Answer
 from .commands import Ran, path_of, run_command
 from .reading_tools import explain
+from .threads import in_thread
 
 
 async def try_script(
@@ -22,7 +30,7 @@ async def try_script(
     with tempfile.TemporaryDirectory(prefix="witness-") as folder:
         (script := Path(folder, "tried_code.py")).write_text(code, "utf-8")
         options = {"blender": blenders, "timeout": timeout, "verbose": True}
-        return _of_runs(await run_command(context, "try", [str(script)], options), with_output=True)
+        return _of_runs(await _report_of(context, "try", str(script), options), with_output=True)
 
 
 async def check_addon(
@@ -30,8 +38,13 @@ async def check_addon(
 ) -> Answer:
     """Lint an add-on, then install, enable, draw and disable it in each Blender, in a throw-away profile.
     `operators` also calls every operator, and `platform` adds the Extensions Platform's rules."""
-    options = {"blender": blenders, "operators": operators, "platform": platform}
-    return _of_runs(await run_command(context, "check-addon", [str(path_of(path))], options))
+    source, options = AddonSource.find(path_of(path)), CheckOptions(["*"] if operators else [], platform)
+
+    def work(pool: Pool, say: Callable[[str], object]) -> Report:
+        chosen = resolve(blenders or settings.load(Path.cwd()).blenders)
+        return check(source, chosen, pool, options, lambda _, run, result: say(f"{run.title} {result.title}"))
+
+    return _of_runs(await in_thread(context, work))
 
 
 async def run_witness(context: Context, name: str, blenders: list[str] | None = None, falsifier: str = "") -> Answer:
@@ -39,7 +52,7 @@ async def run_witness(context: Context, name: str, blenders: list[str] | None = 
     `falsifier` makes one of its mistakes on purpose."""
     if not name or name.startswith("-"):
         raise UsageError(f"{name!r} is no name of a witness")
-    return _of_runs(await run_command(context, "run", [name], {"blender": blenders, "falsifier": falsifier}))
+    return _of_runs(await _report_of(context, "run", name, {"blender": blenders, "falsifier": falsifier}))
 
 
 async def audit(context: Context, path: str, profile: str = "general", strict: bool = False) -> Answer:
@@ -71,19 +84,30 @@ async def prepare(
     return _of_assets(await run_command(context, "prepare", [str(path_of(path))], options))
 
 
-def _of_runs(ran: Ran, with_output: bool = False) -> Answer:
-    report = Report.from_json(ran.report)
+async def _report_of(context: Context, command: str, operand: str, options: dict[str, Any]) -> Report:
+    return Report.from_json((await run_command(context, command, [operand], options)).report)
+
+
+def _of_runs(report: Report, with_output: bool = False) -> Answer:
     runs = []
     for run in report.runs:
         ordered = sorted(run.results, key=lambda result: result.status is Status.PASS)
         runs.append({"blender": run.blender, "results": [_result(each, with_output) for each in ordered]})
-    return {"status": "fail" if ran.code else "pass", "runs": runs, "notes": report.remarks} | ran.remarks
+    tally = report.tally()
+    answer: Answer = {"status": "fail" if tally.exit_code() else "pass", "runs": runs, "notes": report.remarks}
+    if tally.exit_code() == UNCHECKED:
+        answer["error"] = "\n".join(tally.passed_over()) or "nothing was checked"
+    return answer
 
 
 def _result(result: Result, with_output: bool) -> Answer:
     is_wrong = result.status not in (Status.PASS, Status.SKIP)
     facts: dict[str, Any] = {"name": result.title, "status": result.status.value, "message": cause(result)}
-    facts |= {"faults": result.faults, "warnings": result.warnings, "output": result.log * with_output}
+    facts |= {
+        "faults": [*map(str, result.faults)],
+        "warnings": [*map(str, result.warnings)],
+        "output": result.log * with_output,
+    }
     facts |= {"line": result.line, **explain(result.message)} if is_wrong and not result.faults else {}
     return {name: value for name, value in facts.items() if value}
 

@@ -68,7 +68,7 @@ class SiteStills:
             self.held.pop(name, None)  # The picture of code that no longer passes proves nothing.
             fate, remark = (
                 "skipped" if result.status is Status.SKIP else "failed",
-                "; ".join(result.faults) or cause(result),
+                "; ".join(map(str, result.faults)) or cause(result),
             )
         self._store([name] if name in self.held else [])
         self._fates[name] = fate

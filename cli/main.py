@@ -49,7 +49,7 @@ def main(arguments: Sequence[str], program: Sequence[str]) -> int:
     try:
         with invocation.catching_signals():
             try:
-                code = _dispatch(list(arguments), invocation)
+                code = dispatch(list(arguments), invocation)
             except SystemExit as leaving:  # argparse, after --help
                 code = int(leaving.code or 0)
         sys.stdout.flush()
@@ -86,7 +86,7 @@ def script() -> None:
     sys.exit(main(sys.argv[1:], ["witness"]))
 
 
-def _dispatch(arguments: list[str], invocation: Invocation) -> int:
+def dispatch(arguments: list[str], invocation: Invocation) -> int:
     name = arguments[0] if arguments else ""
     if name == "--version":
         print(f"witness {product_version()}")

@@ -7,6 +7,7 @@ from typing import Any
 
 from .bounds import show
 from .description import Value
+from .diagnostics import Diagnostic
 from .tally import FAILED, Tally
 from .versions import Version
 
@@ -63,7 +64,7 @@ class Picture:
 class Result:
     """One check. `params` holds those that differ from their defaults, and `trips` the falsifier's gate.
 
-    A check without gates, such as a step of `check-addon`, names what it found in `faults` and `warnings`.
+    A check without gates, such as a step of `check-addon`, names what it found in `diagnostics`.
     """
 
     witness: str
@@ -80,8 +81,15 @@ class Result:
     path: str = ""
     line: int = 0
     pictures: list[Picture] = field(default_factory=list)
-    faults: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    diagnostics: list[Diagnostic] = field(default_factory=list)
+
+    @property
+    def faults(self) -> list[Diagnostic]:
+        return [each for each in self.diagnostics if each.is_error]
+
+    @property
+    def warnings(self) -> list[Diagnostic]:
+        return [each for each in self.diagnostics if not each.is_error]
 
     @property
     def failed_gate(self) -> GateResult | None:
@@ -98,11 +106,19 @@ class Result:
         settings = [f"{name}={value}" for name, value in self.params.items()]
         return " ".join([self.witness, *([f"--{self.falsifier}"] if self.falsifier else []), *settings])
 
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self) | {"faults": [*map(str, self.faults)], "warnings": [*map(str, self.warnings)]}
+
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Result":
+        if "diagnostics" in data:
+            diagnostics = [Diagnostic(**_known_fields(Diagnostic, each)) for each in data["diagnostics"]]
+        else:  # Reports of 0.1.0 and 0.2.0 hold only the sentences.
+            diagnostics = [Diagnostic(text) for text in data.get("faults", ())]
+            diagnostics += [Diagnostic(text, is_error=False) for text in data.get("warnings", ())]
         gates = [GateResult(**_known_fields(GateResult, gate)) for gate in data.get("gates", ())]
         pictures = [Picture(**_known_fields(Picture, picture)) for picture in data.get("pictures", ())]
-        parts = {"status": Status(data["status"]), "gates": gates, "pictures": pictures}
+        parts = {"status": Status(data["status"]), "gates": gates, "pictures": pictures, "diagnostics": diagnostics}
         return cls(**{**_known_fields(cls, data), **parts})
 
 
@@ -170,7 +186,8 @@ class Report:
         return self.tally(allow_empty).exit_code()
 
     def to_json(self) -> dict[str, Any]:
-        return {"schema": SCHEMA, **asdict(self)}
+        runs = [vars(run) | {"results": [result.to_json() for result in run.results]} for run in self.runs]
+        return {"schema": SCHEMA, **vars(self), "runs": runs}
 
     @classmethod
     def from_json(cls, data: Mapping[str, Any]) -> "Report":

@@ -1,20 +1,22 @@
 """Operators whose work a worker does, and commands as such work."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 import bpy
 
 from ..core.errors import UsageError
 from ..core.results import Report, Status
+from ..core.tally import PASSED, UNCHECKED
 from ..core.versions import Version
 from ..props import preferences
 from ..props.board import HERE
 from ..props.sidebar_state import redraw
 from ..props.tasks import Task, tasks
+from ..reports.wording import diagnostics_of
 from ..runner import blenders
-from ..runner.protocol import Job, Reply
+from ..runner.protocol import UNCONFINED, Job, Reply
 from . import session
 
 LONGEST = 3600.0  # Seconds for a whole command, whose own steps each have the preferences' timeout.
@@ -56,40 +58,36 @@ def submit(task: Task, job: Job, take_in: Callable[[Any], object]) -> Task:
     return task
 
 
-def command_job(arguments: Sequence[str], folder: Path, has_report: bool = True) -> Job:
-    given = {"arguments": list(arguments), "folder": str(folder), "has_report": has_report}
-    return Job("command", given, LONGEST, isolated=True)
+def long_job(kind: str, **arguments: Any) -> Job:
+    return Job(kind, arguments, LONGEST, isolated=True)
 
 
-def run_on_each(key: tuple[str, str], arguments: Sequence[str], folder: Path, specs: Sequence[str]) -> None:
-    """A command that writes a run report, on each of these Blenders."""
+def run_on_each(key: tuple[str, str], job: Job, specs: Sequence[str]) -> None:
+    """A job that takes a `blender` and a `timeout`, and returns a run report, on each of these Blenders."""
     session.pool.cancel(each.ticket for each in tasks.get(key, ()) if each.ticket)
-    tasks[key] = [_run_on(spec, arguments, folder) for spec in specs]
+    tasks[key] = [_run_on(spec, job) for spec in specs]
 
 
 def every_blender() -> list[str]:
     return [HERE, *preferences.other_blenders()]
 
 
-def _run_on(spec: str, arguments: Sequence[str], folder: Path) -> Task:
-    from ..reports import faults
-
+def _run_on(spec: str, job: Job) -> Task:
     task = Task(spec or str(Version(bpy.app.version).release))
 
     def take_in(answer: dict[str, Any]) -> None:
-        report = Report.from_json(answer["report"] or {"runs": []})
-        label = str(report.runs[0].version.release) if report.runs else task.label
-        task.badges, task.faults = (
-            {label: ("pass", "fail", "error")[min(answer["code"], 2)]},
-            faults.of_run(report, folder),
-        )
-        task.label, task.note = label, answer["said"] if answer["code"] > 1 or not report.runs else ""
-        task.note = task.note or " ".join(each for each in report.notes if report.command == "test")
+        report = Report.from_json(answer)
+        tally = report.tally()
+        task.label = str(report.runs[0].version.release) if report.runs else task.label
+        task.badges = {task.label: {PASSED: "pass", UNCHECKED: "error"}.get(tally.exit_code(), "fail")}
+        task.faults = diagnostics_of(report)
+        notes = [each for each in report.notes if report.command == "test" or each.startswith(UNCONFINED)]
+        task.note = " ".join([*tally.passed_over(), *notes])
 
     try:
         blender = blenders.only_one(spec) if spec else session.this_blender()
     except UsageError as error:
         task.badges, task.note = {spec: "error"}, str(error)
         return task
-    options = ["--blender", str(blender.program), "--timeout", f"{preferences.conditions().timeout:g}"]
-    return submit(task, command_job([*arguments, *options], folder), take_in)
+    given = {"blender": str(blender.program), "timeout": preferences.conditions().timeout}
+    return submit(task, replace(job, arguments=job.arguments | given), take_in)

@@ -63,12 +63,8 @@ class WITNESS_UI_OT_try_installed(background.InBackground, bpy.types.Operator):
 
     def start(self, context: Any) -> None:
         path = context.window_manager.witness_addons.selected().path
-        background.run_on_each(
-            ("try", path),
-            ["check-addon", path],
-            Path(path) if Path(path).is_dir() else Path(path).parent,
-            preferences.other_blenders(),
-        )
+        job = background.long_job("check_addon", path=path, operators=[])
+        background.run_on_each(("try", path), job, preferences.other_blenders())
 
 
 class WITNESS_UI_OT_save_ported(background.InBackground, bpy.types.Operator):

@@ -86,9 +86,8 @@ class WITNESS_UI_OT_try_text(_OnText, background.InBackground, bpy.types.Operato
         text, folder = context.edit_text, session.pool.new_folder("text")
         # Its own name could be that of a module which it imports.
         (script := folder / "tried_text.py").write_text(text.as_string(), "utf-8")
-        background.run_on_each(
-            ("text", str(text.session_uid)), ["try", str(script)], folder, background.every_blender()
-        )
+        job = background.long_job("command", arguments=["try", str(script)], folder=str(folder))
+        background.run_on_each(("text", str(text.session_uid)), job, background.every_blender())
 
 
 def _arguments(context: Any) -> "tuple[Source, str, Path | None, int, Options]":

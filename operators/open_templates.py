@@ -53,12 +53,11 @@ class WITNESS_UI_OT_new_addon(bpy.types.Operator):
         try:
             if not self.directory or (folder.is_dir() and any(each.name[0] != "." for each in folder.iterdir())):
                 raise UsageError("Choose an empty folder; its name becomes the add-on's")
-            session.wait(
-                [ticket := session.submit(background.command_job(["new", "addon", str(folder)], Path.home(), False))]
-            )
+            job = background.long_job("command", arguments=["new", "addon", str(folder)], folder=str(Path.home()))
+            session.wait([ticket := session.submit(job)])
             assert ticket.reply is not None
-            if not ticket.reply.data or ticket.reply.data["code"]:
-                raise UsageError(ticket.reply.message or ticket.reply.data["said"])
+            if ticket.reply.message:
+                raise UsageError(ticket.reply.message)
         except (UsageError, OSError) as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}

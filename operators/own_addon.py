@@ -5,6 +5,7 @@ from typing import Any
 
 import bpy
 
+from ..core.diagnostics import Diagnostic
 from ..core.errors import UsageError
 from ..props import preferences
 from ..props.tasks import Task, tasks
@@ -33,20 +34,12 @@ class WITNESS_UI_OT_lint_addon(_OnOwnAddon, bpy.types.Operator):
     bl_label = "Lint"
 
     def start(self, context: Any) -> None:
-        from ..reports import faults
-
-        folder, task = self.folder(), Task("Lint")
+        folder, task = str(self.folder()), Task("Lint")
 
         def take_in(answer: dict[str, Any]) -> None:
-            if (report := answer["report"]) is None or answer["code"] > 1:
-                task.badges, task.note = {task.label: "error"}, answer["said"]
-                return
-            task.faults = faults.of_lint(report, folder)
-            for version in report["target"]:
-                found = {each["severity"] for each in report["findings"] if version in each["versions"]}
-                task.badges[version] = "fail" if "error" in found else "warning" if found else "pass"
+            task.badges, task.faults = answer["badges"], [Diagnostic(**each) for each in answer["found"]]
 
-        tasks["lint", str(folder)] = [background.submit(task, background.command_job(["lint", "."], folder), take_in)]
+        tasks["lint", folder] = [background.submit(task, background.long_job("lint", folder=folder), take_in)]
 
 
 class WITNESS_UI_OT_check_addon(_OnOwnAddon, bpy.types.Operator):
@@ -56,10 +49,9 @@ class WITNESS_UI_OT_check_addon(_OnOwnAddon, bpy.types.Operator):
     bl_label = "Check Add-on"
 
     def start(self, context: Any) -> None:
-        folder, more = self.folder(), ["--operators"] * context.window_manager.witness.with_operators
-        background.run_on_each(
-            ("check", str(folder)), ["check-addon", str(folder), *more], folder, background.every_blender()
-        )
+        folder, operators = str(self.folder()), ["*"] if context.window_manager.witness.with_operators else []
+        job = background.long_job("check_addon", path=folder, operators=operators)
+        background.run_on_each(("check", folder), job, background.every_blender())
 
 
 class WITNESS_UI_OT_test_addon(_OnOwnAddon, bpy.types.Operator):
@@ -75,7 +67,8 @@ class WITNESS_UI_OT_test_addon(_OnOwnAddon, bpy.types.Operator):
         if not command:
             raise UsageError(f"There is no folder `tests` in or beside {folder}, and no `witnesses` in it")
         arguments = [command, str(tests), "--addon", str(folder)]
-        background.run_on_each(("test", str(folder)), arguments, tests.parent, background.every_blender())
+        job = background.long_job("command", arguments=arguments, folder=str(tests.parent))
+        background.run_on_each(("test", str(folder)), job, background.every_blender())
 
 
 class WITNESS_UI_OT_preview_port(_OnOwnAddon, bpy.types.Operator):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from ..core.diagnostics import Diagnostic
 from ..operators import session
 from ..props.tasks import Task
 from . import icons
@@ -35,24 +36,24 @@ def draw_tasks(layout: Any, context: Any, tasks: Sequence[Task], name: str, in_t
             paragraph(layout, context, label, icons.badge(status))
     for note in dict.fromkeys(task.note for task in tasks if task.note):
         paragraph(layout, context, note[:_LONGEST_FAULT], INDENT, quiet=True)
-    found: dict[Any, list[str]] = {}
+    found: dict[str, tuple[Diagnostic, list[str]]] = {}
     for task in tasks:
         for fault in task.faults:
-            found.setdefault(fault, []).append(task.label)
+            found.setdefault(str(fault), (fault, []))[1].append(task.label)
     if not found:
         return
     header, body = layout.panel(f"witness_{name}_faults")
     header.label(text=f"Faults ({len(found):,})")
-    for fault in sorted(found, key=lambda each: not each.is_error)[:_MOST_FAULTS] if body else ():
-        _draw_fault(
-            body.column(align=True), context, fault, f"On {', '.join(found[fault])}: " * (len(tasks) > 1), in_text
-        )
+    for fault, labels in sorted(found.values(), key=lambda each: not each[0].is_error)[:_MOST_FAULTS] if body else ():
+        where = f"On {', '.join(dict.fromkeys(labels))}: " if len(tasks) > 1 else ""
+        _draw_fault(body.column(align=True), context, fault, where, in_text)
     if body and len(found) > _MOST_FAULTS:
-        whole = "\n".join(f"{each.path}:{each.line}: {each.text}" if each.path else each.text for each in found)
-        body.operator("witness_ui.copy_text", text=f"Copy All {len(found):,}", icon="COPYDOWN").content = whole
+        body.operator("witness_ui.copy_text", text=f"Copy All {len(found):,}", icon="COPYDOWN").content = "\n".join(
+            found
+        )
 
 
-def _draw_fault(column: Any, context: Any, fault: Any, where: str, in_text: bool) -> None:
+def _draw_fault(column: Any, context: Any, fault: Diagnostic, where: str, in_text: bool) -> None:
     icon = icons.badge("fail" if fault.is_error else "warning")
     if fault.path and in_text:
         column.operator("witness_ui.lint_jump", text=f"Line {fault.line}", icon_value=icon).line = max(fault.line, 1)

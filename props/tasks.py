@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from ..core.diagnostics import Diagnostic
 from .board import NOT_RUN, RUNNING
 
 if TYPE_CHECKING:
-    from ..reports.faults import Fault
     from ..runner.pool import Ticket
 
 
@@ -17,7 +17,7 @@ class Task:
     label: str
     ticket: "Ticket | None" = None
     badges: dict[str, str] = field(default_factory=dict)
-    faults: "list[Fault]" = field(default_factory=list)
+    faults: list[Diagnostic] = field(default_factory=list)
     note: str = ""
     data: Any = None
 

@@ -73,7 +73,7 @@ class Console:
     def _warnings(self, report: Report) -> None:
         versions_of: dict[str, list[str]] = {}
         for run in report.runs:
-            for warning in (warning for result in run.results for warning in result.warnings):
+            for warning in (str(warning) for result in run.results for warning in result.warnings):
                 versions_of.setdefault(warning, []).append(run.title)
         for index, (warning, versions) in enumerate(versions_of.items()):
             where = f" (on {', '.join(versions)})" if len(versions) < len(report.runs) else ""

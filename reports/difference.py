@@ -84,8 +84,9 @@ def _differences(judge: Report, old: Result | None, new: Result | None) -> Itera
     before, after = ({gate.name: gate for gate in result.gates} for result in (old, new))
     for name in {**before, **after}:
         yield from _gate_differences(name, before.get(name), after.get(name))
-    if not (old.gates or new.gates) and (old.message, old.faults) != (new.message, new.faults):
-        yield "value", f"{'; '.join([old.message, *old.faults])} -> {'; '.join([new.message, *new.faults])}"
+    said, says = ("; ".join([each.message, *map(str, each.faults)]) for each in (old, new))
+    if not (old.gates or new.gates) and said != says:
+        yield "value", f"{said} -> {says}"
 
 
 def _gate_differences(name: str, old: GateResult | None, new: GateResult | None) -> Iterator[tuple[str, str]]:

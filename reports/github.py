@@ -39,10 +39,15 @@ def annotations(report: Report) -> list[str]:
     lines = []
     for run in report.runs:
         for result in run.results:
-            place = (result.path, result.line, f"{result.title} on Blender {run.title}")
+            title = f"{result.title} on Blender {run.title}"
             if report.outcome(result) not in (Status.PASS, Status.SKIP):
-                lines.append(annotation("error", evidence(result, 10), *place))
-            lines += [annotation("warning", warning, *place) for warning in result.warnings]
+                lines.append(annotation("error", evidence(result, 10), result.path, result.line, title))
+            for each in result.diagnostics:
+                place = (each.path, each.line) if each.path else (result.path, result.line)
+                if not each.is_error:
+                    lines.append(annotation("warning", str(each), *place, title))
+                elif place != (result.path, result.line):  # The evidence there names it already.
+                    lines.append(annotation("error", str(each), *place, title))
     return lines
 
 

@@ -24,7 +24,7 @@ def render(report: Report) -> str:
                     detail.set("type", outcome.value)
                     detail.text = evidence(result)
             if result.warnings:
-                ElementTree.SubElement(case, "system-out").text = printable("\n".join(result.warnings))
+                ElementTree.SubElement(case, "system-out").text = printable("\n".join(map(str, result.warnings)))
         if remarks := report.remarks:
             ElementTree.SubElement(suite, "system-out").text = printable("\n".join(remarks))
     # A viewer knows no exit code, and would show these as green.

@@ -145,7 +145,7 @@ def _values(row: Row, cell: Cell) -> str:
         parts.append(f"<p>Skipped: {escape(result.message)}</p>")
     elif not cell.sound or result.faults:
         parts.append(f"<pre>{escape(evidence(result, _LOG_LINES))}</pre>")
-    parts += [f"<p>Warning: {escape(warning)}</p>" for warning in result.warnings]
+    parts += [f"<p>Warning: {escape(str(warning))}</p>" for warning in result.warnings]
     if mistakes := [_falsified(row, each) for each in cell.falsified.values() if each.status is not Status.SKIP]:
         parts.append(f"<p><b>Mistakes made on purpose</b></p><ul>{''.join(mistakes)}</ul>")
     return "".join(parts) + (f"<small>{result.seconds:.2f} s</small>" if result.seconds else "")

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from pathlib import Path
 
+from ..core.diagnostics import Diagnostic
 from ..core.results import Report, Result, Status
 from ..core.text import printable
 
@@ -43,6 +45,20 @@ def cause(result: Result) -> str:
     if result.trips and result.status is Status.PASS:
         return f"every gate held; it should have tripped {result.trips}"
     return result.message
+
+
+def diagnostics_of(report: Report) -> list[Diagnostic]:
+    """All that a report has against the code, errors first. A result that names no fault is one itself."""
+    found: list[Diagnostic] = []
+    for result in report.results():
+        if result.status not in (Status.PASS, Status.SKIP) and not result.faults:
+            name = "" if result.witness == Path(result.path).name else f"{result.witness}: "
+            found.append(Diagnostic(name + cause(result), result.path, result.line))
+        found += (
+            each if each.path else Diagnostic(f"{result.witness}: {each}", is_error=each.is_error)
+            for each in result.diagnostics
+        )
+    return sorted(found, key=lambda each: not each.is_error)
 
 
 def evidence(result: Result, log_lines: int | None = None) -> str:

@@ -41,6 +41,7 @@ class Pool:
 
     def __init__(self, size: int = 0, interrupted: Callable[[], bool] = lambda: False) -> None:
         self.size = size or default_size()
+        self.unconfined: list[str] = []  # What the replies said of that, for a report's notes.
         self._interrupted = interrupted
         self._workspace: Workspace | None = None
         self._display: Display | None = None
@@ -104,9 +105,13 @@ class Pool:
         assert ticket.reply is not None
         return ticket.reply
 
-    def versions(self, blenders: Sequence[Blender]) -> list[str]:
-        """Start each Blender and return its version, or raise a UsageError for one that does not start."""
-        tickets = [self.submit(each, Job("hello")) for each in dict.fromkeys(blenders) if each not in self._versions]
+    def versions(self, blenders: Sequence[Blender], confined: bool = False) -> list[str]:
+        """Start each Blender and return its version, or raise a UsageError for one that does not start.
+
+        With `confined`, the workers that this starts can go on to take such jobs.
+        """
+        hello = Job("hello", confined=confined)
+        tickets = [self.submit(each, hello) for each in dict.fromkeys(blenders) if each not in self._versions]
         self.wait(tickets)
         for ticket in tickets:
             assert ticket.reply is not None
@@ -154,9 +159,8 @@ class Pool:
             if ticket.blender.has_window and self._display is None:
                 self._display = Display(self._opened())
             try:
-                worker = WorkerProcess(
-                    ticket.blender, self._opened(), self._display.environment if self._display else {}
-                )
+                display = self._display.environment if self._display else {}
+                worker = WorkerProcess(ticket.blender, self._opened(), display, ticket.job.confined)
             except OSError as error:
                 message = f"cannot start {ticket.blender}: {error.strerror}{advice_on_damage(ticket.blender)}"
                 self._settle(ticket, Reply(Status.ERROR, message=message))
@@ -168,6 +172,8 @@ class Pool:
 
     def _settle(self, ticket: Ticket, reply: Reply) -> None:
         ticket.reply, ticket.settled = reply, True
+        if reply.unconfined and reply.unconfined not in self.unconfined:
+            self.unconfined.append(reply.unconfined)
         if ticket.on_reply:
             ticket.on_reply(reply)
 

@@ -13,6 +13,8 @@ from ..core.results import Status
 JOB_FILE = "job.json"
 REPLIES_FILE = "replies.jsonl"
 LOG_FILE = "output.log"
+CONFINED_TO = "WITNESS_CONFINED_TO"  # In a confined worker's environment: the folder that it can write in.
+UNCONFINED = "Not confined: "  # How a reply, and then a report, begins to say what the system let it do.
 DEFAULT_TIMEOUT = 120.0
 HARMLESS = ("hello", "python", "read_installed")  # Jobs that leave a worker as good as new.
 
@@ -22,7 +24,7 @@ class Job:
     """A call of `run(**arguments)` in the module `worker/jobs/<kind>.py`.
 
     `addon` is installed and enabled first. An `isolated` job has a process that no other job has used or will.
-    After one that `keeps_file`, nothing is put back.
+    After one that `keeps_file`, nothing is put back. A `confined` one can write only in its pool's folder.
     """
 
     kind: str
@@ -31,11 +33,15 @@ class Job:
     addon: str | None = None
     isolated: bool = False
     keeps_file: bool = False
+    confined: bool = False
 
 
 @dataclass
 class Reply:
-    """`status` is PASS when the job returned `data`, whatever that says; otherwise `message` tells why not."""
+    """`status` is PASS when the job returned `data`, whatever that says; otherwise `message` tells why not.
+
+    `unconfined` is a sentence on what the system let a confined worker do all the same, if anything.
+    """
 
     status: Status
     data: Any = None
@@ -43,3 +49,4 @@ class Reply:
     traceback: str = ""
     log: str = ""
     seconds: float = 0.0
+    unconfined: str = ""

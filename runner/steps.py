@@ -3,13 +3,15 @@
 import json
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
+from ..core.launch import Blender
 from ..core.results import Result, Status
-from .protocol import Reply
+from .pool import Pool, Ticket
+from .protocol import Job, Reply
 
 
 class StepWriter:
@@ -68,7 +70,28 @@ class StepReader:
         return finished
 
 
-def read_steps(path: Path, reply: Reply, whole: Result, keep_logs: bool) -> list[Result]:
+def run_steps(
+    pool: Pool,
+    blenders: Sequence[Blender],
+    job: Job,
+    subject: Path,
+    keep_logs: bool,
+    on_results: Callable[[int, list[Result]], object],
+) -> list[Reply]:
+    """Run a job on each Blender, in a process of its own. `on_results` gets the Blender's index and its steps."""
+
+    def submit(index: int) -> Ticket:
+        file = pool.new_folder("steps") / "steps.jsonl"
+        whole = Result(subject.name, path=str(subject), line=1)
+        own = replace(job, arguments={**job.arguments, "steps_file": str(file)}, isolated=True)
+        return pool.submit(blenders[index], own, lambda reply: on_results(index, _read(file, reply, whole, keep_logs)))
+
+    tickets = [submit(index) for index in range(len(blenders))]
+    pool.wait(tickets)
+    return [ticket.reply for ticket in tickets if ticket.reply]
+
+
+def _read(path: Path, reply: Reply, whole: Result, keep_logs: bool) -> list[Result]:
     """The finished steps. If the job did not finish, the step in hand is blamed, or else `whole`."""
     reader = StepReader(path)
     results = reader.read()

@@ -2,9 +2,9 @@
 
 import contextlib
 import json
-import os
 import signal
 import subprocess
+import sys
 import time
 from collections.abc import Mapping
 from dataclasses import asdict
@@ -14,18 +14,22 @@ from typing import Any
 from ..core.launch import Blender
 from ..core.paths import PACKAGE_ROOT
 from ..core.results import Status
+from . import environment
 from .janitor import remove_folder
-from .protocol import HARMLESS, JOB_FILE, LOG_FILE, REPLIES_FILE, Job, Reply
+from .protocol import CONFINED_TO, HARMLESS, JOB_FILE, LOG_FILE, REPLIES_FILE, Job, Reply
 from .workspace import Workspace
 
+_LAUNCHER = Path(__file__).with_name("confine.py")
 _START_TIMEOUT = 120.0
 _LOG_KEPT = 32 * 1024
 _LOG_ON_DISK = 8 * 1024 * 1024
 
 
 class WorkerProcess:
-    def __init__(self, blender: Blender, workspace: Workspace, display: Mapping[str, str] | None = None) -> None:
+    def __init__(self, blender: Blender, workspace: Workspace, display: Mapping[str, str], confined: bool) -> None:
         self.blender = blender
+        self._confined = confined
+        self._unconfined = ""
         self.job: Job | None = None
         self.reusable = True
         self._used = False
@@ -37,15 +41,25 @@ class WorkerProcess:
         self._log = _LogTail(self._folder / LOG_FILE)
         self._replies_read = 0
         (self._folder / REPLIES_FILE).touch()
+        command = blender.command(PACKAGE_ROOT / "__main__.py", "--worker", str(self._folder))
+        variables = environment.of_worker(self._folder) | dict(display)
+        if confined:
+            if not blender.is_python:  # Only so does an executable heed PYTHONHASHSEED. It is to heed no other.
+                command.insert(1, "--python-use-system-env")
+                variables = {name: value for name, value in variables.items() if not name.startswith("PYTHON")}
+                variables["PYTHONNOUSERSITE"] = "1"
+            variables["PYTHONHASHSEED"] = "0"  # A set has the same order in every run.
+            command = [sys.executable, "-I", "-S", str(_LAUNCHER), str(workspace.folder), *command]
+            variables |= environment.with_home_in(self._folder) | {CONFINED_TO: str(workspace.folder)}
         with open(self._folder / LOG_FILE, "ab") as output:
             self._process = workspace.start(
-                blender.command(PACKAGE_ROOT / "__main__.py", "--worker", str(self._folder)),
+                command,
                 stdin=subprocess.PIPE,
                 stdout=output,
                 stderr=subprocess.STDOUT,
                 bufsize=0,
                 cwd=self._folder,
-                env={**_environment(self._folder), **(display or {})},
+                env=variables,
             )
 
     @property
@@ -53,10 +67,8 @@ class WorkerProcess:
         return self._process.poll() is None
 
     def can_take(self, blender: Blender, job: Job) -> bool:
-        untouched = not self._used
-        return self.job is None and self.blender == blender and (
-            untouched or (self._addon == job.addon and not job.isolated)
-        )  # fmt: skip
+        is_clean_enough = not self._used or (self._addon == job.addon and not job.isolated)
+        return self.job is None and (self.blender, self._confined) == (blender, job.confined) and is_clean_enough
 
     def submit(self, job: Job) -> None:
         self.job = job
@@ -77,7 +89,7 @@ class WorkerProcess:
         self._log.read()
         for message in self._new_messages():
             if message.get("ready"):
-                self._ready, self._since = True, time.monotonic()
+                self._ready, self._since, self._unconfined = True, time.monotonic(), message["unconfined"]
                 self._log.take()
                 continue
             self.reusable = message.pop("reusable") and not self.job.isolated
@@ -102,7 +114,7 @@ class WorkerProcess:
     def _finish(self, reply: Reply) -> Reply:
         self.job = None
         reply.seconds = round(time.monotonic() - self._since, 4)
-        reply.log = self._log.take()
+        reply.log, reply.unconfined = self._log.take(), self._unconfined
         return reply
 
     def _new_messages(self) -> list[dict[str, Any]]:
@@ -167,22 +179,6 @@ class _LogTail:
         self.read()
         text, self._tail, self._dropped = self.text(), b"", 0
         return text
-
-
-def _environment(folder: Path) -> dict[str, str]:
-    """A throw-away profile and temporary folder, so that a worker leaves the person's own alone."""
-    profile, temporary = folder / "profile", folder / "tmp"
-    profile.mkdir()
-    temporary.mkdir()
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith("BLENDER_USER_")}
-    inherited.pop("PYTHONOPTIMIZE", None)  # It would take every `assert` out of a person's script.
-    if "PYTHONPATH" in inherited:  # The worker has another working folder.
-        inherited["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, inherited["PYTHONPATH"].split(os.pathsep)))
-    return {
-        **inherited,
-        **dict.fromkeys(("TMPDIR", "TMP", "TEMP"), str(temporary)),
-        "BLENDER_USER_RESOURCES": str(profile),
-    }
 
 
 def _how_it_ended(code: int) -> str:

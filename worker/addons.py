@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NoReturn
 
@@ -19,24 +20,65 @@ from ..addons.source import AddonSource
 from ..core.discovery import project_files
 from ..core.errors import Skip, UsageError
 from ..core.tracebacks import explain
+from ..link import footprint
 from . import desktop
+from .guard import Guard
 
 _REPOSITORY = "user_default"
 # From each installed copy to the person's own files, which is where a traceback should point.
 _sources: dict[str, str] = {}
 
 
+@dataclass
+class Installed:
+    """An add-on in this worker's profile."""
+
+    module: str
+    path: Path
+    _before: footprint.Footprint = field(default_factory=dict)
+
+    def enable(self) -> None:
+        desktop.restrict_registration()
+        if self.module.startswith("bl_ext."):
+            # This is what unpacks its wheels.
+            addon_utils.extensions_refresh(ensure_wheels=True, addon_modules_pending=[self.module])
+        if addon_utils.enable(self.module, default_set=True, handle_error=_raise) is None:
+            raise UsageError("Blender did not enable it")
+
+    def enable_guarded(self, guard: Guard, has_gpu: bool | None = None) -> None:
+        """As in a Blender with a window. `has_gpu` is whether `gpu` can be started here, if that is known."""
+        if has_gpu is not False:
+            desktop.start_gpu_for(self.path, known_to_work=bool(has_gpu))
+        desktop.pose_as_window(self.path)
+        self._before = footprint.take()
+        guard.switch_on()
+        self.enable()
+
+    def disable(self) -> None:
+        addon_utils.disable(self.module, default_set=True, handle_error=_raise)
+
+    def added(self) -> footprint.Footprint:
+        """What Blender has now, and had not before `enable_guarded`."""
+        return {key: trace for key, trace in footprint.take().items() if key not in self._before}
+
+    def policy_violations(self) -> list[str]:
+        """What Blender itself shows beside an enabled extension in the preferences."""
+        addon_utils._is_first_reset()
+        return list(addon_utils._extensions_warnings_get().get(self.module, ()))
+
+
 def install_and_enable(path: Path, repository: str = _REPOSITORY) -> None:
+    """For a person's own scripts and tests, which may do what they like."""
     source = AddonSource.find(path)
     if reason := source.why_not_for(bpy.app.version):
         raise Skip(reason)
-    module, installed = install(source, build(source), repository)
-    desktop.start_gpu_for(installed)
+    addon = install(source, build(source), repository)
+    desktop.start_gpu_for(addon.path)
     try:
-        enable(module)
+        addon.enable()
     except (Exception, SystemExit) as error:
-        message, _, _ = explain(error, installed)
-        where = ":".join(map(str, innermost_line(error, installed)))
+        message, _, _ = explain(error, addon.path)
+        where = ":".join(map(str, innermost_line(error, addon.path)))
         raise UsageError(f"the add-on could not be enabled: {where}: {message}") from None
 
 
@@ -89,8 +131,7 @@ def build(source: AddonSource) -> Path:
     return archive
 
 
-def install(source: AddonSource, package: Path, repository: str = _REPOSITORY) -> tuple[str, Path]:
-    """The name of the add-on's module, and where its files now are."""
+def install(source: AddonSource, package: Path, repository: str = _REPOSITORY) -> Installed:
     try:
         if source.is_extension:
             module, installed = _install_extension(source, package, repository)
@@ -102,7 +143,7 @@ def install(source: AddonSource, package: Path, repository: str = _REPOSITORY) -
         raise UsageError("Blender did not install it")
     _sources[str(installed)] = str(source.path)
     importlib.invalidate_caches()
-    return module, installed
+    return Installed(module, installed)
 
 
 def _install_extension(source: AddonSource, package: Path, repository: str) -> tuple[str, Path]:
@@ -130,25 +171,6 @@ def _install_legacy(source: AddonSource, package: Path) -> tuple[str, Path]:
     folder = bpy.utils.user_resource("SCRIPTS", path="addons")
     sys.path.insert(0, folder)
     return module, Path(folder, name)
-
-
-def enable(module: str) -> None:
-    desktop.restrict_registration()
-    if module.startswith("bl_ext."):
-        # This is what unpacks its wheels.
-        addon_utils.extensions_refresh(ensure_wheels=True, addon_modules_pending=[module])
-    if addon_utils.enable(module, default_set=True, handle_error=_raise) is None:
-        raise UsageError("Blender did not enable it")
-
-
-def policy_violations(module: str) -> list[str]:
-    """What Blender itself shows beside an enabled extension in the preferences."""
-    addon_utils._is_first_reset()
-    return list(addon_utils._extensions_warnings_get().get(module, ()))
-
-
-def disable(module: str) -> None:
-    addon_utils.disable(module, default_set=True, handle_error=_raise)
 
 
 def _raise(error: BaseException) -> NoReturn:

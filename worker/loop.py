@@ -17,7 +17,7 @@ from ..core.errors import Skip, UsageError, one_line
 from ..core.results import Status
 from ..core.versions import RELEASES, Version
 from ..runner.protocol import HARMLESS, JOB_FILE, LOG_FILE, REPLIES_FILE, Job, Reply
-from . import streams
+from . import confinement, streams
 
 
 def start(folder: Path) -> None:
@@ -49,7 +49,7 @@ def _serve(folder: Path, doorbell: BinaryIO) -> None:
             replies.write(json.dumps(message) + "\n")
 
     baseline = Baseline()
-    send({"ready": True})
+    send({"ready": True, "unconfined": confinement.shortfall()})
     while doorbell.readline():
         job = Job(**json.loads((folder / JOB_FILE).read_text("utf-8")))
         # Just before the runner gives up, print where the job is stuck.

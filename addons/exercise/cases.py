@@ -5,6 +5,8 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from ...core.diagnostics import Diagnostic
+
 
 class Kind(StrEnum):
     PANEL = "panel"
@@ -82,13 +84,10 @@ class Case:
 
 
 @dataclass
-class Fault:
-    """An exception, a crash or a complaint that Blender printed. `file` is relative to the add-on."""
+class Fault(Diagnostic):
+    """An exception, a crash or a complaint that Blender printed, before it is judged."""
 
-    file: str
-    line: int
-    text: str
-    cause: str
+    cause: str = Cause.CODE
     traceback: str = ""
 
 

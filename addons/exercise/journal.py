@@ -76,7 +76,7 @@ class Journal:
             text = how_it_ended + (f" in {call}" if call else "")
             # Inside one of Blender's operators, the lack of a window may still be the cause.
             outcome = Outcome(
-                End.CRASHED, faults=[Fault(str(file), int(line), text, Cause.SCENE if call else Cause.CODE)]
+                End.CRASHED, faults=[Fault(text, str(file), int(line), cause=Cause.SCENE if call else Cause.CODE)]
             )
         outcome.fatal = True
         self.end(self.unfinished, outcome)

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from ...core.errors import UsageError
-from ...core.settings import LONGEST_TIMEOUT, Settings
+from ...core.settings import LONGEST_TIMEOUT, load
 from ...core.toml_file import check_keys
+from ..source import AddonSource
 
 _KEYS = ("scenes", "skip", "arguments", "timeout")
 DEFAULT_LIMIT = 20.0
@@ -35,7 +36,10 @@ class Plan:
         return name not in self.operators and any(fnmatchcase(name, pattern) for pattern in self.skip)
 
 
-def read_plan(settings: Settings, operators: list[str], timeout: float | None) -> Plan:
+def plan_for(source: AddonSource, operators: list[str], timeout: float | None) -> Plan:
+    """By the settings nearest to the add-on or, if those have no such table, to the working folder."""
+    settings = load(source.folder)
+    settings = settings if settings.exercise else load(Path.cwd())
     table, where = settings.exercise, f"{settings.path}: exercise"
     check_keys(table, _KEYS, where)
 

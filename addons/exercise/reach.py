@@ -2,8 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from fnmatch import fnmatchcase
 
 from .cases import Case, End, Kind, Outcome
+from .plan import Plan
 from .rounds import Column
 
 _NO_POLL = "its poll held in no scene"
@@ -16,7 +18,7 @@ def counts(outcomes: Mapping[Case, Outcome]) -> str:
     parts = []
     for kind in Kind:
         if reasons := [reason for (each, _), reason in items.items() if each == kind]:
-            parts.append(f"{reasons.count('')} of {len(reasons)} {kind}{'s' * (len(reasons) > 1)}")
+            parts.append(f"{reasons.count('')} of {len(reasons)} {kind}{'s' if len(reasons) > 1 else ''}")
     return f"reached {', '.join(parts)}" if parts else ""
 
 
@@ -34,11 +36,29 @@ def notes(columns: Sequence[Column], verbose: bool) -> list[str]:
             names.sort()
             shown = names if verbose or reason != _NO_POLL else names[:_NAMED]
             more = f" and {len(names) - len(shown)} more (--verbose names them)" if len(shown) < len(names) else ""
-            lines.append(f"Not run, since {reason}: {kind}{'s' * (len(names) > 1)} {', '.join(shown)}{more}")
+            lines.append(f"Not run, since {reason}: {kind}{'s' if len(names) > 1 else ''} {', '.join(shown)}{more}")
         for line in lines:
             titles_of[line].append(column.title)
     ordered = sorted(titles_of.items(), key=lambda each: not each[0].startswith("Reached"))
     return [line + (f" (on {', '.join(titles)})." if len(titles) < len(columns) else ".") for line, titles in ordered]
+
+
+def gaps(columns: Sequence[Column], plan: Plan) -> list[str]:
+    """What was asked for and ran on no Blender: an operator by its name, or all that a pattern stands for."""
+    operators = [
+        (name, reason)
+        for column in columns
+        for (kind, name), reason in _why_not(column.outcomes).items()
+        if kind == Kind.OPERATOR
+    ]
+    found = []
+    for pattern in plan.operators:
+        reasons = [reason for name, reason in operators if fnmatchcase(name, pattern)]
+        if reasons and all(reasons):
+            found.append(
+                f"{'every operator' if pattern == '*' else pattern}, since {' or '.join(dict.fromkeys(reasons))}"
+            )
+    return found
 
 
 def _why_not(outcomes: Mapping[Case, Outcome]) -> dict[tuple[str, str], str]:

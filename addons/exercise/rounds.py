@@ -9,6 +9,7 @@ from ...core.results import Status
 from ...core.settings import LONGEST_TIMEOUT
 from ...runner.pool import Pool, Ticket
 from ...runner.protocol import Job, Reply
+from ..source import AddonSource
 from .cases import Case, Outcome
 from .differences import to_repeat
 from .journal import Journal
@@ -32,18 +33,18 @@ class Column:
     broken: Reply | None = None
 
 
-def exercise(pool: Pool, addon: Path, plan: Plan, columns: Sequence[Column]) -> None:
+def exercise(pool: Pool, source: AddonSource, plan: Plan, columns: Sequence[Column]) -> None:
     """Fill the columns. Where they differ, those cases are run again on each, since one case can upset the next."""
-    for column, outcomes in zip(columns, _round(pool, addon, plan, columns, None), strict=True):
+    for column, outcomes in zip(columns, _round(pool, source, plan, columns, None), strict=True):
         column.outcomes = outcomes
     whole = [column for column in columns if not column.broken]
     if len(whole) > 1 and (cases := to_repeat([column.outcomes for column in whole])):
-        for column, outcomes in zip(whole, _round(pool, addon, plan, whole, cases), strict=True):
+        for column, outcomes in zip(whole, _round(pool, source, plan, whole, cases), strict=True):
             column.repeated = outcomes
 
 
 def _round(
-    pool: Pool, addon: Path, plan: Plan, columns: Sequence[Column], cases: list[Case] | None
+    pool: Pool, source: AddonSource, plan: Plan, columns: Sequence[Column], cases: list[Case] | None
 ) -> list[dict[Case, Outcome]]:
     tickets: list[Ticket] = []
 
@@ -60,10 +61,10 @@ def _round(
             else:
                 column.broken = Reply(Status.ERROR, message=f"gave up after {workers} crashes and hangs")
 
-        arguments = {"path": str(addon), "folder": str(folder), "plan": asdict(plan), "has_gpu": column.has_gpu}
+        arguments = {"path": str(source.path), "folder": str(folder), "plan": asdict(plan), "has_gpu": column.has_gpu}
         keys = None if cases is None else [case.key for case in cases]
         # The worker times each case itself.
-        job = Job("exercise", {**arguments, "cases": keys}, LONGEST_TIMEOUT, isolated=True)
+        job = Job("exercise", {**arguments, "cases": keys}, LONGEST_TIMEOUT, isolated=True, confined=True)
         tickets.append(pool.submit(column.blender, job, on_reply))
 
     folders = [pool.new_folder("exercise") for _ in columns]

@@ -13,6 +13,7 @@ from ...core.launch import Blender, running_blender
 from ...core.results import Status
 from ...core.tally import Tally
 from ...core.versions import Version
+from ...runner.environment import is_of_profile
 from ...runner.pool import Pool, Ticket
 from ...runner.protocol import Job, Reply
 from . import cache, listing
@@ -87,7 +88,9 @@ class Survey:
         self._verdicts = {}
         for module, addon in self.addons.items():
             kept = cache.load(addon)
-            job = Job("read_installed", {"addon": asdict(addon), "known": kept and kept["digest"]}, _TIMEOUT)
+            job = Job(
+                "read_installed", {"addon": asdict(addon), "known": kept and kept["digest"]}, _TIMEOUT, confined=True
+            )
             self.tickets[module] = submit(job, partial(take_in, addon, kept))
 
     def is_reading(self, module: str) -> bool:
@@ -114,7 +117,7 @@ def survey(
 ) -> SurveyReport:
     """`target` is one version, such as 5.3. `on_verdict` is given each verdict in order, as soon as there is one."""
     target = release_of(target)
-    under_way = Survey(pool.versions([blender])[0])
+    under_way = Survey(pool.versions([blender], confined=True)[0])
     under_way.cover(_installed_in(blender, pool))
     under_way.start(partial(pool.submit, blender))
     for module, ticket in under_way.tickets.items():
@@ -140,9 +143,9 @@ def _installed_in(blender: Blender, pool: Pool) -> Listing:
     profile = {
         name: os.pathsep.join(os.path.abspath(each) for each in paths.split(os.pathsep) if each)
         for name, paths in os.environ.items()
-        if paths and (name.startswith("BLENDER_USER_") or name in ("BLENDER_SYSTEM_SCRIPTS", "HOME", "XDG_CONFIG_HOME"))
+        if paths and is_of_profile(name)
     }
-    reply = pool.call(blender, Job("list_installed", {"profile": profile}, isolated=True))
+    reply = pool.call(blender, Job("list_installed", {"profile": profile}, isolated=True, confined=True))
     if reply.status is not Status.PASS:
         raise UsageError(f"cannot list the add-ons of {blender}: {reply.message}")
     return Listing([Installed(**each) for each in reply.data["addons"]], reply.data["left_out"], reply.data["gaps"])

@@ -3,17 +3,14 @@
 import argparse
 from pathlib import Path
 
-from ...addons.exercise.plan import read_plan
-from ...addons.lint_step import AddonLint
+from ...addons.check import CheckOptions, check
 from ...addons.source import AddonSource
 from ...core import settings
-from ...core.results import Report, Result, Status
-from ...runner.protocol import Job, Reply
-from .. import exercising, options, outputs, stepped
+from ...core.launch import Blender
+from .. import options, outputs
 from ..context import Context
+from ..following import Follower
 from ..invocation import Invocation, Parser
-
-NOT_DONE = exercising.NO_OPERATORS
 
 
 def configure(parser: Parser) -> None:
@@ -36,35 +33,16 @@ def configure(parser: Parser) -> None:
 def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     source = AddonSource.find(arguments.path or settings.load(Path.cwd()).addon or Path.cwd())
     files = outputs.Outputs(arguments, [source.path])
-    own_settings = settings.load(source.path if source.path.is_dir() else source.path.parent)
-    operators = arguments.operator or ["*"] * arguments.operators
-    plan = read_plan(own_settings if own_settings.exercise else settings.load(Path.cwd()), operators, arguments.timeout)
-    linted = AddonLint(source)
+    operators = arguments.operator or (["*"] if arguments.operators else [])
+    chosen = CheckOptions(operators, arguments.platform, arguments.strict, arguments.timeout, arguments.verbose)
+    flags = [word for name in arguments.operator for word in ("--operator", name)]
+    flags += [f"--{name}" for name in ("operators", "platform", "strict") if getattr(arguments, name)]
     with invocation.pool(arguments.jobs) as pool:
         context = Context(arguments, invocation, pool)
 
-        def judge(results: list[Result]) -> None:
-            for result in results:
-                if arguments.strict and result.warnings and result.status is Status.PASS:
-                    result.status, result.message = Status.FAIL, "it has warnings, and --strict is set"
+        def repeat(blender: Blender) -> list[str]:
+            path = str(arguments.path or source.path)
+            return [*invocation.program, "check-addon", path, *context.repeat_options(blender), *flags]
 
-        def amend(results: list[Result], version: str) -> None:
-            results.append(linted.result(version))
-            judge(results)
-
-        def afterwards(lives: list[Reply]) -> list[list[Result]]:
-            more = exercising.steps_of_each(source, plan, report, lives, context)
-            more[0] += linted.other_versions([each.blender for each in report.runs])
-            for results in more:
-                judge(results)
-            return more
-
-        def repeat(chosen: list[str]) -> list[str]:
-            flags = [word for name in arguments.operator for word in ("--operator", name)]
-            flags += [f"--{name}" for name in ("operators", "platform", "strict") if getattr(arguments, name)]
-            return [*invocation.program, "check-addon", str(arguments.path or source.path), *chosen, *flags]
-
-        job = Job("life_cycle", {"path": str(source.path), "platform": arguments.platform}, context.conditions.timeout)
-        notes = [] if operators else [NOT_DONE]
-        report = Report(command="check-addon", notes=notes, gaps=linted.tally.gaps, left_out=linted.tally.left_out)
-        return stepped.run_on_each(report, job, source.path, arguments, context, files, repeat, amend, afterwards)
+        follower = Follower("check-addon", files, arguments.verbose, repeat)
+        return follower.finish(check(source, context.blenders, pool, chosen, follower.show))

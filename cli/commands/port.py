@@ -6,6 +6,8 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
+from ...addons import verify as verifying
+from ...addons.exercise.plan import plan_for
 from ...addons.porting import port
 from ...addons.source import MANIFEST, AddonSource
 from ...api_record.masks import target_with_forecast
@@ -18,8 +20,9 @@ from ...port import report, writing
 from ...port.report import Ported
 from ...port.staging import staged_copy
 from ...reports import github
-from .. import options, outputs, verifying
+from .. import options, outputs
 from ..conclusion import conclude
+from ..context import Context
 from ..invocation import Invocation, Parser
 
 _MOST_NAMED = 20
@@ -98,9 +101,10 @@ def _write(ported: Ported, path: Path, arguments: argparse.Namespace, invocation
 def _verify(ported: Ported, path: Path, arguments: argparse.Namespace, invocation: Invocation) -> bool:
     # With --extension, a single file becomes a folder.
     addon = next((each.parent for each in ported.files if each.name == MANIFEST), AddonSource.find(path).path)
-    with staged_copy(addon, ported.files) as copy:
-        before = verifying.try_out(path, arguments, invocation)
-        after = verifying.try_out(copy.path, arguments, invocation, settings_near=path)
+    plan = plan_for(AddonSource.find(path), ["*"], arguments.timeout)
+    with staged_copy(addon, ported.files) as copy, invocation.pool(arguments.jobs) as pool:
+        blenders = Context(arguments, invocation, pool).blenders
+        before, after = (verifying.try_out(each, plan, blenders, pool) for each in (path, copy.path))
     if worse := verifying.regressions(before, after):
         ported.notes += [f"Stopped working: {copy.as_original(each)}" for each in worse[:_MOST_NAMED]]
         ported.notes.append(f"Nothing was written, since {counted(len(worse), 'case')} stopped working.")

@@ -65,7 +65,7 @@ def _still_in_waiting(output: Path, choice: witness_flags.Choice, context: Conte
 
 def _deliver(still: Path, output: Path, report: Report, files: Outputs) -> bool:
     if not still.exists():
-        why = printable("; ".join(next(report.results()).faults))
+        why = printable("; ".join(map(str, next(report.results()).faults)))
         print(f"The still was not written: {why}", file=files.console)
         return False
     write_whole(output, still.read_bytes())

@@ -1,14 +1,19 @@
 """`witness try`"""
 
 import argparse
+import contextlib
 import os
 from pathlib import Path
 
 from ...core.errors import UsageError
-from ...core.results import Report
+from ...core.launch import Blender
+from ...core.results import Report, Result
+from ...runner.checks import empty_runs
 from ...runner.protocol import Job
-from .. import options, outputs, stepped
+from ...runner.steps import run_steps
+from .. import options, outputs
 from ..context import Context
+from ..following import Follower
 from ..invocation import Invocation, Parser
 
 
@@ -36,7 +41,17 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
         details = {"path": str(script.resolve()), "arguments": arguments.passed_on, "folder": os.getcwd()}
         job = Job("script", details, context.conditions.timeout, context.conditions.addon)
 
-        def repeat(chosen: list[str]) -> list[str]:
-            return [*invocation.program, "try", str(script), *chosen, *passed_on]
+        def repeat(blender: Blender) -> list[str]:
+            return [*invocation.program, "try", str(script), *context.repeat_options(blender), *passed_on]
 
-        return stepped.run_on_each(Report(command="try"), job, script.resolve(), arguments, context, files, repeat)
+        def take_in(index: int, results: list[Result]) -> None:
+            report.runs[index].results = results
+            for result in results:
+                follower.show(context.blenders[index], report.runs[index], result)
+
+        report = Report(empty_runs(context.blenders, pool.versions(context.blenders)), "try", interrupted=True)
+        follower = Follower(report.command, files, arguments.verbose, repeat)
+        with contextlib.suppress(KeyboardInterrupt):
+            run_steps(pool, context.blenders, job, script.resolve(), arguments.verbose, take_in)
+            report.interrupted = False
+        return follower.finish(report)

@@ -1,54 +1,10 @@
 """`check-addon` uses the add-on: it draws, fires callbacks and presses buttons."""
 
-import socket
-import textwrap
-
 import pytest
-from addon_support import addon, check, failed
+from addon_support import check, failed, lines_of, operator, panel, place_of, sample
 from support import CRASH, executable, results_by_name, witness, witness_json, write_files
 
 OLD_AND_NEW = ("--blender", "4.5", "--blender", "5.2")
-REGISTER = """
-classes = [each for each in list(globals().values()) if isinstance(each, type) and each.__module__ == __name__]
-register, unregister = bpy.utils.register_classes_factory(classes)
-"""
-
-
-def panel(name, body, space="VIEW_3D", more=""):
-    return f"""
-class SAMPLE_PT_{name}(bpy.types.Panel):
-    bl_label, bl_space_type, bl_region_type = "Sample", "{space}", "UI"
-    {more}
-    def draw(self, context):
-        {body}
-"""
-
-
-def operator(name, body, more=""):
-    return f"""
-class SAMPLE_OT_{name}(bpy.types.Operator):
-    bl_idname, bl_label = "sample.{name}", "Sample"
-{textwrap.indent(textwrap.dedent(more), "    ")}
-    def execute(self, context):
-        {body}
-        return {{"FINISHED"}}
-"""
-
-
-def sample(tmp_path, *parts, end=REGISTER):
-    """Lint is kept out of it, so that only running finds the faults."""
-    source = "import bpy, os  # witness: ignore-file\n" + "".join(parts) + end
-    return addon(tmp_path, source), source
-
-
-def place_of(source, text):
-    return f"__init__.py:{next(n for n, line in enumerate(source.splitlines(), 1) if text in line)}:"
-
-
-def lines_of(result, kind="faults"):
-    return [each.partition(" ")[0] for each in result[kind]]
-
-
 DRAWN_WRONG = {
     "name": "self.layout.label(text=undefined_name)",
     "icon": "self.layout.label(icon='NO_SUCH_ICON')",
@@ -174,30 +130,6 @@ def test_a_crash_a_hang_and_a_popup_cost_one_operator_each(tmp_path):
     _, results = check(folder, "--operators")
     assert lines_of(results["operators"]) == [place_of(source, CRASH), place_of(source, "last_name")]
     assert any("sample.b_hang: still busy after 3 s" in each for each in results["operators"]["warnings"])
-
-
-def test_what_would_reach_outside_blender_is_stopped_and_said(tmp_path):
-    kept, made = write_files(tmp_path / "mine", {"kept.txt": "mine"}) / "kept.txt", tmp_path / "mine" / "made.txt"
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        bodies = {
-            "connect": f"__import__('socket').create_connection({server.getsockname()!r})",
-            "spawn": "__import__('subprocess').run([__import__('sys').executable, '-V'])",
-            "browse": f"__import__('webbrowser').open('http://127.0.0.1:{server.getsockname()[1]}')",
-            "write": f"open({str(made)!r}, 'w')",
-            "delete": f"os.remove({str(kept)!r})",
-            "save": f"bpy.ops.wm.save_as_mainfile(filepath={str(made)!r})",
-            "scratch": "open(bpy.path.abspath('//notes.txt'), 'w').close()",
-        }
-        folder, _ = sample(tmp_path, *(operator(*each) for each in bodies.items()))
-        code, report = witness_json("check-addon", folder, "--operators")
-        server.setblocking(False)
-        with pytest.raises(BlockingIOError):
-            server.accept()
-    assert (code, [each.name for each in kept.parent.iterdir()]) == (0, ["kept.txt"])
-    notes = "\n".join(report["notes"])
-    assert "Reached 1 of 7 operators" in notes
-    for reason in ("uses the network", "starts a process", "opens a browser", "writes outside", "deletes outside"):
-        assert f"Not run, since it {reason}" in notes
 
 
 def test_an_importer_reads_what_an_exporter_wrote(tmp_path):

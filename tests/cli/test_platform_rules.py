@@ -10,7 +10,7 @@ from witness.addons.platform_rules import breaches
 def found(tmp_path, code, manifest=MANIFEST):
     write_files(tmp_path, {"__init__.py": "def register():\n    from . import tools\n", "tools.py": code})
     write_files(tmp_path, {"release.py": "import requests\nrequests.post\n"})  # The add-on never imports it.
-    return [each.text for each in breaches(tomllib.loads(manifest), tmp_path, {tmp_path / "__init__.py"})]
+    return [str(each) for each in breaches(tomllib.loads(manifest), tmp_path, {tmp_path / "__init__.py"})]
 
 
 @pytest.mark.parametrize(

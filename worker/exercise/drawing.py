@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ...addons.exercise.cases import Case, Cause, End, Fault, Kind, Outcome
+from ...addons.exercise.cases import Case, End, Fault, Kind, Outcome
 from ...link.footprint import Footprint, callable_name
 from . import editors, properties
 from .items import Item
@@ -92,7 +92,7 @@ class Drawing:
         entry = bpy.context.preferences.addons.get(cls.bl_idname)
         if entry is None:
             text = f"bl_idname is {cls.bl_idname!r}, so Blender never shows these preferences; use __package__"
-            outcome.faults.append(Fault(*outcome.place, text, Cause.CODE))
+            outcome.faults.append(Fault(text, *outcome.place))
             return
 
         def draw(menu: Any) -> None:

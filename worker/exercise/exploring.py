@@ -70,7 +70,7 @@ class Explorer:
         arguments = self._with_settings(item, json.loads(buttons[0][0]) if buttons else {})
         for editor in self._editors(item, scene, [editor for _, editor in buttons if editor]):
             outcome = self._attempt(Case(item.kind, item.name, scene, editor, arguments, after=after))
-            if outcome.end != End.POLL and not any("'Space" in fault.text for fault in outcome.faults):
+            if outcome.end != End.POLL and not any("'Space" in fault.message for fault in outcome.faults):
                 return
 
     def _editors(self, item: Item, scene: str, of_buttons: list[str]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from .guard import Guard
+from ..guard import Guard
 
 NEEDS_A_FILE = "it needs a file to read (give one under exercise.arguments)"
 _READS = re.compile(r"import|load|open|read|append", re.IGNORECASE)

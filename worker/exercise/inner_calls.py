@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 
-from .guard import Guard
+from ..guard import Guard
 from .patching import call_as_caller, method, override
 from .pressing import Presser
 

@@ -8,14 +8,15 @@ from pathlib import Path
 
 import bpy
 
-from ...addons.exercise.cases import Case, Cause, End, Kind, Outcome
+from ...addons.exercise.cases import Case, Cause, End, Fault, Kind, Outcome
 from ...addons.exercise.journal import Journal
 from ...addons.exercise.plan import Plan
 from ...core.errors import UsageError
 from ...link import footprint
+from ..addons import Installed
+from ..guard import Guard
 from . import callbacks, drawing, editors, properties
 from .files import Files
-from .guard import Guard
 from .inner_calls import InnerCalls
 from .items import Item
 from .layouts import Layouts
@@ -33,19 +34,15 @@ class AddonDisabled(Exception):
 
 
 class Session:
-    """`added` is what enabling the add-on added to Blender.
+    """`home` is the worker's folder, with its profile. `folder` outlasts it, and holds the journal."""
 
-    `home` is the worker's folder, with its profile and temporary files. `folder` outlasts it, and holds the journal.
-    """
-
-    def __init__(
-        self, module: str, installed: Path, added: footprint.Footprint, home: Path, folder: Path, plan: Plan
-    ) -> None:
+    def __init__(self, addon: Installed, guard: Guard, home: Path, folder: Path, plan: Plan) -> None:
+        module, installed, added = addon.module, addon.path, addon.added()
         self.plan, self.journal = plan, Journal(folder)
         self.stage = Stage(folder, home / "scratch", plan.scenes)
         self.operators = own_operators(added)
         self._module = module
-        self._guard = Guard([home, folder])
+        self._guard = guard
         self._watcher = Watcher(installed, self.journal, self._guard)
         self._open: tuple[str, str] | None = None
         self._fatal = {case.item for case, outcome in self.journal.outcomes.items() if outcome.fatal}
@@ -65,7 +62,6 @@ class Session:
                 item.name += "'"
             self.items[item.kind, item.name] = item
         self.journal.start(self._watcher.root)
-        self._guard.switch_on()
 
     def attempt(self, case: Case) -> Outcome:
         """What an earlier worker tried is not tried again."""
@@ -131,13 +127,13 @@ class Session:
         self._set_alarm(_PATIENCE)
         if item.kind == Kind.LIST:  # Its items were not the ones that it was written for.
             outcome.faults = [
-                each for each in outcome.faults if each.cause == Cause.CODE and not _is_about_item(each.text)
+                each for each in outcome.faults if each.cause == Cause.CODE and not _is_about_item(each.message)
             ]
         elif case.variant == drawing.UNFOLDED:  # Nor need these settings make sense together.
             outcome.faults = [each for each in outcome.faults if each.cause == Cause.CODE]
         if self._guard.reason:
-            outcome.end, outcome.reason, outcome.faults = End.NOT_RUN, self._guard.reason, []
-        elif outcome.end != End.POLL and any(each.traceback and each.cause != Cause.HANDLED for each in outcome.faults):
+            outcome.end, outcome.reason = End.NOT_RUN, self._guard.reason
+        if outcome.end != End.POLL and any(_is_raised(each, self._guard.reason) for each in outcome.faults):
             outcome.end, outcome.reason = End.RAISED, ""
 
     def _tidy(self) -> None:
@@ -154,6 +150,10 @@ class Session:
     def _set_alarm(self, seconds: float) -> None:
         """A hang may be in C, so the worker prints its stack and ends."""
         faulthandler.dump_traceback_later(seconds, exit=True, file=2)
+
+
+def _is_raised(fault: Fault, refusal: str) -> bool:
+    return bool(fault.traceback) and (fault.cause == Cause.CODE if refusal else fault.cause != Cause.HANDLED)
 
 
 def _is_about_item(text: str) -> bool:

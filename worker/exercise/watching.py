@@ -18,8 +18,8 @@ from ...core.errors import one_line
 from ...core.paths import PACKAGE_ROOT
 from ...core.tracebacks import explain
 from .. import addons, streams, timers
+from ..guard import Guard, Stopped, would_be_raised_again
 from .causes import Causes
-from .guard import Guard, Stopped
 
 # A line from one of Blender's C functions, and under it the line of Python that called that.
 # On Windows a blank line lies between the two.
@@ -37,6 +37,7 @@ class Watcher:
         self.outcome = Outcome()
         self._installed, self._journal, self._guard = installed, journal, guard
         self._causes = Causes(installed)
+        guard.on_stop = lambda: self._note_interrupted(sys.exception())
         self._output = streams.open_log(journal.output)
         streams.flush()
         streams.unbuffer()
@@ -74,8 +75,8 @@ class Watcher:
                 os.dup2(kept, number)
             os.close(kept)
         for text, path, line in _COMPLAINT.findall(self._journal.printed().replace("\r\n", "\n")):
-            if self.owns(path):
-                self._add(Fault(self._relative(path), int(line), text, self._causes.of_complaint(text)))
+            if self.owns(path) and not self._guard.reason:
+                self._add(Fault(text, self._relative(path), int(line), cause=self._causes.of_complaint(text)))
         self.outcome = Outcome()
 
     def owns(self, path: str) -> bool:
@@ -103,13 +104,28 @@ class Watcher:
         for fault in self._caught:
             self._add(fault)
 
+    def _note_interrupted(self, error: BaseException | None) -> None:
+        """Code was stopped while it handled an exception, as when it logs one. That must not hide the exception."""
+        reason, self._guard.reason = self._guard.reason, ""
+        if error and (fault := self._fault_of(error, handled=False)):
+            if not would_be_raised_again(error):
+                fault.cause = Cause.SCENE  # The add-on may have had a way to go on, so this only warns.
+            self._add(fault)
+        self._guard.reason = reason
+
     def _fault_of(self, error: BaseException, handled: bool) -> Fault | None:
         if isinstance(error, Stopped):
             return None
         if isinstance(error, SystemExit) or timers.needs_window(error):
-            quits = isinstance(error, SystemExit)
-            self._guard.reason = self._guard.reason or ("it quits Blender" if quits else "it needs a window")
-            return None
+            self._guard.reason = self._guard.reason or (
+                "it quits Blender" if isinstance(error, SystemExit) else "it needs a window"
+            )
+        elif refusal := self._guard.refusal_in(error):
+            self._guard.reason = self._guard.reason or refusal
+            if error.__context__ and self._guard.reason == refusal:
+                self._note_interrupted(error.__context__)
+        if self._guard.reason:
+            return None  # Whatever follows a refusal may be its doing.
         if self.outcome.faults and "Error: Python: " in str(error):
             return None  # The fault of an inner operator, as its caller sees it.
         frames = traceback.extract_tb(error.__traceback__)
@@ -129,7 +145,8 @@ class Watcher:
         cause = self._causes.of_exception(error, source, not frames or self.owns(frames[-1].filename))
         if handled and cause is not Cause.CODE:
             cause = Cause.HANDLED
-        return Fault(file, line, _brief(error), cause, addons.as_in_source(explain(error, self._installed)[1]))
+        trace = addons.as_in_source(explain(error, self._installed)[1])
+        return Fault(_brief(error), file, line, cause=cause, traceback=trace)
 
     def _add(self, fault: Fault) -> None:
         if (fault.file, fault.line) not in ((each.file, each.line) for each in self.outcome.faults):
@@ -137,7 +154,7 @@ class Watcher:
 
     def _note_warning(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
         if issubclass(category, DeprecationWarning) and (place := self._innermost_caller(direct=True)):
-            deprecation = Fault(*place, str(message), Cause.CODE)
+            deprecation = Fault(str(message), *place)
             if deprecation not in self.outcome.deprecations:
                 self.outcome.deprecations.append(deprecation)
 

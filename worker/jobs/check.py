@@ -9,6 +9,7 @@ import bpy
 
 from ...core.check import Check
 from ...core.description import Value, underscored
+from ...core.diagnostics import Diagnostic
 from ...core.results import Result
 from ...link import footprint
 from ...operators.witness_operator import NO_FALSIFIER, Settings, make_operator
@@ -43,5 +44,5 @@ def run(
     with footprint.registered_unseen(make_operator(loaded.info, check_in_place)):
         getattr(bpy.ops.witness, underscored(name))(**params, falsifier=falsifier or NO_FALSIFIER)
     results[0].pictures = pictures.kept() if with_pictures else []
-    results[0].faults += refusals
+    results[0].diagnostics += map(Diagnostic, refusals)
     return asdict(results[0])

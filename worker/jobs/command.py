@@ -1,20 +1,19 @@
 """Run a command of Witness for the sidebar, which cannot wait for one."""
 
-import contextlib
-import io
 import json
 import os
 import tempfile
 from pathlib import Path
 from typing import Any
 
-from ...cli.main import main
+from ...cli.invocation import Invocation
+from ...cli.main import dispatch
 
 
-def run(arguments: list[str], folder: str, has_report: bool) -> dict[str, Any]:
+def run(arguments: list[str], folder: str, blender: str = "", timeout: float = 0) -> Any:
+    """One that runs on a `blender` returns its JSON report. Bad input is the job's error."""
     os.chdir(folder)
-    report, errors = Path(tempfile.mkdtemp(), "report.json"), io.StringIO()
-    with contextlib.redirect_stderr(errors):
-        code = main([*arguments, *(["--json", str(report)] if has_report else [])], ["witness"])
-    written = json.loads(report.read_bytes()) if report.exists() else None
-    return {"code": code, "report": written, "said": errors.getvalue().strip().removeprefix("witness: ")[-1000:]}
+    report = Path(tempfile.mkdtemp(), "report.json")
+    options = ["--blender", blender, "--timeout", f"{timeout:g}", "--json", str(report)] if blender else []
+    dispatch([*arguments, *options], Invocation(["witness"]))
+    return json.loads(report.read_bytes()) if blender else None

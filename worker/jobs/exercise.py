@@ -7,12 +7,12 @@ from typing import Any
 from ...addons.exercise.cases import Case
 from ...addons.exercise.plan import Plan
 from ...addons.source import AddonSource
-from ...link import footprint
 from ...runner.protocol import DEFAULT_TIMEOUT
-from .. import addons, desktop, timers
+from .. import addons, timers
 from ..exercise.exploring import Explorer
 from ..exercise.pressing import let_every_operator_execute
 from ..exercise.session import AddonDisabled, Session
+from ..guard import Guard
 
 
 def run(path: str, folder: str, plan: dict[str, Any], has_gpu: bool | None, cases: list[str] | None) -> str:
@@ -20,16 +20,11 @@ def run(path: str, folder: str, plan: dict[str, Any], has_gpu: bool | None, case
     faulthandler.dump_traceback_later(max(DEFAULT_TIMEOUT, plan["limit"]), exit=True, file=2)
     home = Path.cwd()
     source = AddonSource.find(Path(path))
-    module, installed = addons.install(source, addons.build(source))
-    if has_gpu is not False:
-        desktop.start_gpu_for(installed, known_to_work=bool(has_gpu))
-    desktop.pose_as_window(installed)
+    addon, guard = addons.install(source, addons.build(source)), Guard()
     let_every_operator_execute()
-    before = footprint.take()
-    addons.enable(module)
+    addon.enable_guarded(guard, has_gpu)
     timers.fire_due_timers()
-    added = {key: trace for key, trace in footprint.take().items() if key not in before}
-    session = Session(module, installed, added, home, Path(folder), Plan(**plan))
+    session = Session(addon, guard, home, Path(folder), Plan(**plan))
     try:
         if cases is None:
             Explorer(session).run()

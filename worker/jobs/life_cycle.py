@@ -5,6 +5,7 @@ import sys
 import traceback
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,13 +13,14 @@ import bpy
 
 from ...addons import platform_rules, wheel_coverage
 from ...addons.source import AddonSource
-from ...core.errors import Skip, UsageError
+from ...core.diagnostics import Diagnostic
+from ...core.errors import Skip, UsageError, one_line
 from ...core.results import Result, Status
 from ...core.tracebacks import explain
-from ...link import footprint
 from ...runner.steps import StepWriter
 from .. import addons, desktop, timers
 from ..exercise.operators import operator_function, own_operators
+from ..guard import Guard, Refused, would_be_raised_again
 
 # Operators by name, each with what its poll raised.
 _Polls = list[tuple[str, BaseException]]
@@ -49,35 +51,57 @@ def run(path: str, steps_file: str, platform: bool = False) -> dict[str, Any]:
             try:
                 if hindrances[needs]:
                     raise Skip(hindrances[needs])
+                life.guard.reason = ""
                 check(result)
             except Skip as reason:
                 result.status, result.message = Status.SKIP, str(reason)
             except UsageError as error:
                 result.status, result.message = Status.FAIL, str(error)
             except (Exception, SystemExit) as error:
-                result.status = Status.SKIP if timers.needs_window(error) else Status.FAIL
-                result.message, result.traceback, _ = explain(error, life.installed)
-                result.path, result.line = addons.innermost_line(error, life.installed)
+                life.blame(result, error)
+            if life.guard.reason and result.status is not Status.SKIP and not hindrances[needs]:
+                result.diagnostics.append(
+                    Diagnostic(f"a part of {name} was refused, since {life.guard.reason}", is_error=False)
+                )
             for field in ("message", "traceback", "path"):
                 setattr(result, field, addons.as_in_source(getattr(result, field)))
-            result.faults, result.warnings = (
-                [*map(addons.as_in_source, each)] for each in (result.faults, result.warnings)
-            )
+            result.diagnostics = [
+                source.located(
+                    replace(each, message=addons.as_in_source(each.message), file=addons.as_in_source(each.file))
+                )
+                for each in result.diagnostics
+            ]
             hindrances[name] = f"not reached, since {name} failed" if result.status is Status.FAIL else result.message
-    return {"has_gpu": desktop.gpu_started(), "has_more": life.has_more, "operators": life.operators}
+    return {
+        "has_gpu": desktop.gpu_started(),
+        "has_more": life.has_more,
+        "operators": life.operators,
+        "gaps": life.cut_short,
+    }
 
 
 class _Life:
     def __init__(self, source: AddonSource) -> None:
         self.source = source
-        self.package = self.installed = source.path
-        self.module = ""
+        self.package = source.path
+        self.addon = addons.Installed("", source.path)
+        self.guard = Guard()
         self.files: dict[str, tuple[int, int]] = {}
-        self.before: footprint.Footprint = {}
         self.violations: list[str] = []
+        self.cut_short: list[str] = []  # The steps that a refusal ended.
         self.has_more = False  # Than operators.
         self.operators: dict[str, list[str]] = {}  # With their properties.
         self.timer_faults: set[str] = set()  # Enabling again would report each twice.
+
+    def blame(self, result: Result, raised: BaseException) -> None:
+        error = self._behind_refusal(raised)
+        result.status = Status.SKIP if timers.needs_window(error) else Status.FAIL
+        result.message, result.traceback, _ = explain(error, self.addon.path)
+        result.path, result.line = addons.innermost_line(error, self.addon.path)
+        if reason := self.guard.refusal_in(error):
+            earlier = f", after {one_line(error.__context__)}" if error.__context__ else ""
+            result.status, result.message = Status.SKIP, f"not run to its end, since {reason}{earlier}"
+            self.cut_short.append(f"{result.witness} was {result.message}")
 
     def manifest(self, result: Result) -> None:
         if self.source.is_extension:
@@ -87,7 +111,7 @@ class _Life:
 
     def wheels(self, result: Result) -> None:
         if self.source.is_extension:
-            _fail_for(result, wheel_coverage.gaps(self.source), "the bundled wheels leave gaps")
+            _fail_for(result, [*map(Diagnostic, wheel_coverage.gaps(self.source))], "the bundled wheels leave gaps")
 
     def build(self, result: Result) -> None:
         self.package = addons.build(self.source)
@@ -95,33 +119,32 @@ class _Life:
     def install(self, result: Result) -> None:
         if reason := self.source.why_not_for(bpy.app.version):
             raise Skip(reason)
-        self.module, self.installed = addons.install(self.source, self.package)
+        self.addon = addons.install(self.source, self.package)
         self.files = self._files()
 
     def enable(self, result: Result) -> None:
-        desktop.start_gpu_for(self.installed)
-        desktop.pose_as_window(self.installed)
-        self.before = footprint.take()
-        addons.enable(self.module)
-        self.violations = addons.policy_violations(self.module)
+        self.addon.enable_guarded(self.guard)
+        self.violations = self.addon.policy_violations()
 
     def enable_again(self, result: Result) -> None:
-        addons.enable(self.module)
+        self.addon.enable()
         self.timers(result)
 
     def timers(self, result: Result) -> None:
-        faults: list[str] = []
-        for name, error in timers.fire_due_timers():
-            file, line = addons.innermost_line(error, self.installed)
+        faults: list[Diagnostic] = []
+        for name, raised in timers.fire_due_timers():
+            error = self._behind_refusal(raised)
             cause = traceback.format_exception_only(error)[0].strip()
-            text = f"{file}:{line}: the timer {name.removeprefix('bl_ext.user_default.')} raises: {cause}"
-            if text not in self.timer_faults:
-                self.timer_faults.add(text)
-                (result.warnings if timers.needs_window(error) else faults).append(text)
+            text = f"the timer {name.removeprefix('bl_ext.user_default.')} raises: {cause}"
+            is_fault = not (timers.needs_window(error) or self.guard.refusal_in(error))
+            fault = Diagnostic(text, *addons.innermost_line(error, self.addon.path), is_error=is_fault)
+            if str(fault) not in self.timer_faults and not isinstance(error, Refused):
+                self.timer_faults.add(str(fault))
+                faults.append(fault)
         _fail_for(result, faults, "a timer raises")
 
     def polls(self, result: Result) -> None:
-        added = {key: trace for key, trace in footprint.take().items() if key not in self.before}
+        added = self.addon.added()
         own = own_operators(added)
         self.has_more = len(added) > len(own)
         self.operators = {name: operator_function(name).get_rna_type().properties.keys() for name in own}
@@ -133,22 +156,24 @@ class _Life:
                 error = _poll_error(operator)
             # An attribute that only another editor has is no fault in an operator that only that editor shows.
             is_out_of_place = isinstance(getattr(error, "obj", None), bpy.types.Space | bpy.types.Context)
+            if error and self.guard.refusal_in(error):
+                continue
             if error and not is_out_of_place:
                 faults.append((operator.bl_idname, error))
             elif error := error or _poll_error(operator):
                 warnings.append((operator.bl_idname, error))
-        result.warnings = self._poll_lines(warnings, "outside its own editor", by_place=False)
-        _fail_for(result, self._poll_lines(faults, "in an empty file"), "a poll raises in an empty file")
+        found = [*self._poll_lines(faults, is_error=True), *self._poll_lines(warnings, is_error=False)]
+        _fail_for(result, found, "a poll raises in an empty file")
 
     def disable(self, result: Result) -> None:
-        addons.disable(self.module)
+        self.addon.disable()
         self.timers(result)
 
     def leaks(self, result: Result) -> None:
-        left = [trace for key, trace in footprint.take().items() if key not in self.before]
+        left = self.addon.added().values()
         counts = ", ".join(f"{kind} ({count})" for kind, count in Counter(trace.kind for trace in left).items())
         names = [f"{trace.kind}: {re.sub(r'bl_ext[.]user_default[.]', '', trace.name)}" for trace in left]
-        _fail_for(result, names, f"left behind after disabling: {counts}")
+        _fail_for(result, [*map(Diagnostic, names)], f"left behind after disabling: {counts}")
 
     def own_folder(self, result: Result) -> None:
         now = self._files()
@@ -157,20 +182,20 @@ class _Life:
             for name in sorted(now.keys() | self.files.keys())
             if now.get(name) != self.files.get(name)
         ]
-        _fail_for(result, changes, "it writes into its own folder; use bpy.utils.extension_path_user")
+        _fail_for(
+            result, [*map(Diagnostic, changes)], "it writes into its own folder; use bpy.utils.extension_path_user"
+        )
 
     def platform(self, result: Result) -> None:
         if not self.source.is_extension:
             raise UsageError("the Extensions Platform takes only extensions, with a blender_manifest.toml")
         files = {Path(getattr(each, "__file__", None) or "") for each in list(sys.modules.values())}
-        loaded = {each for each in files if each.is_relative_to(self.installed) and each.suffix == ".py"}
-        found = list(platform_rules.breaches(self.source.declaration(), self.installed, loaded))
-        result.warnings = [each.text for each in found if not each.is_certain]
-        faults = [*self.violations, *(each.text for each in found if each.is_certain)]
-        _fail_for(result, faults, "it breaks rules of the Extensions Platform")
+        loaded = {each for each in files if each.is_relative_to(self.addon.path) and each.suffix == ".py"}
+        found = platform_rules.breaches(self.source.declaration(), self.addon.path, loaded)
+        _fail_for(result, [*map(Diagnostic, self.violations), *found], "it breaks rules of the Extensions Platform")
 
     def _files(self) -> dict[str, tuple[int, int]]:
-        root = self.installed if self.installed.is_dir() else self.installed.parent
+        root = self.addon.path if self.addon.path.is_dir() else self.addon.path.parent
         paths = [path for path in root.rglob("*") if "__pycache__" not in path.relative_to(root).parts]
         return {
             path.relative_to(root).as_posix(): (0, 0)
@@ -179,23 +204,33 @@ class _Life:
             for path in paths
         }
 
-    def _poll_lines(self, polls: _Polls, where: str, by_place: bool = True) -> list[str]:
+    def _behind_refusal(self, error: BaseException) -> BaseException:
+        """The exception that code was passing on when it was refused something, such as its log; else the same."""
+        earlier = error.__context__
+        return earlier if earlier and self.guard.refusal_in(error) and would_be_raised_again(earlier) else error
+
+    def _poll_lines(self, polls: _Polls, is_error: bool) -> list[Diagnostic]:
         """One for each place that raises, or for each cause, since dozens of operators may share a poll."""
-        sharing = defaultdict(list)
+        sharing, where = defaultdict(list), "in an empty file" if is_error else "outside its own editor"
         first_of: dict[str, tuple[str, int]] = {}
         for name, error in polls:
             cause = traceback.format_exception_only(error)[0].strip()
-            place = addons.innermost_line(error, self.installed)
-            sharing[*(place if by_place else first_of.setdefault(cause, place)), cause].append(name)
+            place = addons.innermost_line(error, self.addon.path)
+            sharing[*(place if is_error else first_of.setdefault(cause, place)), cause].append(name)
         return [
-            f"{file}:{line}: the poll of {name}{f' and {len(others)} more' if others else ''} raises {where}: {cause}"
+            Diagnostic(
+                f"the poll of {name}{f' and {len(others)} more' if others else ''} raises {where}: {cause}",
+                file,
+                line,
+                is_error,
+            )
             for (file, line, cause), (name, *others) in sharing.items()
         ]
 
 
-def _fail_for(result: Result, faults: list[str], message: str) -> None:
-    if faults:
-        result.faults = faults
+def _fail_for(result: Result, found: list[Diagnostic], message: str) -> None:
+    result.diagnostics += found
+    if result.faults:
         raise UsageError(message)
 
 

@@ -11,11 +11,12 @@ import addon_utils
 import bpy
 
 from ...addons.installed import listing
+from ...runner.environment import is_of_profile
 
 
 def run(profile: dict[str, str]) -> dict[str, Any]:
     """`profile` is the variables that lead to the person's folders. A worker is started with its own."""
-    others = {name: value for name, value in os.environ.items() if not name.startswith("BLENDER_USER_")}
+    others = {name: value for name, value in os.environ.items() if not is_of_profile(name)}
     with mock.patch.dict(os.environ, others | profile, clear=True):
         folders, saved = listing.profile_folders(bpy), Path(bpy.utils.user_resource("CONFIG"), "userpref.blend")
     if saved.is_file():

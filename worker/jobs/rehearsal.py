@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Any
 
 from ...link import copies, running, tools
+from ..guard import Guard
 
 
 def run(copy: dict[str, str], code: str, timeout: float, folder: str) -> dict[str, Any]:
     copies.load(**copy)
     running.leave_edit_mode()
     os.chdir(folder)
+    Guard().switch_on()
     request = Path(copy["path"])
     answer = tools.answer("run", {"code": code, "timeout": timeout}, request, is_live=False)
     if "error" in answer:

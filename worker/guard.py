@@ -1,12 +1,21 @@
-"""A guard rail against what a button may do outside Blender. It sees Python only, and is no sandbox."""
+"""Stops Python that would reach outside a confined worker, and says why.
 
+The system's confinement is what keeps a person's files safe. This gives the reasons, and stands in where there is none.
+"""
+
+import ast
+import errno
+import linecache
 import multiprocessing.process
 import os
+import re
 import sys
 import webbrowser
-from collections.abc import Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
+
+from . import confinement
 
 _NETWORK, _PROCESS, _BROWSER = "it uses the network", "it starts a process", "it opens a browser"
 _FORBIDDEN = {
@@ -36,18 +45,32 @@ _WRITING: dict[str, list[tuple[int, int | None]]] = {
     "sqlite3.connect": [(0, None)],
 }
 _WRITE_FLAGS = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC | os.O_APPEND
+# How Blender's own code tells of a write that failed. It does not always say why.
+_DENIED = re.compile(r"Permission denied|Access is denied|Operation not permitted")
+_OF_WRITING = re.compile(r"(?i)writ|sav|creat|export")
+_PATH = re.compile(r"""[\s'"]((?:/|[A-Za-z]:[\\/]).+?)(?:['"\n]|@? for writing|$)""")
 
 
 class Stopped(BaseException):
     """Ends a case as not run. Not an `Exception`, so that the add-on's own `except` lets it pass."""
 
 
-class Guard:
-    """`reason` says why the case in hand was stopped, even if the add-on swallowed the exception."""
+class Refused(PermissionError):
+    """What code gets where it has to go on, as while an add-on is enabled. It may catch this, as it would on a
+    machine with no network or a read-only disk."""
 
-    def __init__(self, writable: Sequence[Path]) -> None:
+
+class Guard:
+    """`reason` says why the work in hand was stopped, even if the add-on swallowed the exception.
+
+    While `on_stop` is set, it is called before the first refusal, which then ends the case.
+    """
+
+    def __init__(self) -> None:
         self.reason = ""
-        self._writable = [each.resolve() for each in writable]
+        self.on_stop: Callable[[], object] | None = None
+        self._writable = confinement.writable_folder().resolve()
+        self._is_inherited = not confinement.shortfall()
 
     def switch_on(self) -> None:
         """For the rest of the process's life, since a thread may outlive its case."""
@@ -58,28 +81,66 @@ class Guard:
         multiprocessing.process.BaseProcess.start = lambda _: self.stop(_PROCESS)  # type: ignore[method-assign,assignment]
 
     def stop(self, reason: str) -> NoReturn:
-        self.reason = self.reason or reason
-        raise Stopped(reason)
+        self.note(reason)
+        raise Stopped(reason) if self.on_stop else Refused(errno.EACCES, f"Refused by Witness, since {reason}")
+
+    def note(self, reason: str) -> None:
+        if not self.reason:
+            if self.on_stop:
+                self.on_stop()
+            self.reason = reason
 
     def require_writable(self, path: Any, verb: str = "writes") -> None:
-        if isinstance(path, int) or os.fsdecode(path) == os.devnull:
-            return
-        target = Path(os.path.realpath(os.fsdecode(path)))
-        if not any(target.is_relative_to(folder) for folder in self._writable):
+        if not isinstance(path, int) and (target := self._outside(os.fsdecode(path))):
             self.stop(f"it {verb} outside the scratch folder ({target})")
+
+    def refusal_in(self, error: BaseException) -> str:
+        """The reason, if an exception tells only of the confinement, and so of no fault in the add-on."""
+        if isinstance(error, Refused):
+            return str(error).partition("since ")[2]
+        if isinstance(error, OSError | RuntimeError) and "Error: Python: " not in str(error):
+            found = _PATH.search(str(error))
+            if found and _OF_WRITING.search(str(error).replace(found[1], "")) and (target := self._outside(found[1])):
+                return f"it writes outside the scratch folder ({target})"
+            if _DENIED.search(str(error)):
+                return f"the system refused it ({' '.join(str(error).split())})"
+        return ""
+
+    def _outside(self, path: str) -> Path | None:
+        target = Path(os.path.realpath(path))
+        return None if path == os.devnull or target.is_relative_to(self._writable) else target
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
             if arguments[2] & _WRITE_FLAGS:
                 self.require_writable(arguments[0])
         elif event in _FORBIDDEN:
-            self.stop(_FORBIDDEN[event])
+            # An import may ask `git` or `uname` something, and the system confines that process too.
+            if self.on_stop or not (_FORBIDDEN[event] == _PROCESS and self._is_inherited):
+                self.stop(_FORBIDDEN[event])
         elif places := _DELETING.get(event) or _WRITING.get(event):
             for path_at, folder_at in places:
                 path = _in_folder(arguments[path_at], None if folder_at is None else arguments[folder_at])
                 # `makedirs` tries to make a folder before it sees that it is there.
                 if not (event == "os.mkdir" and os.path.isdir(path)):
                     self.require_writable(path, "deletes" if event in _DELETING else "writes")
+
+
+def would_be_raised_again(error: BaseException) -> bool:
+    """Of an exception that is being handled: is that in a `finally`, a `with`, or an `except` that raises?"""
+    if (caught_in := error.__traceback__) is None:
+        return False
+    frame = caught_in.tb_frame
+    try:
+        tree = ast.parse("".join(linecache.getlines(frame.f_code.co_filename)))
+    except SyntaxError:
+        return False
+    handlers = [
+        node
+        for node in ast.walk(tree)
+        if isinstance(node, ast.ExceptHandler) and node.lineno <= frame.f_lineno <= (node.end_lineno or 0)
+    ]
+    return not handlers or any(isinstance(node, ast.Raise) for node in ast.walk(handlers[-1]))
 
 
 def _in_folder(path: Any, descriptor: int | None) -> Any:
