@@ -49,7 +49,7 @@ def faulty_torus(side: int) -> Any:
 
 def with_audit(obj: Any, checks: tuple[str, ...] = CHECKS, split_seams: bool = False) -> list[int]:
     from witness.pipeline.audit.finders import find_in_mesh
-    from witness.pipeline.audit.profiles import Limits
+    from witness.pipeline.audit.profile import Limits
     from witness.pipeline.audit.roles import role_of
     from witness.pipeline.audit.subject import Subject
 

@@ -5,7 +5,8 @@ from typing import Any
 import bpy
 
 from ..pipeline.audit.checks import CHECKS
-from ..pipeline.audit.findings import ERROR, AuditFinding, tally
+from ..pipeline.audit.findings import AuditFinding, tally
+from ..pipeline.audit.profile import ERROR
 from ..props.asset_audit import shown
 from ..reports.audit_console import facts
 from . import icons

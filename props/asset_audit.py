@@ -8,7 +8,8 @@ from bpy.props import EnumProperty, PointerProperty, StringProperty
 
 from ..core.errors import UsageError
 from ..pipeline.audit.findings import Audit
-from ..pipeline.audit.profiles import PROFILES, Profile, load_profile
+from ..pipeline.audit.profile import Profile
+from ..pipeline.audit.profiles import PROFILES, load_profile
 
 
 @dataclass

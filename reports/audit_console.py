@@ -6,7 +6,8 @@ from typing import TextIO
 from ..core.results import Status
 from ..core.text import printable
 from ..pipeline.audit.checks import CHECKS
-from ..pipeline.audit.findings import ERROR, Audit, AuditFinding, AuditReport, tally
+from ..pipeline.audit.findings import Audit, AuditFinding, AuditReport, tally
+from ..pipeline.audit.profile import ERROR
 from . import github
 from .console import paint
 

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..pipeline.audit.checks import CHECKS, mark_colours
-from ..pipeline.audit.findings import ERROR, Audit, AuditFinding, AuditReport, tally
+from ..pipeline.audit.findings import Audit, AuditFinding, AuditReport, tally
+from ..pipeline.audit.profile import ERROR
 from .audit_console import facts, summary
 from .matrix import escape
 

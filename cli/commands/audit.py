@@ -12,7 +12,8 @@ from ...core.results import Status
 from ...core.tally import Tally
 from ...pipeline import model_files
 from ...pipeline.audit.checks import CHECKS
-from ...pipeline.audit.findings import OFF, Audit, AuditReport
+from ...pipeline.audit.findings import Audit, AuditReport
+from ...pipeline.audit.profile import OFF
 from ...pipeline.audit.profiles import PROFILES, load_profile
 from ...reports import audit_console, audit_html, audit_junit
 from ...runner import blenders

@@ -10,7 +10,7 @@ import numpy as np
 
 from ...measure.mesh_arrays import Floats
 from ...measure.surface_distance import Surface
-from .profiles import Profile
+from .profile import Profile
 from .roles import COLLIDER, RENDER, SOCKET, Role, role_of
 from .subject import Subject, bounds, moved
 

@@ -7,8 +7,9 @@ from typing import Any
 from .asset import Asset, Source
 from .checks import CHECKS
 from .finders import find
-from .findings import ERROR, OFF, Audit, AuditFinding
-from .profiles import Profile, load_profile
+from .findings import Audit, AuditFinding
+from .profile import ERROR, OFF, Profile
+from .profiles import load_profile
 from .repairs import can_repair
 from .subject import Hit, Subject
 

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .asset import Asset
-    from .find_placement import Hits
-    from .subject import Hit, Subject
+    from .subject import Hit, Hits, Subject
 
 
 class LazyModule:

@@ -14,7 +14,7 @@ from . import declared, picture
 from .asset import Asset, Source
 from .auditing import locate, summarise
 from .findings import Audit
-from .profiles import Profile
+from .profile import Profile
 
 
 def audit_file(path: Path, profile: Profile, with_picture: bool = False) -> Audit:

@@ -6,9 +6,8 @@ from typing import Any
 
 from ..loading import images_in, is_missing, nodes_of
 from .asset import Asset
-from .find_placement import Hits
 from .roles import COLLIDER, RENDER, SOCKET, Role, godot_surprise, is_default_name
-from .subject import Hit
+from .subject import Hit, Hits
 
 
 def non_finite_in_file(asset: Asset) -> Hits:

@@ -9,8 +9,7 @@ from ..prepare.feeds import MAIN, feeds_of, source_of
 from ..prepare.options import DEFAULT_FORMATS
 from ..prepare.report import listed
 from .asset import Asset
-from .find_placement import Hits
-from .subject import Hit, Subject
+from .subject import Hit, Hits, Subject
 
 
 def split_outputs(asset: Asset) -> Hits:

@@ -1,6 +1,5 @@
 """The finders for scale, origin, and what lies inside what."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -10,9 +9,7 @@ from ...measure.mesh_arrays import Floats, Indices
 from ...measure.winding_numbers import winding_numbers
 from .asset import Asset
 from .burial import enclosed
-from .subject import Hit, Subject, moved
-
-Hits = Iterator[tuple[Any, Hit]]  # Each with its subject, its object, or None for the whole asset.
+from .subject import Hit, Hits, Subject, moved
 
 
 def unapplied_scale(asset: Asset) -> Hits:

@@ -4,8 +4,7 @@ from itertools import chain
 
 from .asset import Asset
 from .checks import CHECKS
-from .find_placement import Hits
-from .subject import Hit, Subject
+from .subject import Hit, Hits, Subject
 
 
 def find_in_mesh(subject: Subject, check: str) -> Hit | None:

@@ -7,8 +7,8 @@ from typing import Any
 
 from ...core.tally import Tally
 from .checks import CHECKS
+from .profile import ERROR, WARNING
 
-ERROR, WARNING, OFF = "error", "warning", "off"
 SCHEMA = 1
 
 

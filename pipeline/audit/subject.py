@@ -1,5 +1,6 @@
 """One mesh under audit, with what several checks share worked out once."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -13,7 +14,7 @@ from ...measure.mesh_arrays import Floats, Indices, MeshArrays
 from ...measure.skinning import SkinWeights
 from ...measure.uv import UVTriangles
 from ..loading import nodes_of
-from .profiles import Limits
+from .profile import Limits
 from .roles import Role
 
 VERT, EDGE, FACE = "VERT", "EDGE", "FACE"
@@ -35,6 +36,7 @@ class Hit:
 
 
 NOTHING = Hit(0)
+Hits = Iterator[tuple[Any, Hit]]  # Each with its subject, its object, or None for the whole asset.
 
 
 @dataclass(eq=False)

@@ -9,7 +9,7 @@ from mathutils.kdtree import KDTree
 from ...measure import geometry, topology
 from ...measure.mesh_arrays import Floats, MeshArrays
 from ...measure.surface_distance import Surface, surface_error
-from ..audit.findings import ERROR
+from ..audit.profile import ERROR
 from ..judge.scene import Scene
 from .cleaning import WELD_WITHIN, Cleaned
 from .comparing import Reference, compare

@@ -14,7 +14,8 @@ from support import MAIN_VERSIONS, ROOT, executable, witness, witness_json
 from witness.core.errors import UsageError
 from witness.pipeline import model_files
 from witness.pipeline.audit.checks import CHECKS
-from witness.pipeline.audit.profiles import PROFILES, Limits, load_profile
+from witness.pipeline.audit.profile import Limits
+from witness.pipeline.audit.profiles import PROFILES, load_profile
 from witness.pipeline.audit.roles import godot_surprise
 
 PLY = b"ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement face 2\n"

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from ...pipeline.audit.file_audit import audit_file
-from ...pipeline.audit.profiles import Profile
+from ...pipeline.audit.profile import Profile
 
 
 def run(path: str, profile: dict[str, Any], picture: bool) -> dict[str, Any]:
