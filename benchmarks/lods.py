@@ -40,8 +40,9 @@ def read(path: Path, picture: Path | None) -> Model:
 
     from witness.idioms.image_pixels import read_pixels
     from witness.measure.uv import corner_uvs
+    from witness.pipeline import attributes, feeds
     from witness.pipeline.loading import load, materials_of
-    from witness.pipeline.prepare import attributes, feeds, inventory
+    from witness.pipeline.prepare import inventory
 
     meshes = load(path).meshes
     materials = sorted(materials_of(meshes), key=lambda material: material.name)
@@ -62,11 +63,11 @@ def read(path: Path, picture: Path | None) -> Model:
 def draw(meshes: list[Any], points: Any, path: Path) -> None:
     from mathutils import Matrix
 
-    from witness.pipeline.audit import raster
+    from witness.pipeline import raster
+    from witness.pipeline.engines import Target
     from witness.pipeline.judge import drawing, pictures
-    from witness.pipeline.judge.blender_scene import BlenderReader
     from witness.pipeline.judge.images import Images
-    from witness.pipeline.judge.scene import Target
+    from witness.pipeline.prepare.blender_scene import BlenderReader
 
     scene = BlenderReader(meshes, meshes, Matrix()).scene([], None, Images(None), Target())
     path.write_bytes(raster.png(pictures.tiled(drawing.draw(scene, drawing.Cameras.around(points)).values[:, :3])))

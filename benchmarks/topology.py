@@ -50,8 +50,8 @@ def faulty_torus(side: int) -> Any:
 def with_audit(obj: Any, checks: tuple[str, ...] = CHECKS, split_seams: bool = False) -> list[int]:
     from witness.pipeline.audit.finders import find_in_mesh
     from witness.pipeline.audit.profile import Limits
-    from witness.pipeline.audit.roles import role_of
     from witness.pipeline.audit.subject import Subject
+    from witness.pipeline.roles import role_of
 
     subject = Subject(obj, obj.data, role_of(obj.name), Limits(), split_seams)
     return [hit.count for check in checks if (hit := find_in_mesh(subject, check))]

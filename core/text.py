@@ -4,6 +4,7 @@ This is the one place that knows byte-order marks: Notepad writes UTF-8's, and P
 """
 
 import re
+from collections.abc import Iterable
 
 # UTF-32's mark starts with UTF-16's, so it comes first.
 _MARKS = {"\ufeff".encode(name): name for name in ("utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be", "utf-8")}
@@ -28,3 +29,9 @@ def plain(data: bytes) -> bytes:
 
 def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def listed(names: Iterable[object], most: int = 5) -> str:
+    """Names for a note or a verdict, cut short if there are many."""
+    ordered = sorted(map(str, names))
+    return ", ".join(ordered[:most]) + (f" and {len(ordered) - most} more" if len(ordered) > most else "")

@@ -8,9 +8,9 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ..core.errors import UsageError
-from ..pipeline.audit.roles import role_of
 from ..pipeline.prepare import options as choices
 from ..pipeline.prepare.options import Options
+from ..pipeline.roles import role_of
 from ..props.preparation import latest
 from . import session
 from .prepare_job import PrepareJob

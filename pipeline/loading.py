@@ -12,13 +12,13 @@ from typing import Any
 import bpy
 
 from ..core.versions import Version
-from .audit.roles import role_of
 from .formats.gltf import COMPRESSIONS
 from .formats.usd import requiring_layers
 from .gltf_import import import_gltf
 from .limits import Unreadable, require_count
 from .model_files import ModelFile, examine, refusal
 from .plain_copy import write_copy
+from .roles import role_of
 
 SURFACE_TYPES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
 

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ..addons import wheel_platforms
 from ..core.errors import UsageError
 from ..core.launch import Blender, running_blender
 from ..core.versions import DEFAULT_RELEASE, RELEASES, Version, VersionRange
+from . import wheel_platforms
 from .wheel_cache import is_fetched, wheel_folder, wheel_python
 
 # Where the program lies in a folder: a portable Blender, a macOS bundle, or a virtual environment.

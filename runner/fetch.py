@@ -10,10 +10,10 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..addons import wheel_platforms
 from ..core.errors import UsageError
 from ..core.paths import cache_folder
 from ..core.versions import RELEASES, Version, python_of
+from . import wheel_platforms
 from .wheel_cache import WHEEL_READY, is_fetched, wheel_python
 from .workspace import Workspace
 

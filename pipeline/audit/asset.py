@@ -10,8 +10,8 @@ import numpy as np
 
 from ...measure.mesh_arrays import Floats
 from ...measure.surface_distance import Surface
+from ..roles import COLLIDER, RENDER, SOCKET, Role, role_of
 from .profile import Profile
-from .roles import COLLIDER, RENDER, SOCKET, Role, role_of
 from .subject import Subject, bounds, moved
 
 

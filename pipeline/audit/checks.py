@@ -4,9 +4,9 @@ import itertools
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from ..roles import COLLIDER, RENDER
 from .check import AuditCheck, LazyModule, MeshFix, ObjectFix
 from .misread_checks import MISREAD
-from .roles import COLLIDER, RENDER
 
 if TYPE_CHECKING:
     from . import find_contents, find_placement, find_surface, find_topology, mesh_repairs, object_repairs, unmeant

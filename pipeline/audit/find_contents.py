@@ -5,8 +5,8 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from ..loading import images_in, is_missing, nodes_of
+from ..roles import COLLIDER, RENDER, SOCKET, Role, godot_surprise, is_default_name
 from .asset import Asset
-from .roles import COLLIDER, RENDER, SOCKET, Role, godot_surprise, is_default_name
 from .subject import Hit, Hits
 
 

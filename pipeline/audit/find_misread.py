@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from ..judge.scene import Target
-from ..prepare import translating
-from ..prepare.feeds import MAIN, feeds_of, source_of
-from ..prepare.options import DEFAULT_FORMATS
-from ..prepare.report import listed
+from ...core.text import listed
+from .. import looks
+from ..engines import DEFAULT_FORMATS, Target
+from ..feeds import MAIN, feeds_of, source_of
 from .asset import Asset
 from .subject import Hit, Hits, Subject
 
@@ -22,7 +21,7 @@ def split_outputs(asset: Asset) -> Hits:
 
 def needless_blend(asset: Asset) -> Hits:
     def is_needless(material: Any, subject: Subject) -> str:
-        feed = translating.idle_alpha(material)
+        feed = looks.idle_alpha(material)
         return material.name if feed and feed.cutoff is None else ""
 
     # The FBX importer links the alpha of every colour texture that has one, whatever the file says.
@@ -34,9 +33,9 @@ def unshown_shading(asset: Asset) -> Hits:
 
     def unshown(material: Any, subject: Subject) -> str:
         lost = {
-            "sheen": not target.sheen_and_glass and translating.has_sheen(material),
-            "glass": not target.sheen_and_glass and translating.glass_clarity(material) > 0,
-            "vertex colours": not target.vertex_colours and translating.has_telling_paint(material, [subject.mesh]),
+            "sheen": not target.sheen_and_glass and looks.has_sheen(material),
+            "glass": not target.sheen_and_glass and looks.glass_clarity(material) > 0,
+            "vertex colours": not target.vertex_colours and looks.has_telling_paint(material, [subject.mesh]),
         }
         return f"the {' and '.join(filter(lost.get, lost))} of {material.name}" if any(lost.values()) else ""
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...measure.mesh_arrays import Floats, Indices
-from . import raster
+from .. import raster
 from .asset import Asset
 from .auditing import Located
 from .checks import mark_colours

@@ -14,8 +14,8 @@ from ...measure.mesh_arrays import Floats, Indices, MeshArrays
 from ...measure.skinning import SkinWeights
 from ...measure.uv import UVTriangles
 from ..loading import nodes_of
+from ..roles import Role
 from .profile import Limits
-from .roles import Role
 
 VERT, EDGE, FACE = "VERT", "EDGE", "FACE"
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ...measure.mesh_arrays import Floats, Indices
 from ...measure.srgb import to_srgb
-from ..audit.raster import triangle_fragments
+from ..raster import triangle_fragments
 from .scene import Scene, unit
 from .shading import CHANNELS, shade
 

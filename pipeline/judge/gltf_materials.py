@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ...measure.glb import Glb
+from ..engines import Target
 from .images import Images
-from .scene import CLAMP, MIRROR, PLAIN, REPEAT, Input, Material, Target, Texture
+from .scene import CLAMP, MIRROR, PLAIN, REPEAT, Input, Material, Texture
 
 _WRAPS = {33071: CLAMP, 33648: MIRROR}
 _RGB, _RED, _GREEN, _BLUE, _ALPHA = (0, 1, 2), (0,), (1,), (2,), (3,)

@@ -11,9 +11,10 @@ import numpy as np
 from ...measure import glb_pose
 from ...measure.glb import Glb
 from ...measure.mesh_arrays import Floats, Indices
+from ..engines import Target
 from .gltf_materials import read_material
 from .images import Images
-from .scene import PLAIN, Moment, Primitive, Scene, Target, moments_of, unit, with_area
+from .scene import PLAIN, Moment, Primitive, Scene, moments_of, unit, with_area
 
 _Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...measure.mesh_arrays import Floats, Indices
-from ..audit import raster
+from .. import raster
 from .drawing import EYES, PIXELS, SIZE, Picture
 from .scene import Scene
 

@@ -18,21 +18,6 @@ _MORPHS = 32
 
 
 @dataclass(frozen=True)
-class Target:
-    """What an engine's standard material shows of a file."""
-
-    back_faces: bool = True
-    vertex_colours: bool = True
-    sheen_and_glass: bool = True
-    second_uvs: bool = True
-
-    @classmethod
-    def of(cls, engine: str, file_format: str) -> "Target":
-        is_gltf = file_format == "glb"
-        return cls(is_gltf, is_gltf, is_gltf and engine == "unreal", is_gltf and engine != "godot")
-
-
-@dataclass(frozen=True)
 class Moment:
     """A frame of a clip, counted from its start, or else every mesh's morph target of this number at full weight."""
 

@@ -17,8 +17,8 @@ from ...idioms.principled_material import principled_material
 from ...measure.mesh_arrays import MeshArrays
 from ...measure.surface_distance import Surface, surface_error
 from ...measure.uv import corner_uvs
-from . import attributes
-from .feeds import Feed, disconnect, feeds_of, output_of, shader_of, source_of
+from .. import attributes
+from ..feeds import Feed, disconnect, feeds_of, output_of, shader_of, source_of
 from .parts import Part, diagonal_of, triangles_of
 from .report import Bake, PrepareReport
 from .workbench import scratch_scene

@@ -15,7 +15,7 @@ from ...measure import geometry, topology
 from ...measure.clusters import lowest_nearby
 from ...measure.mesh_arrays import Floats, Indices, MeshArrays
 from ...measure.skinning import SkinWeights
-from . import attributes
+from .. import attributes
 from .parts import diagonal_of
 from .report import PrepareReport
 

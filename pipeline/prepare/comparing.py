@@ -8,15 +8,16 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from .. import clips
+from ..engines import Target
 from ..formats.gltf_data import read_gltf
 from ..judge import drawing
-from ..judge.blender_scene import BlenderReader
 from ..judge.gltf_scene import GltfReader
 from ..judge.images import Images
 from ..judge.pictures import Comparison, Worst
 from ..judge.places import Places
-from ..judge.scene import Moment, Scene, Target
-from . import clips
+from ..judge.scene import Moment, Scene
+from .blender_scene import BlenderReader
 from .keeping import finest_of
 from .options import Options
 from .report import PrepareGate, PrepareReport

@@ -13,7 +13,7 @@ from ...idioms.bmesh_edit import edited
 from ...idioms.lod_chain import lod_chain
 from ...measure import geometry, topology
 from ...measure.mesh_arrays import Indices, MeshArrays
-from . import attributes
+from .. import attributes
 from .cleaning import remove_slivers, reverse_inside_out
 from .parts import diagonal_of
 from .refitting import Refitter

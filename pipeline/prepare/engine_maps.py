@@ -9,9 +9,9 @@ import numpy as np
 from ...idioms.image_pixels import read_pixels
 from ...idioms.png_image import png_image, save_packed
 from ...measure.mesh_arrays import Floats
+from ..feeds import Feed, as_fed, feeds_of, shader_of
 from . import textures
 from .delivery import unique_name
-from .feeds import Feed, feeds_of, shader_of
 from .report import PrepareReport
 
 _PACKED = ("Metallic", "Roughness", "Occlusion")
@@ -66,10 +66,7 @@ def _channels(material: bpy.types.Material, feeds: dict[str, Feed]) -> list[Floa
     shader = shader_of(material)
     assert shader is not None
     plain = {"Occlusion": 1.0} | {name: shader.inputs[name].default_value for name in _PACKED[:2]}
-    found = [
-        textures.as_fed(feeds[name], name)[..., 0] if name in feeds else np.full((1, 1), plain[name])
-        for name in _PACKED
-    ]
+    found = [as_fed(feeds[name], name)[..., 0] if name in feeds else np.full((1, 1), plain[name]) for name in _PACKED]
     sides = np.max([each.shape for each in found], axis=0)
     return [
         each[np.ix_(*(np.arange(side) * own // side for side, own in zip(sides, each.shape, strict=True)))]

@@ -6,19 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 from mathutils.kdtree import KDTree
 
+from ...core.text import listed
 from ...measure import geometry, topology
 from ...measure.mesh_arrays import Floats, MeshArrays
 from ...measure.surface_distance import Surface, surface_error
 from ..audit.profile import ERROR
+from ..feeds import MAIN
 from ..judge.scene import Scene
 from .cleaning import WELD_WITHIN, Cleaned
 from .comparing import Reference, compare
-from .feeds import MAIN
 from .inventory import Inventory, boundary_length, without_number
 from .options import Options
 from .parts import diagonal_of
 from .reading_back import ReadBack
-from .report import Collider, Lod, PrepareGate, PrepareReport, listed
+from .report import Collider, Lod, PrepareGate, PrepareReport
 
 TRIANGLE_TOLERANCE = 0.05
 LONGER_BOUNDARY = 1.05  # A rim may lengthen a little as it is simplified. A torn seam multiplies it.

@@ -6,14 +6,17 @@ import bpy
 import numpy as np
 
 from ...core.errors import UsageError
+from ...core.text import listed
 from ...idioms.edit_bones import editing_bones
 from ...measure.mesh_arrays import MeshArrays
+from .. import clips
 from ..loading import images_of, materials_of
-from . import clips, shaders, textures, translating
+from ..looks import has_telling_paint
+from . import shaders, textures, translating
 from .keeping import Own, set_apart
 from .options import Options
 from .realising import realise
-from .report import PrepareReport, listed
+from .report import PrepareReport
 
 # Names have at most 63 bytes before 5.0, and must leave room for SOCKET_, _LOD0 and a number.
 _NAME_BYTES = 47
@@ -52,7 +55,7 @@ def take_in(
     for material in materials_of(meshes):
         translating.keep_one_output(material)
         translating.drop_idle_alpha(material, report)
-        if options.file_format == "fbx" and not translating.has_telling_paint(material, (obj.data for obj in meshes)):
+        if options.file_format == "fbx" and not has_telling_paint(material, (obj.data for obj in meshes)):
             shaders.drop_paint(material, report)
     if options.engine == "unreal":
         for obj in objects:

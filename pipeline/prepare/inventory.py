@@ -13,10 +13,10 @@ from ...idioms.evaluated_mesh import evaluated_mesh
 from ...measure import geometry, topology
 from ...measure.mesh_arrays import Floats, MeshArrays
 from ...measure.skinning import armatures_of
+from .. import attributes, clips
+from ..feeds import MAIN, feeds_of
 from ..loading import materials_of
-from . import attributes, clips
 from .cleaning import WELD_WITHIN
-from .feeds import MAIN, feeds_of
 from .parts import diagonal_of, triangles_of
 from .realising import ancestors
 

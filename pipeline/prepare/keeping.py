@@ -7,14 +7,15 @@ from dataclasses import dataclass, field, replace
 import bpy
 from mathutils import Matrix
 
+from ...core.text import listed
 from ...idioms.evaluated_mesh import evaluated_mesh
 from ...measure import topology
 from ...measure.mesh_arrays import MeshArrays
-from ..audit.roles import COLLIDER, RENDER, Role, role_of
-from . import attributes
+from .. import attributes
+from ..roles import COLLIDER, RENDER, Role, role_of
 from .parts import Part
 from .realising import ancestors
-from .report import PrepareReport, listed
+from .report import PrepareReport
 
 _LOD_MARK = re.compile(r"_LOD\d+(?=(\.\d+)?$)", re.I)
 

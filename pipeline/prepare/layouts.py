@@ -7,16 +7,17 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
+from ...core.text import listed
 from ...idioms.objects import create_object
-from ..audit.roles import SOCKET, role_of
-from . import clips
+from .. import clips
+from ..roles import SOCKET, role_of
 from .colliders import pieces_around
 from .delivery import unique_name
 from .keeping import OwnCollider
 from .options import Options
 from .parts import Part, triangles_of
 from .realising import ancestors, with_data
-from .report import PrepareReport, listed
+from .report import PrepareReport
 
 
 @dataclass

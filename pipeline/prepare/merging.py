@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import bpy
 from mathutils import Matrix
 
-from ..audit.roles import SOCKET, role_of
-from . import attributes, clips
+from ...core.text import listed
+from .. import attributes, clips
+from ..roles import SOCKET, role_of
 from .realising import ancestors, parents_first
-from .report import PrepareReport, listed
+from .report import PrepareReport
 
 
 def merge(objects: Sequence[bpy.types.Object], report: PrepareReport) -> list[bpy.types.Object]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ...core.errors import UsageError
+from ..engines import DEFAULT_FORMATS
 
-DEFAULT_FORMATS = {"unity": "fbx", "godot": "glb", "unreal": "fbx"}
 ENGINES = tuple(DEFAULT_FORMATS)
 FORMATS = ("glb", "fbx")
 AXES = ("X", "Y", "Z", "-X", "-Y", "-Z")

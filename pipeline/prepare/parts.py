@@ -7,7 +7,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ...measure.mesh_arrays import Floats, MeshArrays
-from .attributes import Morphs
+from ..attributes import Morphs
 
 
 @dataclass(eq=False)

@@ -9,7 +9,7 @@ from mathutils import Matrix, Vector
 from ...core.errors import UsageError
 from ...idioms.objects import create_object
 from ...measure.mesh_arrays import Floats
-from . import clips
+from .. import clips
 from .options import Options
 from .realising import ancestors, parents_first
 

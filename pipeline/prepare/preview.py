@@ -5,8 +5,8 @@ from pathlib import Path
 import bpy
 
 from ...idioms.objects import create_object
-from ..audit.roles import COLLIDER, role_of
 from ..loading import images_of, import_into_scene
+from ..roles import COLLIDER, role_of
 from .report import PrepareReport
 from .workbench import scratch_scene
 

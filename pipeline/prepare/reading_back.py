@@ -9,16 +9,17 @@ from mathutils import Matrix
 
 from ...measure.fbx import Fbx
 from ...measure.mesh_arrays import Floats, MeshArrays
+from .. import clips
 from ..audit.asset import Source
 from ..audit.auditing import audit_objects
 from ..audit.findings import AuditFinding
-from ..audit.roles import role_of
+from ..feeds import disconnect, feeds_of
 from ..judge.scene import Scene
 from ..loading import images_of, import_into_scene, materials_of
 from ..presets import PRESETS
-from . import clips, engine_maps, inventory, textures
+from ..roles import role_of
+from . import engine_maps, inventory, textures
 from .comparing import Reference
-from .feeds import disconnect, feeds_of
 from .inventory import Inventory, without_number
 from .options import Options
 from .workbench import Room

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 import bpy
 import numpy as np
 
+from ...core.text import listed
 from ...idioms.evaluated_mesh import evaluated_mesh
 from ...idioms.objects import create_object
 from ...idioms.principled_material import principled_material
 from ...measure.geometry import face_areas
 from ...measure.mesh_arrays import MeshArrays
 from ...measure.uv import corner_uvs
+from .. import attributes, clips
 from ..loading import SURFACE_TYPES
-from . import attributes, clips
-from .report import PrepareReport, listed
+from .report import PrepareReport
 from .translating import use_first_uvs
 
 _EXPORTED = ("MESH", "EMPTY", "ARMATURE", "CAMERA", "LIGHT")

@@ -15,7 +15,7 @@ from ...measure.clusters import lowest_nearby
 from ...measure.mesh_arrays import Floats, Indices, MeshArrays
 from ...measure.surface_distance import Surface, barycentric
 from ...measure.uv import UVTriangles, corner_uvs
-from . import attributes
+from .. import attributes
 from .parts import diagonal_of, triangles_of
 
 _Mask = NDArray[np.bool_]

@@ -100,9 +100,3 @@ class PrepareReport:
     def to_json(self) -> dict[str, Any]:
         stored = {name: value for name, value in asdict(self).items() if name != "pictures"}
         return {"schema": 1, "status": "pass" if self.ok else "fail", **stored}
-
-
-def listed(names: Any, most: int = 5) -> str:
-    """Names for a note or a verdict, cut short if there are many."""
-    ordered = sorted(map(str, names))
-    return ", ".join(ordered[:most]) + (f" and {len(ordered) - most} more" if len(ordered) > most else "")

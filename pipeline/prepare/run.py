@@ -13,14 +13,13 @@ from mathutils import Matrix
 from ...core.errors import UsageError
 from ...core.versions import Version
 from ...measure.mesh_arrays import Floats
-from ..judge.scene import Target
+from .. import attributes, clips
+from ..engines import Target
 from ..limits import MAX_ELEMENTS
 from ..loading import images_in, images_of, is_missing, materials_of
 from ..presets import PRESETS
 from . import (
-    attributes,
     cleaning,
-    clips,
     delivery,
     engine_maps,
     intake,

@@ -6,12 +6,13 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...core.text import listed
 from ...idioms.node_tree_of import node_tree_of
 from ...measure.mesh_arrays import MeshArrays
+from .. import attributes
+from ..feeds import MAIN, disconnect, feeds_of, output_of, shader_of, source_of
 from ..loading import materials_of, nodes_of
-from . import attributes
-from .feeds import MAIN, disconnect, feeds_of, output_of, shader_of, source_of
-from .report import PrepareReport, listed
+from .report import PrepareReport
 
 _BLANK = {"Base Color": (0, 0, 0, 1), "Emission Color": (0, 0, 0, 1), "Emission Strength": 0.0, "Alpha": 1.0}
 _BLANK |= {"Metallic": 0.0, "Roughness": 1.0, "Specular IOR Level": 0.0, "Transmission Weight": 0.0}

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 
 import bpy
 
+from ...core.text import listed
+from ..feeds import MAIN, feeds_of
 from ..loading import images_in
 from . import baking, shaders, textures, unwrapping
 from .decimating import decimated
-from .feeds import MAIN, feeds_of
 from .holding import hold_shape
 from .options import Options
 from .parts import Part
-from .report import PrepareReport, listed
+from .report import PrepareReport
 from .sharing import alike_meshes
 
 

@@ -4,15 +4,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import bpy
-import numpy as np
 
-from ...idioms.image_pixels import read_pixels
 from ...idioms.png_image import png_image, save_packed
-from ...measure.mesh_arrays import Floats
-from ...measure.srgb import to_linear
+from ..feeds import MAIN, Feed, as_fed, disconnect, feeds_of, linear_pixels, output_of, source_of
 from ..loading import images_in
 from .delivery import unique_name
-from .feeds import MAIN, Feed, disconnect, feeds_of, output_of, source_of
 from .report import PrepareReport
 
 _SUFFIXES = {b"\x89PNG": ".png", b"\xff\xd8\xff": ".jpg"}
@@ -60,7 +56,7 @@ def write_beside(materials: Sequence[bpy.types.Material], folder: Path) -> None:
     for image in images_in(materials):
         name = image.name
         if not _packed_suffix(image):
-            image.user_remap(image := png_image(name, _linear(image), is_data=image.colorspace_settings.is_data))
+            image.user_remap(image := png_image(name, linear_pixels(image), is_data=image.colorspace_settings.is_data))
         stem = unique_name(Path(name).stem if name.lower().endswith((".png", ".jpg", ".jpeg")) else name, taken)
         save_packed(image, folder / f"{stem}{_packed_suffix(image)}")
 
@@ -97,26 +93,6 @@ def sampled_as(feed: Feed, image: bpy.types.Image) -> bpy.types.Node:
     if vector := source_of(feed.texture.inputs["Vector"]):
         tree.links.new(vector, texture.inputs["Vector"])
     return texture
-
-
-def as_fed(feed: Feed, name: str) -> Floats:
-    assert feed.texture is not None
-    pixels = _linear(feed.texture.image)
-    if feed.channel is not None:
-        pixels[..., :3], pixels[..., 3] = pixels[..., feed.channel, None].copy(), 1
-    pixels[..., :3] *= feed.factor
-    if feed.cutoff is not None:
-        pixels[..., :3] = pixels[..., :3] >= feed.cutoff
-    if name == "Alpha":
-        pixels[..., 3] = pixels[..., 0]
-    return pixels
-
-
-def _linear(image: bpy.types.Image) -> Floats:
-    pixels = read_pixels(image)
-    if not (image.is_float or image.colorspace_settings.is_data):
-        pixels[..., :3] = to_linear(pixels[..., :3])
-    return np.asarray(pixels)
 
 
 def _packed_suffix(image: bpy.types.Image) -> str:

@@ -1,22 +1,17 @@
 """Saying a material's look in the terms that the target engine shows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import bpy
 import numpy as np
 
-from ...idioms.image_pixels import read_pixels
 from ...idioms.png_image import png_image
-from ...measure.srgb import to_srgb
-from ..judge import shading
-from ..judge.scene import Target
-from ..loading import is_missing, materials_of
-from . import attributes, textures
-from .feeds import MAIN, Feed, disconnect, feeds_of, shader_of, source_of
+from ..engines import Target
+from ..feeds import MAIN, as_fed, disconnect, feeds_of, shader_of, source_of
+from ..loading import materials_of
+from ..looks import glass_clarity, has_sheen, has_telling_paint, idle_alpha, mean_input, sheen_colour
+from . import textures
 from .report import PrepareReport
-
-_FAINT_SHEEN = 0.01
-_FAINT_PAINT = 0.15  # The root mean square of its distance from white, in sRGB.
 
 
 def keep_one_output(material: bpy.types.Material) -> None:
@@ -33,44 +28,11 @@ def keep_one_output(material: bpy.types.Material) -> None:
     kept.target, kept.is_active_output = "ALL", True
 
 
-def idle_alpha(material: bpy.types.Material) -> Feed | None:
-    """What feeds its alpha, if that is a texture that hides nothing."""
-    feed = feeds_of(material).get("Alpha")
-    if feed is None or feed.texture is None or feed.channel != 3 or feed.painted or feed.factor[0] < 1:
-        return None
-    return feed if _has_pixels(feed) and read_pixels(feed.texture.image)[..., 3].min() == 1 else None
-
-
 def drop_idle_alpha(material: bpy.types.Material, report: PrepareReport) -> None:
     """An engine sorts a blended material's faces wrongly, even if it hides nothing."""
     if feed := idle_alpha(material):
         _set(feed.socket, 1)
         report.note(f"{material.name} is opaque everywhere, and is no longer blended.")
-
-
-def has_sheen(material: bpy.types.Material) -> bool:
-    return bool(_sheen_colour(material).max() >= _FAINT_SHEEN)
-
-
-def glass_clarity(material: bpy.types.Material) -> float:
-    """The share of what is behind that shows through where it is all glass; 0 if none of it is."""
-    shader, feeds = shader_of(material), feeds_of(material)
-    if shader is None or not _mean(shader, feeds, "Transmission Weight")[0]:
-        return 0.0
-    return float(shading.glass_clarity(_mean(shader, feeds, "Base Color"), _mean(shader, feeds, "Metallic"))[0])
-
-
-def has_telling_paint(material: bpy.types.Material, meshes: Iterable[bpy.types.Mesh]) -> bool:
-    """Whether it would look like something else without its vertex colours."""
-    feed = feeds_of(material).get("Base Color")
-    layers = {source.node.layer_name for socket in (feed.painted if feed else ()) if (source := source_of(socket))}
-    for mesh in (each for each in meshes if layers and material.name in each.materials):
-        for name in attributes.colour_names(mesh):
-            if name in layers or ("" in layers and name == mesh.color_attributes.default_color_name):
-                gaps = 1 - to_srgb(attributes.read(mesh, name)[:, :3].clip(0, 1)).min(axis=1)
-                if np.sqrt(np.mean(gaps**2)) > _FAINT_PAINT:
-                    return True
-    return False
 
 
 def translate(meshes: Sequence[bpy.types.Object], target: Target, report: PrepareReport) -> None:
@@ -87,22 +49,14 @@ def translate(meshes: Sequence[bpy.types.Object], target: Target, report: Prepar
             _glass_into_alpha(material, shader, report)
 
 
-def _sheen_colour(material: bpy.types.Material) -> np.ndarray:
-    if (shader := shader_of(material)) is None:
-        return np.zeros(3)
-    feeds = feeds_of(material)
-    weight, roughness, tint = (_mean(shader, feeds, f"Sheen {name}") for name in ("Weight", "Roughness", "Tint"))
-    return np.asarray(tint * weight * shading.sheen_albedo(roughness))
-
-
 def _sheen_into_colour(material: bpy.types.Material, shader: bpy.types.Node, report: PrepareReport) -> None:
     if not has_sheen(material):
         return
-    added, socket, feed = _sheen_colour(material), shader.inputs["Base Color"], feeds_of(material).get("Base Color")
+    added, socket, feed = sheen_colour(material), shader.inputs["Base Color"], feeds_of(material).get("Base Color")
     if feed is None:
         socket.default_value = (*(np.array(socket.default_value[:3]) + added).clip(0, 1), 1)
     elif feed.texture and not feed.painted:
-        pixels = textures.as_fed(feed, "Base Color")
+        pixels = as_fed(feed, "Base Color")
         pixels[..., :3] = (pixels[..., :3] + added).clip(0, 1)
         node = textures.sampled_as(feed, png_image(f"{material.name}_base_color", pixels, is_data=False))
         material.node_tree.links.new(node.outputs["Color"], socket)
@@ -116,7 +70,7 @@ def _sheen_into_colour(material: bpy.types.Material, shader: bpy.types.Node, rep
 
 def _glass_into_alpha(material: bpy.types.Material, shader: bpy.types.Node, report: PrepareReport) -> None:
     tree, weight, alpha = material.node_tree, shader.inputs["Transmission Weight"], shader.inputs["Alpha"]
-    if not _mean(shader, feeds_of(material), "Transmission Weight")[0]:
+    if not mean_input(shader, feeds_of(material), "Transmission Weight")[0]:
         return
     clarity = glass_clarity(material)
     if not weight.is_linked and not alpha.is_linked:
@@ -141,16 +95,6 @@ def use_first_uvs(obj: bpy.types.Object) -> None:
     names = {feed.uv_map if feed.texture else "" for feed in feeds}
     if len(names) == 1 and (name := names.pop()) in obj.data.uv_layers and any(f.socket.name in MAIN for f in feeds):
         obj.data.uv_layers[name].active_render = True
-
-
-def _mean(shader: bpy.types.Node, feeds: dict[str, Feed], name: str) -> np.ndarray:
-    if (feed := feeds.get(name)) is None:
-        return np.resize(np.array(shader.inputs[name].default_value, ndmin=1)[:3], 3)
-    return textures.as_fed(feed, name)[..., :3].mean(axis=(0, 1)) if _has_pixels(feed) else feed.factor
-
-
-def _has_pixels(feed: Feed) -> bool:
-    return bool(feed.texture and not is_missing(feed.texture.image))
 
 
 def _add_colour(socket: bpy.types.NodeSocket, colour: tuple[float, ...]) -> None:

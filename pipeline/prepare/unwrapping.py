@@ -10,7 +10,7 @@ import numpy as np
 from ...idioms.objects import create_object
 from ...measure import geometry, uv, uv_packing
 from ...measure.mesh_arrays import Floats, Indices, MeshArrays
-from . import attributes
+from .. import attributes
 
 LIGHTMAP_SIZE, LIGHTMAP_GAP = 512, 2  # In texels, as the audit's profiles ask.
 _BAKE_GAP = 4

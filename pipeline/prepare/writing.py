@@ -12,12 +12,12 @@ from mathutils import Vector
 from ...core.errors import UsageError
 from ...core.versions import Version
 from ...idioms.draco_export import DRACO, is_draco_compressed
+from .. import clips
+from ..attributes import colour_names
+from ..feeds import feeds_of
 from ..loading import materials_of
 from ..presets import PRESETS, export
-from . import clips
-from .attributes import colour_names
 from .delivery import unique_name
-from .feeds import feeds_of
 from .layouts import Layout
 from .options import Options
 from .report import PrepareReport

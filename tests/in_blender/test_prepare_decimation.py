@@ -12,7 +12,7 @@ from witness.idioms.bmesh_edit import edited
 from witness.measure import geometry, topology
 from witness.measure.mesh_arrays import MeshArrays
 from witness.modeling.shapes import box, sphere
-from witness.pipeline.prepare import attributes
+from witness.pipeline import attributes
 from witness.pipeline.prepare.cleaning import clean
 from witness.pipeline.prepare.decimating import decimated
 from witness.pipeline.prepare.report import PrepareReport

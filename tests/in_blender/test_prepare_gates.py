@@ -14,7 +14,8 @@ from witness.idioms.convex_collider import convex_collider
 from witness.measure import geometry, topology
 from witness.measure.mesh_arrays import MeshArrays
 from witness.modeling.shapes import sphere
-from witness.pipeline.prepare import attributes, cleaning, decimating, layouts, placing, textures, writing
+from witness.pipeline import attributes
+from witness.pipeline.prepare import cleaning, decimating, layouts, placing, textures, writing
 
 
 def failed(report):

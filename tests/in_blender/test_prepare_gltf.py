@@ -8,7 +8,7 @@ import pytest
 from prepare_support import glb_of
 
 from witness.core.errors import UsageError
-from witness.pipeline.audit import raster
+from witness.pipeline import raster
 from witness.pipeline.loading import load
 from witness.worker.jobs import prepare
 

@@ -16,7 +16,7 @@ from witness.pipeline import model_files
 from witness.pipeline.audit.checks import CHECKS
 from witness.pipeline.audit.profile import Limits
 from witness.pipeline.audit.profiles import PROFILES, load_profile
-from witness.pipeline.audit.roles import godot_surprise
+from witness.pipeline.roles import godot_surprise
 
 PLY = b"ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement face 2\n"
 PLY += b"property list uchar int vertex_indices\nend_header\n0.0 0.0 0.0\n1.0 0.0 0.0\n0.0 1.0 0.0\n3 0 1 2\n3 2 1 0\n"

@@ -15,7 +15,7 @@ from witness.cli.commands import prepare
 from witness.cli.invocation import Parser
 from witness.core.errors import UsageError
 from witness.measure.fbx import Fbx
-from witness.pipeline.audit import raster
+from witness.pipeline import raster
 from witness.pipeline.prepare import delivery
 from witness.pipeline.prepare.options import ENGINES
 

@@ -23,12 +23,12 @@ from ...modeling.kit import Kit
 from ...modeling.studio import Shot
 from ...pipeline.audit.auditing import audit_objects
 from ...pipeline.audit.profiles import profile_from
-from ...pipeline.audit.roles import COLLIDER, is_default_name, role_of
+from ...pipeline.feeds import disconnect, feeds_of
 from ...pipeline.loading import materials_of
-from ...pipeline.prepare.feeds import disconnect, feeds_of
 from ...pipeline.prepare.gates import MAX_COLLIDER_TRIANGLES
 from ...pipeline.prepare.options import Options
 from ...pipeline.prepare.run import prepare
+from ...pipeline.roles import COLLIDER, is_default_name, role_of
 
 TOUCHING = 0.004
 FINEST = 0.8  # Of the modelled triangles. The normal map keeps what the rest showed.

@@ -6,12 +6,12 @@ from typing import Any
 import bpy
 
 from ...core.errors import UsageError
+from ...core.text import listed
 from ...measure.fbx import Fbx
 from ...pipeline.loading import images_of, load
 from ...pipeline.model_files import refusal
 from ...pipeline.prepare.options import Options
 from ...pipeline.prepare.preview import save_preview
-from ...pipeline.prepare.report import listed
 from ...pipeline.prepare.run import make_asset, new_report
 from ...pipeline.prepare.workbench import empty_file, read_copies
 

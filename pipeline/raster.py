@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...measure.mesh_arrays import Floats, Indices
-from ...measure.winding_numbers import ranges
+from ..measure.mesh_arrays import Floats, Indices
+from ..measure.winding_numbers import ranges
 
 # Pixels, as indices into the flattened square picture; their depths; and the shape that each comes from.
 Fragments = Iterator[tuple[Indices, Floats, Indices]]

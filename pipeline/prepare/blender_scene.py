@@ -10,11 +10,13 @@ from mathutils import Matrix
 from ...idioms.evaluated_mesh import evaluated_mesh
 from ...measure.mesh_arrays import Floats, MeshArrays
 from ...measure.uv import corner_uvs
-from ..prepare import attributes, clips, inventory
+from .. import attributes, clips
+from ..engines import Target
+from ..judge.images import Images
+from ..judge.scene import Moment, Primitive, Scene, moments_of, unit, with_area
+from . import inventory
 from .blender_materials import FIRST, Materials
-from .images import Images
 from .procedural import triangle_corners
-from .scene import Moment, Primitive, Scene, Target, moments_of, unit, with_area
 
 
 class BlenderReader:

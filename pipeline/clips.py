@@ -10,8 +10,8 @@ import numpy as np
 from mathutils import Matrix
 from numpy.typing import NDArray
 
-from ...core.errors import UsageError
-from .report import listed
+from ..core.errors import UsageError
+from ..core.text import listed
 
 _TRANSFORMS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 TRANSFORMS = (*_TRANSFORMS, *(f"delta_{name}" for name in _TRANSFORMS if name != "rotation_axis_angle"))

@@ -12,8 +12,8 @@ import numpy as np
 from mathutils import Matrix
 from numpy.typing import NDArray
 
-from ...measure.geometry import face_normals
-from ...measure.mesh_arrays import Floats, Indices, MeshArrays
+from ..measure.geometry import face_normals
+from ..measure.mesh_arrays import Floats, Indices, MeshArrays
 from .clips import Track, tracks_of
 
 PREFIX = "carried "

@@ -6,7 +6,9 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...measure.mesh_arrays import Floats
+from ..idioms.image_pixels import read_pixels
+from ..measure.mesh_arrays import Floats
+from ..measure.srgb import to_linear
 
 # What every engine's standard material has, and FBX can carry.
 MAIN = ("Base Color", "Metallic", "Roughness", "Alpha", "Emission Color", "Normal")
@@ -65,6 +67,26 @@ def feeds_of(material: bpy.types.Material) -> dict[str, Feed]:
     groups = [node for node in material.node_tree.nodes if node.type == "GROUP" and node.node_tree]
     extras = [node for node in groups if node.node_tree.name.lower().startswith(("gltf material", "gltf settings"))]
     return {socket.name: _trace(socket) for node in (shader, *extras) for socket in node.inputs if source_of(socket)}
+
+
+def as_fed(feed: Feed, name: str) -> Floats:
+    assert feed.texture is not None
+    pixels = linear_pixels(feed.texture.image)
+    if feed.channel is not None:
+        pixels[..., :3], pixels[..., 3] = pixels[..., feed.channel, None].copy(), 1
+    pixels[..., :3] *= feed.factor
+    if feed.cutoff is not None:
+        pixels[..., :3] = pixels[..., :3] >= feed.cutoff
+    if name == "Alpha":
+        pixels[..., 3] = pixels[..., 0]
+    return pixels
+
+
+def linear_pixels(image: bpy.types.Image) -> Floats:
+    pixels = read_pixels(image)
+    if not (image.is_float or image.colorspace_settings.is_data):
+        pixels[..., :3] = to_linear(pixels[..., :3])
+    return np.asarray(pixels)
 
 
 def disconnect(socket: bpy.types.NodeSocket) -> None:

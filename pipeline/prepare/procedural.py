@@ -14,12 +14,12 @@ from ...idioms.objects import create_object
 from ...measure.mesh_arrays import Floats, Indices, MeshArrays
 from ...measure.srgb import to_srgb
 from ...measure.uv import corner_uvs
-from ..prepare import attributes
-from ..prepare.baking import joined, show
-from ..prepare.feeds import feeds_of, shader_of, source_of
-from ..prepare.parts import diagonal_of
-from ..prepare.workbench import scratch_scene
-from .images import Pixels
+from .. import attributes
+from ..feeds import feeds_of, shader_of, source_of
+from ..judge.images import Pixels
+from .baking import joined, show
+from .parts import diagonal_of
+from .workbench import scratch_scene
 
 UV_MAP = "judged cells"
 _FIRST = "judged first"

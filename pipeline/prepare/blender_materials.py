@@ -8,13 +8,13 @@ import numpy as np
 from mathutils import Matrix
 
 from ...measure.mesh_arrays import Floats
+from ..engines import Target
+from ..feeds import MAIN, Feed, feeds_of, shader_of, source_of
+from ..judge.images import Images
+from ..judge.scene import CLAMP, MIRROR, PLAIN, REPEAT, Input, Material, Texture
 from ..loading import materials_of
-from ..prepare import shaders
-from ..prepare.feeds import MAIN, Feed, feeds_of, shader_of, source_of
-from ..prepare.report import PrepareReport
-from . import procedural
-from .images import Images
-from .scene import CLAMP, MIRROR, PLAIN, REPEAT, Input, Material, Target, Texture
+from . import procedural, shaders
+from .report import PrepareReport
 
 FIRST = ""  # The name of a mesh's first UV map, and of its default colours.
 _LAYERS = ("Sheen Weight", "Sheen Tint", "Sheen Roughness", "Transmission Weight")
