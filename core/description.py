@@ -112,7 +112,7 @@ class FalsifierInfo:
 
     def by_version(self) -> list[tuple[str, str]]:
         """Each range of versions on which it is a mistake that it is not elsewhere, and that mistake."""
-        return list(self.sides.items()) or [(self.scope.versions, self.text)] * bool(self.scope.versions)
+        return list(self.sides.items()) or ([(self.scope.versions, self.text)] if self.scope.versions else [])
 
 
 @dataclass(frozen=True)

@@ -61,7 +61,7 @@ def _block_span(text: str) -> tuple[int, int] | None:
     if [line[0].strip() for line in markers] != [BEGIN, END]:
         numbers = [str(len(re.findall(r"\r\n|\r|\n", text[: line.start()])) + 1) for line in markers]
         raise ValueError(
-            f"its markers are damaged (line{'s' * (len(numbers) > 1)} {', '.join(numbers)}); "
+            f"its markers are damaged (line{'s' if len(numbers) > 1 else ''} {', '.join(numbers)}); "
             f"it needs one line {BEGIN} and a later one {END}, or neither"
         )
     return text.index(BEGIN, markers[0].start()), text.index(END, markers[1].start()) + len(END)

@@ -84,7 +84,7 @@ class _Interactive:
         info = self._settings().info
         layout = self.layout
         layout.use_property_split, layout.use_property_decorate = True, False
-        for name in [param.name for param in info.params] + ["falsifier"] * bool(info.falsifiers):
+        for name in [param.name for param in info.params] + (["falsifier"] if info.falsifiers else []):
             layout.prop(self, name)
         if info.has_stage:
             layout.prop(self, "show_stage")

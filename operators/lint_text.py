@@ -98,7 +98,7 @@ def _arguments(context: Any) -> "tuple[Source, str, Path | None, int, Options]":
 
     text, settings = context.edit_text, context.window_manager.witness_lint
     path = Path(bpy.path.abspath(text.filepath, library=text.library)) if text.filepath else None
-    target = mask_for(bpy.app.version) * (settings.versions == "running")
+    target = mask_for(bpy.app.version) if settings.versions == "running" else 0
     if settings.versions == "range":
         target = mask_of("-".join(sorted((settings.oldest, settings.newest), key=Version)))
     # A text that was loaded from a file keeps its byte-order mark.

@@ -14,14 +14,14 @@ def draw_code(layout: Any, code: str) -> None:
     lines = [line for line in re.sub(r'(?s)""".*?"""', "", code).splitlines() if line.strip()]
     box = column.box().column(align=True)
     box.scale_y = 0.8
-    for line in [*lines[:_MOST_LINES], *["..."] * (len(lines) > _MOST_LINES)]:
+    for line in [*lines[:_MOST_LINES], "..."] if len(lines) > _MOST_LINES else lines:
         box.label(text=line, translate=False)
     column.operator("witness_ui.copy_text", icon="COPYDOWN").content = code
 
 
 def draw_links(layout: Any, witness: str = "", snippets: tuple[str, ...] = (), guide: str = "") -> None:
     column = layout.column(align=True)
-    links = [("show_witness", witness * (witness in board.witnesses), "CHECKMARK")]
+    links = [("show_witness", witness if witness in board.witnesses else "", "CHECKMARK")]
     links += [*(("open_snippet", name, "TEXT") for name in snippets), ("open_guide", guide, "HELP")]
     for operator, name, icon in links:
         if name:

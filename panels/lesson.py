@@ -41,7 +41,7 @@ class WITNESS_PT_lesson(OfSelected, bpy.types.Panel):
 
 
 def _differences(info: WitnessInfo) -> list[tuple[str, str]]:
-    found = [(f"Needs {info.versions}", info.versions_reason)] * bool(info.versions)
+    found = [(f"Needs {info.versions}", info.versions_reason)] if info.versions else []
     for falsifier in info.falsifiers:
         found += [(f"Breaks on {spans(mask_of(versions))}", text) for versions, text in falsifier.by_version()]
     for gate in info.gates:

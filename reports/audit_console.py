@@ -21,7 +21,7 @@ def one_line(text: object) -> str:
 
 def facts(audit: Audit) -> str:
     counts = {"triangle": audit.triangles, "material": audit.materials, "collider": audit.colliders}
-    parts = [f"{count:,} {word}{'s' * (count != 1)}" for word, count in counts.items() if count]
+    parts = [f"{count:,} {word}{'s' if count != 1 else ''}" for word, count in counts.items() if count]
     return ", ".join([*parts, " x ".join(f"{side:.3g}" for side in audit.size) + " m"])
 
 

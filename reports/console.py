@@ -77,7 +77,8 @@ class Console:
                 versions_of.setdefault(warning, []).append(run.title)
         for index, (warning, versions) in enumerate(versions_of.items()):
             where = f" (on {', '.join(versions)})" if len(versions) < len(report.runs) else ""
-            self._print("\n" * (not index) + f"{self._paint('warning', Status.SKIP)} {printable(warning + where)}")
+            gap = "" if index else "\n"
+            self._print(f"{gap}{self._paint('warning', Status.SKIP)} {printable(warning + where)}")
 
     def _failure(self, run: Run, result: Result, outcome: Status) -> None:
         falsifying = self._judge.command == "falsify"

@@ -40,7 +40,7 @@ def changes(first: Report, second: Report) -> list[RunDifference]:
 
 def tally(first: Report, second: Report) -> Tally:
     """A check counts where the second report has a verdict on it, and the first has it too or it is broken."""
-    found = Tally(gaps=[*second.tally().gaps, *["the second report is incomplete"] * second.interrupted])
+    found = Tally(gaps=[*second.tally().gaps, *(["the second report is incomplete"] if second.interrupted else [])])
     for before, after in _pairs(first.runs, second.runs):
         old = {result.title: result for result in before.results}
         for new in (result for result in after.results if result.status is not Status.SKIP):

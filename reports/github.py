@@ -32,7 +32,7 @@ def annotation(level: str, message: str, path: str = "", line: int = 0, title: s
         for name, value in properties.items()
         if value
     )
-    return f"::{level}{' ' * bool(listed)}{listed}::{_escape(message)}"
+    return f"::{level}{' ' if listed else ''}{listed}::{_escape(message)}"
 
 
 def annotations(report: Report) -> list[str]:

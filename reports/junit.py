@@ -28,7 +28,7 @@ def render(report: Report) -> str:
         if remarks := report.remarks:
             ElementTree.SubElement(suite, "system-out").text = printable("\n".join(remarks))
     # A viewer knows no exit code, and would show these as green.
-    if gaps := [*report.tally().gaps, *["the run is incomplete"] * report.interrupted]:
+    if gaps := [*report.tally().gaps, *(["the run is incomplete"] if report.interrupted else [])]:
         suite = ElementTree.SubElement(root, "testsuite", name="Not checked")
         for gap in map(printable, gaps):
             case = ElementTree.SubElement(suite, "testcase", name=gap, classname="witness", time="0")

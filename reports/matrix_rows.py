@@ -75,7 +75,7 @@ class Row:
             measured = [cell is not None and cell.gate(falsifier.trips) is not None for cell in self.cells]
             for versions, text in falsifier.by_version():
                 here = [run.version in VersionRange(versions) for run in self.columns]
-                words = [_fate(falsifier, cell) * applies for cell, applies in zip(self.cells, here, strict=True)]
+                words = [_fate(falsifier, cell) if on else "" for cell, on in zip(self.cells, here, strict=True)]
                 spared = any(was and not applies for was, applies in zip(measured, here, strict=True))
                 if spared and {BREAKS, NOT_CAUGHT} & set(words):
                     yield VersionDifference(text, True, _spans(words), falsifier.name)

@@ -84,7 +84,7 @@ def main(godot: str, out: str) -> int:
         for path in sorted(project.glob("*/*.report.json")):
             report = json.loads(path.read_text("utf-8"))
             for level in range(len(report["lods"])):
-                name = f"{report['name']}{f'_LOD{level}' * bool(level)}.{report['options']['format']}"
+                name = f"{report['name']}{f'_LOD{level}' if level else ''}.{report['options']['format']}"
                 wanted[f"{path.parent.name}/{name}"] = report, level
         if not wanted:
             print(f"{out} holds no prepared asset", file=sys.stderr)

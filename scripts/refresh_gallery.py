@@ -62,7 +62,7 @@ def main() -> int:
         evidence = Evidence.of({path.name: json_report.read(path) for path in reports}, names)
         write_whole(docs / "matrix.md", markdown.render(entries_of(infos, evidence, ()), evidence))
         if "stills" in steps:
-            site, redraw = scratch / "site", ["--redraw"] * arguments.redraw
+            site, redraw = scratch / "site", ["--redraw"] if arguments.redraw else []
             try:
                 codes.append(witness("gallery", *selection, TUNED_ON, *redraw, "--out", site, "--reports", *reports))
             finally:  # What was rendered before an interruption is kept.

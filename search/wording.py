@@ -35,16 +35,16 @@ def name_as_json(answer: Answer) -> dict[str, Any]:
 
 def as_text(topic: Topic) -> str:
     advice = topic.advice or Advice()
-    lines = [f"{topic.title}: {topic.kind}", *rows("versions", [topic.versions] * bool(topic.versions))]
+    lines = [f"{topic.title}: {topic.kind}", *rows("versions", [topic.versions] if topic.versions else [])]
     return "\n".join([*lines, *advice_rows(advice, "write" if advice.example else "about")])
 
 
 def advice_rows(advice: Advice, title: str = "write") -> list[str]:
     lines = rows(title, textwrap.wrap(advice.write, 100, break_long_words=False, break_on_hyphens=False))
     lines += rows("example", advice.example.splitlines())
-    lines += rows("proof", [f"witness show {advice.witness}"] * bool(advice.witness))
-    lines += rows("idiom", [f"witness guides snippet {advice.snippet}"] * bool(advice.snippet))
-    return lines + rows("guide", [f"witness guides show {advice.guide}"] * bool(advice.guide))
+    lines += rows("proof", [f"witness show {advice.witness}"] if advice.witness else [])
+    lines += rows("idiom", [f"witness guides snippet {advice.snippet}"] if advice.snippet else [])
+    return lines + rows("guide", [f"witness guides show {advice.guide}"] if advice.guide else [])
 
 
 def rows(title: str, texts: list[str]) -> list[str]:

@@ -91,8 +91,8 @@ def _as_name(topic: Topic) -> dict[str, Any]:
 
 def _as_text(answer: query.Answer) -> str:
     lines = [f"{answer.name}: {answer.kind}"]
-    lines += [f"  exists on   {spans(answer.mask)}"] * bool(answer.mask)
-    lines += [f"  missing on  {spans(EVERY & ~answer.mask)}"] * (answer.mask != EVERY)
+    lines += [f"  exists on   {spans(answer.mask)}"] if answer.mask else []
+    lines += [f"  missing on  {spans(EVERY & ~answer.mask)}"] if answer.mask != EVERY else []
     for title, listing in answer.listings.items():
         texts = [text + ("" if mask == answer.mask else f" ({spans(mask)})") for text, mask in listing.items()]
         if title in ("members", "items", "made in"):
@@ -100,7 +100,7 @@ def _as_text(answer: query.Answer) -> str:
             texts = [line.replace("\0", " ") for line in textwrap.wrap(kept_whole, 100, break_on_hyphens=False)]
         lines += rows(title, texts)
     if listed := answer.replacement:
-        lines += rows("or spelled", [listed.other] * bool(listed.other))
+        lines += rows("or spelled", [listed.other] if listed.other else [])
         lines += wording.advice_rows(advice_of(listed.entry))
     return "\n".join(lines)
 

@@ -111,7 +111,7 @@ def _inputs_and_outputs(arguments: argparse.Namespace) -> tuple[list[str], dict[
     if not names or "" in names:
         raise UsageError("name a file or a folder to lint, or - for standard input")
     places = [os.path.realpath(each) for each in targets.values()]
-    places += [os.path.realpath(outputs.STANDARD_OUTPUT)] * (arguments.format == "github")
+    places += [os.path.realpath(outputs.STANDARD_OUTPUT)] if arguments.format == "github" else []
     if len(set(places)) < len(places):
         raise UsageError("two reports cannot be written to the same place")
     for target in targets.values():
@@ -185,8 +185,8 @@ def _explanation(name: str) -> str:
     require_rules((name,))
     rule = all_rules()[name]
     parts = [f"{rule.name} ({rule.severity}): {rule.summary}", textwrap.fill(rule.reason, 100)]
-    parts += [f'These are the __init__.py of an extension with the id "{rule.extension}".'] * bool(rule.extension)
+    parts += [f'These are the __init__.py of an extension with the id "{rule.extension}".'] if rule.extension else []
     parts += [
         f"{title}:\n{textwrap.indent(code, '    ').rstrip()}" for title, code in (("Not", rule.bad), ("But", rule.good))
     ]
-    return "\n\n".join(parts + [f"Proof: witness show {rule.witness}"] * bool(rule.witness))
+    return "\n\n".join(parts + ([f"Proof: witness show {rule.witness}"] if rule.witness else []))

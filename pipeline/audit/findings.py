@@ -100,7 +100,7 @@ class AuditReport:
 
 def tally(findings: Iterable[AuditFinding]) -> str:
     counts = Counter(finding.severity for finding in findings)
-    parts = [f"{counts[word]} {word}{'s' * (counts[word] != 1)}" for word in (ERROR, WARNING) if counts[word]]
+    parts = [f"{counts[word]} {word}{'s' if counts[word] != 1 else ''}" for word in (ERROR, WARNING) if counts[word]]
     return ", ".join(parts) or "clean"
 
 

@@ -54,7 +54,8 @@ def bake_parts(parts: Sequence[Part], size: int, atlas: bool, normals: bool, rep
     for index, material in enumerate(materials if maps else ()):
         _use_normal_map(material, maps[0 if atlas else index])
     tilted = [float((2 * each[..., 2] - 1 < math.cos(math.radians(2))).mean()) for each in normal_maps]
-    return Bake(size, atlas, [*baked, *["Normal"] * normals], round(float(np.mean(tilted)), 4) if tilted else None)
+    maps = [*baked, "Normal"] if normals else [*baked]
+    return Bake(size, atlas, maps, round(float(np.mean(tilted)), 4) if tilted else None)
 
 
 class _Baker:

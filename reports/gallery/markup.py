@@ -104,8 +104,8 @@ def two_versions(labels: Sequence[str], chosen: tuple[str, str] | None = None) -
     """With none `chosen`, each list starts at a blank."""
 
     def choice(name: str, selected: str) -> str:
-        options = '<option value="">any</option>' * (chosen is None) + "".join(
-            f'<option data-place="{place}"{" selected" * (label == selected)}>{escape(label)}</option>'
+        options = ('<option value="">any</option>' if chosen is None else "") + "".join(
+            f'<option data-place="{place}"{" selected" if label == selected else ""}>{escape(label)}</option>'
             for place, label in enumerate(labels)
         )
         return f'<label for="{name}">{name.title()}</label> <select id="{name}">{options}</select>'
@@ -118,7 +118,7 @@ def filters(entries: Sequence[Entry]) -> str:
     counts = Counter(tag for entry in entries for tag in entry.info.tags)
     chips = [
         f'<button class="chip" aria-pressed="false" data-tag="{escape(tag)}"'
-        f"{' data-rare' * (place >= _CHIPS_IN_SIGHT)}>{escape(tag)} <small>{counts[tag]}</small></button>"
+        f"{' data-rare' if place >= _CHIPS_IN_SIGHT else ''}>{escape(tag)} <small>{counts[tag]}</small></button>"
         for place, tag in enumerate(sorted(counts, key=lambda tag: (-counts[tag], tag)))
     ]
     if (rare := len(chips) - _CHIPS_IN_SIGHT) > 0:
@@ -141,5 +141,5 @@ def filter_attributes(entry: Entry) -> str:
     info = entry.info
     words = " ".join(dict.fromkeys(info.all_text().lower().split()))
     tags = "\n".join(info.tags)
-    changing = " data-changing" * bool(entry.row.changes())
+    changing = " data-changing" if entry.row.changes() else ""
     return f' data-name="{escape(info.name)}" data-words="{escape(words)}" data-tags="{escape(tags)}"{changing}'

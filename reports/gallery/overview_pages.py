@@ -47,7 +47,7 @@ def version_matrix(entries: Sequence[Entry], evidence: Evidence) -> str:
     )
     releases = [str(run.version.release) for run in evidence.checked.runs]
     labels = releases if len(set(releases)) == len(releases) else [run.title for run in evidence.checked.runs]
-    versions = markup.two_versions(labels) * (len(labels) > 1)
+    versions = markup.two_versions(labels) if len(labels) > 1 else ""
     notes = [*evidence.checked.notes, *evidence.falsified.notes]
     body = (
         f'<div class="intro"><h1>Version matrix</h1><p>{escape(totals(evidence))} '

@@ -75,7 +75,8 @@ def _remark(*texts: object) -> str:
 
 
 def _gate(gate: GateInfo, cell: Cell | None) -> list[str]:
-    text = prose(gate.text) + _remark(gate.scope, "sentinel: only a change in Blender trips it" * gate.sentinel)
+    sentinel = "sentinel: only a change in Blender trips it" if gate.sentinel else ""
+    text = prose(gate.text) + _remark(gate.scope, sentinel)
     if (reading := cell.gate(gate.name) if cell else None) is None:
         bound = gate.bound.replace("...", "a computed value")
         return [str(gate.code), text, f"<code>{escape(bound)}</code>", _remark("not measured")]

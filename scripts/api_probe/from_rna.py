@@ -62,7 +62,7 @@ def _items(key: str, prop: Any) -> set[tuple[str, ...]]:
 
 def _property(prop: Any) -> set[tuple[str, ...]]:
     is_deprecated = getattr(prop, "is_deprecated", False)
-    flags = "r" * prop.is_readonly + "d" * is_deprecated
+    flags = ("r" if prop.is_readonly else "") + ("d" if is_deprecated else "")
     facts = {("p", prop.identifier, type_of(prop), flags), *_items(prop.identifier, prop)}
     if is_deprecated:
         major, minor, _ = prop.deprecated_removal_version

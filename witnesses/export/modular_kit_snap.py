@@ -67,7 +67,8 @@ class ModularKitSnap(Witness):
 
         fittings.parent, row = shell, [shell]
         for index in range(1, self.tiles):
-            row.append(create_object(f"Shell {index}", shell.data, (index * self.length, 0.002 * self.nudge, 0)))
+            place = (index * self.length, 0.002 if self.nudge else 0, 0)
+            row.append(create_object(f"Shell {index}", shell.data, place))
             create_object(f"Fittings {index}", fittings.data).parent = row[-1]
         return row
 

@@ -88,7 +88,7 @@ class UvAtlasUtilization(Witness):
     def add_tiles(self, bm: bmesh.types.BMesh) -> None:
         """Loose squares, unwrapped small and in staggered rows. Binary fractions keep them exactly alike."""
         layer = bm.loops.layers.uv.active
-        for index in [*range(self.across**2), *[0] * self.merge_overlap]:
+        for index in [*range(self.across**2), *([0] if self.merge_overlap else [])]:
             row, column = divmod(index, self.across)
             place = Matrix.Translation((column + 0.25 + 0.5 * (row % 2), row + 0.25 + 0.25 * (index % 3), 0))
             for vert in bmesh.ops.create_grid(bm, x_segments=1, y_segments=1, size=3 / 16, matrix=place)["verts"]:
