@@ -1,6 +1,5 @@
 """Porting scripts and add-ons, as every face does it. Writing the result is port/writing.py's job."""
 
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from ..lint.paths import no_automatic_collection, projects_in
 from ..port.manifest import as_toml, manifest_for
 from ..port.project import port_paths, port_project
 from ..port.report import Ported
+from ..port.staging import staged_copy
 from ..port.writing import Revision
 from .source import MANIFEST, AddonSource
 
@@ -38,11 +38,10 @@ def _to_extension(path: Path, target: int, options: Options, tally: Tally) -> Po
         return _with_manifest(source, folder, target, options, tally)
     if (folder := path.with_suffix("")).exists():
         raise UsageError(f"the extension would be the folder {folder}, which exists")
-    with tempfile.TemporaryDirectory(prefix="witness-") as name:
-        (staged := Path(name, folder.name)).mkdir()
-        (entry := staged / "__init__.py").write_bytes(code := path.read_bytes())
+    code = Revision(None, path.read_bytes())
+    with staged_copy(folder, {folder / "__init__.py": code}) as (staged, _):
         ported = _with_manifest(source, staged, target, options, tally)
-        files = {entry: Revision(None, code)} | ported.files
+    files = {staged / "__init__.py": code} | ported.files
     ported.files = {folder / each.relative_to(staged): Revision(None, new) for each, (_, new) in files.items()}
     ported.mended, ported.unmoved = ([replace(e, path=str(path)) for e in f] for f in (ported.mended, ported.unmoved))
     for finding in ported.report.findings:

@@ -10,15 +10,6 @@ COUNTS = ("files", "lines", "resolved", "unresolved", "ignored", "in_baseline", 
 Position = tuple[int, int]  # The line, from 1, and the character in it, from 0.
 
 
-class Edit(NamedTuple):
-    """Puts `new` where `old` is. The column counts characters, from 1."""
-
-    line: int
-    column: int
-    old: str
-    new: str
-
-
 class Splice(NamedTuple):
     """Puts `text`, whose lines end in a plain newline, between two positions."""
 
@@ -48,7 +39,7 @@ class Rewrite(NamedTuple):
 class Finding:
     """`mask` is the releases that break, `code` the line's text, and `subject` what is wrong on it, on any target.
 
-    `calls` holds the path and line of each call that led there, the nearest first. `edit` is what `--fix` would
+    `calls` holds the path and line of each call that led there, the nearest first. `rename` is what `--fix` would
     write, and `rewrite` what `port` would, if the linter was given a `rewriter`.
     """
 
@@ -65,7 +56,7 @@ class Finding:
     last_line: int = 0
     witness: str = ""
     idiom: str = ""
-    edit: Edit | None = None
+    rename: Rewrite | None = None
     calls: tuple[tuple[str, int], ...] = ()
     rewrite: Rewrite | None = None
 

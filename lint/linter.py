@@ -13,14 +13,13 @@ from ..analysis.program import Program
 from ..analysis.project import Project, absolute
 from ..analysis.sources import UnreadableError
 from ..analysis.trace import FailedLookup, Trace
-from ..analysis.values import GUESSED
 from ..api_record.masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans
 from ..core.versions import PYTHON_OF, Version
 from .certainty import judge
 from .explain import explain
 from .findings import Finding, LintReport
 from .ignores import Ignores
-from .places import chain_of, edit_for, line_and_column, spelled_in, start_of
+from .places import chain_of, line_and_column, rename_for, spelled_in, start_of
 from .rules import all_rules
 
 _NEWEST_PYTHON = list(PYTHON_OF.values())[-1]
@@ -37,6 +36,7 @@ class Located(NamedTuple):
 
 # Gives one file's findings their `rewrite` while its syntax tree is at hand. The porter has one: `offer_rewrites`.
 Rewriter = Callable[[Trace, list[Located]], None]
+Names = Mapping[Path | None, str]  # The files to report on, with what findings call each.
 _Places = dict[int, Located]  # By the `id` of the finding, which this keeps alive.
 
 
@@ -56,22 +56,13 @@ def lint_text(
 
 
 def lint_project(
-    project: Project,
-    names: Mapping[Path | None, str],
-    target: int,
-    disabled: Collection[str] = (),
-    rewriter: Rewriter | None = None,
+    project: Project, names: Names, target: int, disabled: Collection[str] = (), rewriter: Rewriter | None = None
 ) -> LintReport:
-    """`names` is the files to report on, with what findings call each."""
     return report_on(follow(project, target & EVERY), names, target, disabled, rewriter)
 
 
 def report_on(
-    program: Program,
-    names: Mapping[Path | None, str],
-    target: int,
-    disabled: Collection[str] = (),
-    rewriter: Rewriter | None = None,
+    program: Program, names: Names, target: int, disabled: Collection[str] = (), rewriter: Rewriter | None = None
 ) -> LintReport:
     """The findings for the files of `names`, from an analysis that is done."""
     traces = {trace: name for path, name in names.items() if (trace := program.modules[path].trace) is not None}
@@ -198,7 +189,7 @@ def _finding(
         last_line=getattr(failure.node, "end_lineno", line),
         witness=words.witness or (rule.witness if failure.kind == "modifier-input" else ""),
         idiom=words.idiom or (rule.idiom if failure.kind == "modifier-input" else ""),
-        edit=None if failure.evidence is GUESSED or severity else edit_for(failure, words.other_spelling, trace.lines),
+        rename=None if severity else rename_for(failure, words.other_spelling, trace.lines),
         calls=tuple(calls[:_MOST_CALLS]),
     )
 

@@ -11,7 +11,7 @@ from ..analysis.sources import Source, python_files
 from ..core.errors import UsageError
 from ..core.tally import Tally
 from .findings import LintReport
-from .linter import Rewriter, lint_project, lint_text
+from .linter import Names, Rewriter, lint_project, lint_text
 from .options import Options, load, manifest_target
 
 _EXCLUDED_SHOWN = 5
@@ -34,7 +34,7 @@ def lint_paths(
     report = LintReport(target=target or options.target)
     with no_automatic_collection():
         for project, files, mask in projects_in(paths, target, options, tally):
-            names: dict[Path | None, str] = {absolute(each): str(each) for each in files}
+            names: Names = {absolute(each): str(each) for each in files}
             report.add(lint_project(project, names, mask, options.ignore, rewriter))
     return report
 

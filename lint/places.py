@@ -4,7 +4,8 @@ import ast
 from collections.abc import Iterator
 
 from ..analysis.trace import Call, FailedLookup
-from .findings import Edit
+from ..analysis.values import GUESSED
+from .findings import Rewrite, Splice
 
 
 def start_of(node: ast.AST) -> tuple[int, int]:
@@ -36,10 +37,10 @@ def spelled_in(node: ast.AST, name: str) -> ast.AST | None:
     return None
 
 
-def edit_for(failure: FailedLookup, other: str, lines: list[str]) -> Edit | None:
+def rename_for(failure: FailedLookup, other: str, lines: list[str]) -> Rewrite | None:
     """Only where the name is spelled out at the place of the failure."""
     node, old = failure.written, failure.name
-    if not other or node is None or not isinstance(node, ast.Attribute | ast.Constant | ast.keyword):
+    if not other or failure.evidence is GUESSED or not isinstance(node, ast.Attribute | ast.Constant | ast.keyword):
         return None
     line, column = line_and_column(node, lines)
     if isinstance(node, ast.Constant):
@@ -49,4 +50,4 @@ def edit_for(failure: FailedLookup, other: str, lines: list[str]) -> Edit | None
         column -= len(old) - len(failure.name)
     is_same = not isinstance(node, ast.Constant) or node.value == old
     is_there = is_same and column > 0 and lines[line - 1].startswith(old, column - 1)
-    return Edit(line, column, old, other) if is_there else None
+    return Rewrite((Splice((line, column - 1), (line, column - 1 + len(old)), other),)) if is_there else None

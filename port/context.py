@@ -54,7 +54,7 @@ class FixContext:
         finding, self.node, self._failure = located
         self.target, self.fails = trace.target & self._guard(), finding.mask & EVERY
         self._splices: list[Splice] = []
-        self._helpers, self._imports = set[str](), set[str]()
+        self._helpers, self.imports = set[str](), set[str]()
 
     def run(self, fixer: Callable[["FixContext"], None]) -> Rewrite | None:
         try:
@@ -62,7 +62,7 @@ class FixContext:
             fixer(self)
         except CannotFix:
             return None
-        rewrite = Rewrite(tuple(self._splices), frozenset(self._helpers), frozenset(self._imports))
+        rewrite = Rewrite(tuple(self._splices), frozenset(self._helpers), frozenset(self.imports))
         return rewrite if rewrite.splices else None
 
     def _guard(self) -> int:
@@ -103,11 +103,8 @@ class FixContext:
                 require(not helpers.clashes(self.layout, [name]))
                 self._helpers.add(name)
         for module in re.findall(r"(?<![\w.{])(bpy|gpu|importlib)\.", template):
-            self.add_import(f"import {module}")
+            self.imports.add(f"import {module}")
         return template.replace('"', self.layout.quote).format(**parts)
-
-    def add_import(self, statement: str) -> None:
-        self._imports.add(statement)
 
     def version_test(self, versions: int) -> str:
         return self.render(version_test(versions))
@@ -125,9 +122,6 @@ class FixContext:
             require(old == ast.unparse(node) and "\n" not in self.layout.text(whole[-1]) + text)
             require(all(old.count(quote) == text.count(quote) for quote in "'\""))
         self.splice(self.layout.start(node), self.layout.end(node), text)
-
-    def rename(self, node: ast.Attribute, name: str) -> None:
-        self.replace(node, self.layout.text(node).removesuffix(node.attr) + name)
 
     def replace_on(self, node: ast.AST, new: str, versions: int) -> None:
         """`old` becomes `new if bpy.app.version >= (5, 0) else old`, or `new` if the target has no other versions."""

@@ -6,12 +6,8 @@ from collections.abc import Iterable
 from ..analysis.sources import Source
 from ..lint.findings import Splice
 
+# Like Python's parser, and unlike `splitlines`, it does not break at a form feed.
 _LINE_ENDS = re.compile(r"(?<=\n)|(?<=\r)(?!\n)")
-
-
-def lines_of(text: str) -> list[str]:
-    """With their own ends. Unlike `splitlines`, and like Python's parser, it does not break at a form feed."""
-    return _LINE_ENDS.split(text)
 
 
 def newline_of(text: str) -> str:
@@ -22,7 +18,7 @@ def spliced(source: Source, splices: Iterable[Splice]) -> tuple[Source, list[int
     """The new text, and by the number of each of its lines, that of the line it came from."""
     text, newline = source.original, newline_of(source.original)
     starts = [0, 0]
-    for line in lines_of(text):
+    for line in _LINE_ENDS.split(text):
         starts.append(starts[-1] + len(line))
     pieces, origins, done = [], [0, 1], (1, 0)
     for start, end, new in sorted(splices):

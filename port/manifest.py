@@ -12,39 +12,12 @@ from .licence import licences_of
 
 _LONGEST = 64
 # The platform's own list. A category that is not on it is left out.
-_TAGS = [
-    "3D View",
-    "Add Curve",
-    "Add Mesh",
-    "Animation",
-    "Bake",
-    "Camera",
-    "Compositing",
-    "Development",
-    "Game Engine",
-    "Geometry Nodes",
-    "Grease Pencil",
-    "Import-Export",
-    "Lighting",
-    "Material",
-    "Modeling",
-    "Mesh",
-    "Node",
-    "Object",
-    "Paint",
-    "Pipeline",
-    "Physics",
-    "Render",
-    "Rigging",
-    "Scene",
-    "Sculpt",
-    "Sequencer",
-    "System",
-    "Text Editor",
-    "Tracking",
-    "User Interface",
-    "UV",
-]
+_TAGS = (
+    "3D View", "Add Curve", "Add Mesh", "Animation", "Bake", "Camera", "Compositing", "Development", "Game Engine",
+    "Geometry Nodes", "Grease Pencil", "Import-Export", "Lighting", "Material", "Modeling", "Mesh", "Node", "Object",
+    "Paint", "Pipeline", "Physics", "Render", "Rigging", "Scene", "Sculpt", "Sequencer", "System", "Text Editor",
+    "Tracking", "User Interface", "UV",
+)  # fmt: skip
 
 
 def manifest_for(addon: Path, info: dict[str, Any], target: int) -> tuple[dict[str, Any], list[str]]:

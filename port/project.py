@@ -13,7 +13,7 @@ from pathlib import Path
 from ..analysis.project import Project, absolute
 from ..analysis.sources import Source, UnreadableError, decode, parse_for
 from ..core.tally import Tally
-from ..lint.findings import Finding, LintReport, Rewrite, Splice
+from ..lint.findings import Finding, LintReport, Splice
 from ..lint.linter import lint_project, lint_text
 from ..lint.options import Options
 from ..lint.paths import no_automatic_collection, project_of_text, projects_in
@@ -21,7 +21,6 @@ from . import helpers
 from .edits import newline_of, spliced
 from .fixers import offer_rewrites
 from .layout import Layout
-from .renames import rename
 from .report import Ported
 from .rounds import Attempt, Rounds, Sources
 from .writing import Revision
@@ -43,11 +42,8 @@ class Originals:
         self.sources[name], self._bytes[name] = decode(data), data
 
     def revised(self, sources: Sources) -> dict[Path, Revision]:
-        changed = {name: source for name, source in sources.items() if source != self.sources[name]}
-        return {
-            Path(name): Revision(self._bytes.get(name), source.original.encode(source.encoding))
-            for name, source in changed.items()
-        }
+        new = {name: now.original.encode(now.encoding) for name, now in sources.items() if now != self.sources[name]}
+        return {Path(name): Revision(self._bytes.get(name), data) for name, data in new.items()}
 
 
 def port_paths(
@@ -75,9 +71,7 @@ def port_project(
         return lint_project(project, dict(known.items()), target, disabled, offer_rewrites)
 
     start = _with_lost_helpers(originals.sources, home)
-    rounds = (
-        rename(start, lint) if only_renames else Rounds(start, lint, support=partial(_support, project, home)).run()
-    )
+    rounds = Rounds(start, lint, partial(_support, project, home), only_renames).run()
     rounds.mended.sort(key=lambda each: (each.path, each.line, each.column))
     unmoved = list(map(rounds.as_at_first, rounds.report.findings))
     ported = Ported(originals.revised(rounds.sources), rounds.mended, rounds.report, unmoved)
@@ -95,24 +89,15 @@ def port_source(
     only: Finding | None = None,
     only_renames: bool = False,
 ) -> tuple[Source, Ported]:
-    """One text, as for `lint_source`. It gets its helpers written into it. With `only`, no other finding is mended."""
+    """One text, as for `lint_source`. It gets its helpers written into it. The last two are as for `Rounds`."""
     project, mask = project_of_text(path, target, options)
 
     def lint(sources: Sources) -> LintReport:
         return lint_text(sources[name].text, name, mask, project, path, options.ignore, offer_rewrites)
 
-    def rewrite_of(finding: Finding) -> Rewrite | None:
-        is_chosen = only is None or (not rounds.mended and _place(finding) == _place(only))
-        return finding.rewrite if is_chosen else None
-
-    rounds: Rounds = Rounds({name: source}, lint, rewrite_of, support=partial(_support, project, ""))
     with no_automatic_collection():
-        rounds = rename({name: source}, lint) if only_renames else rounds.run()
+        rounds = Rounds({name: source}, lint, partial(_support, project, ""), only_renames, only).run()
     return rounds.sources[name], Ported(mended=rounds.mended, report=rounds.report)
-
-
-def _place(finding: Finding) -> tuple[int, int, str]:
-    return finding.line, finding.column, finding.rule
 
 
 def _helper_module(project: Project, names: dict[Path, str], originals: Originals) -> str:

@@ -42,14 +42,11 @@ def text(ported: Ported, is_written: bool) -> str:
         lines.append(f"mended: {first.subject or first.message} ({place})")
     for findings in formats.by_cause([each for each in ported.report.findings if each.severity == "error"]):
         lines += [*formats.cause(findings), *_example(findings[0].rule, findings[0].replacement)]
-    return formats.printed([*lines, *ported.notes, summary(ported, is_written)])
-
-
-def summary(ported: Ported, is_written: bool) -> str:
     report, done = ported.report, formats.totals(LintReport(ported.mended))
     verb = "Mended" if is_written else "Would mend"
     changed = f"{counted(len(ported.files), 'file')} {'written' if is_written else 'to write'}"
-    return f"{verb} {done} for Blender {spans(report.target)}; {changed}. Left: {formats.totals(report)}."
+    summary = f"{verb} {done} for Blender {spans(report.target)}; {changed}. Left: {formats.totals(report)}."
+    return formats.printed([*lines, *ported.notes, summary])
 
 
 def _example(rule: str, advice: str) -> Iterator[str]:

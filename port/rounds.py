@@ -3,14 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import reduce
-from operator import or_
+from operator import attrgetter
 
 from ..analysis.sources import Source
+from ..api_record.masks import union
 from ..lint.findings import Finding, LintReport, Rewrite, Splice
 from .edits import spliced
 
 _MOST_ROUNDS = 12
+_place = attrgetter("line", "column", "rule")
 Sources = dict[str, Source]  # By what findings call each file.
 Origins = dict[str, list[int]]  # For each file that changed, and by each of its lines, the line that it came from.
 Attempt = list[tuple[Finding, Rewrite]]
@@ -18,16 +19,16 @@ Attempt = list[tuple[Finding, Rewrite]]
 
 @dataclass
 class Rounds:
-    """`is_better` is asked about the findings on a rewrite's lines, before and after it.
+    """`support` gives, by file, what else must be written for the rewrites to run.
 
-    `support` gives what else must be written for the rewrites to run, by file.
+    `only_renames` is for `lint --fix`. With `only`, no other finding is mended.
     """
 
     sources: Sources
     lint: Callable[[Sources], LintReport]
-    rewrite_of: Callable[[Finding], Rewrite | None] = lambda finding: finding.rewrite
-    is_better: Callable[[list[Finding], list[Finding]], bool] = lambda before, after: True
-    support: Callable[[Sources, Attempt], dict[str, list[Splice]]] = lambda sources, attempt: {}
+    support: Callable[[Sources, Attempt], dict[str, list[Splice]]]
+    only_renames: bool = False
+    only: Finding | None = None
     report: LintReport = field(default_factory=LintReport)
     mended: list[Finding] = field(default_factory=list)
     _origins: Origins = field(default_factory=dict)
@@ -39,7 +40,7 @@ class Rounds:
             attempt = _apart(
                 (each, rewrite)
                 for each in self.report.findings
-                if each.path in self.sources and (rewrite := self.rewrite_of(each)) and self._key(each) not in refused
+                if each.path in self.sources and (rewrite := self._rewrite_of(each)) and self._key(each) not in refused
             )
             if not attempt:
                 break
@@ -53,11 +54,17 @@ class Rounds:
                     break
                 refused |= {self._key(each) for (each, _), gone in zip(attempt, verdicts, strict=True) if not gone}
                 attempt = [each for each, gone in zip(attempt, verdicts, strict=True) if gone]
+        self.report.fixed = len(self.mended) if self.only_renames else 0
         return self
 
     def as_at_first(self, finding: Finding) -> Finding:
         """With the line that it had before any rewrite."""
         return replace(finding, line=_origin(self._origins, finding))
+
+    def _rewrite_of(self, finding: Finding) -> Rewrite | None:
+        if self.only and (self.mended or _place(finding) != _place(self.only)):
+            return None
+        return finding.rename if self.only_renames else finding.rewrite
 
     def _key(self, finding: Finding) -> tuple[object, ...]:
         return finding.path, _origin(self._origins, finding), *_cause(finding)
@@ -78,7 +85,7 @@ class Rounds:
         unparsed -= {each.path for each in self.report.findings if each.rule == "syntax"}
         served = defaultdict(set)  # One rewrite may mend findings on lines that it does not touch.
         for each in self.report.findings:
-            served[each.path, self.rewrite_of(each)].add(each.line)
+            served[each.path, self._rewrite_of(each)].add(each.line)
         verdicts = []
         for finding, rewrite in attempt:
             lines = [(finding.path, line) for line in sorted(served[finding.path, rewrite] | rewrite.lines)]
@@ -86,11 +93,11 @@ class Rounds:
             left, gone = Counter(map(_cause, new)), []
             for each in sorted(old, key=lambda each: each is finding):
                 left[_cause(each)] -= 1
-                if left[_cause(each)] < 0 and self.rewrite_of(each):
+                if left[_cause(each)] < 0 and self._rewrite_of(each):
                     gone.append(each)
             is_safe = finding.path not in unparsed and not _breaking(new) & ~(_breaking(old) | finding.mask)
-            is_good = is_safe and any(each is finding for each in gone) and self.is_better(old, new)
-            verdicts.append(gone if is_good else [])
+            is_better = any(each is finding for each in gone) and (not self.only_renames or _errors(new) < _errors(old))
+            verdicts.append(gone if is_safe and is_better else [])
         return verdicts
 
     def _keep(self, sources: Sources, report: LintReport, origins: Origins) -> None:
@@ -115,8 +122,12 @@ def _cause(finding: Finding) -> tuple[str, str]:
     return finding.rule, finding.subject or finding.message
 
 
+def _errors(findings: list[Finding]) -> Counter[str]:
+    return Counter(each.rule for each in findings if each.severity == "error")
+
+
 def _breaking(findings: list[Finding]) -> int:
-    return reduce(or_, (each.mask for each in findings if each.severity == "error"), 0)
+    return union(each.mask for each in findings if each.severity == "error")
 
 
 def _origin(origins: Origins, finding: Finding) -> int:

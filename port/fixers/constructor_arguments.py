@@ -27,10 +27,10 @@ def fix(ctx: FixContext) -> None:
     joint = f"\n{layout.indent_of(first)}" if layout.starts_line(first) else "; "
     if ast.get_docstring(function) is None:
         require(not getattr(first, "decorator_list", None))
+        if not layout.starts_line(first):
+            return ctx.splice(layout.start(first), layout.start(first), call + joint)
         line = layout.start(first)[0]
-        while layout.starts_line(first) and layout.lines[line - 2].lstrip().startswith("#"):
+        while layout.lines[line - 2].lstrip().startswith("#"):
             line -= 1  # A comment stays with its statement.
-        if layout.starts_line(first):
-            return ctx.splice((line, 0), (line, 0), f"{layout.indent_of(first)}{call}\n")
-        return ctx.splice(layout.start(first), layout.start(first), call + joint)
+        return ctx.splice((line, 0), (line, 0), f"{layout.indent_of(first)}{call}\n")
     return ctx.splice(layout.end(first), layout.end(first), joint + call)

@@ -27,4 +27,3 @@ def fix(ctx: FixContext) -> None:
         before = layout.between(layout.end(call.func), (line, column)).rstrip()
         require(before == "(" or before.endswith(","))  # Or the argument is in brackets.
         ctx.splice((line, column), (line, column), f"{name}=")
-    return None

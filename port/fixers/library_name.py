@@ -20,4 +20,4 @@ def fix(ctx: FixContext) -> None:
     if isinstance(node, ast.alias):
         ctx.replace(node, f"{other} as {node.asname or name}")
     else:
-        ctx.rename(node, other)
+        ctx.replace(node, ctx.layout.text(node).removesuffix(name) + other)

@@ -14,5 +14,5 @@ def fix(ctx: FixContext) -> None:
     if depth > 1:
         statement = f"from {'.' * depth} import __package__ as base_package"
         require("base_package" not in ctx.layout.bound_names or statement in trace.source)
-        ctx.add_import(statement)
+        ctx.imports.add(statement)
     ctx.replace(key, "base_package" if depth > 1 else "__package__")

@@ -23,9 +23,8 @@ def fix(ctx: FixContext) -> None:
         package, _, name = relative.rpartition(".")
         require(name)
         package = package if package.strip(".") else f"{package}."
-        statements.append(
-            f"from {package} import {name}" + ("" if alias.asname in (None, name) else f" as {alias.asname}")
-        )
+        imported = name if alias.asname in (None, name) else f"{name} as {alias.asname}"
+        statements.append(f"from {package} import {imported}")
     joint = f"\n{ctx.layout.indent_of(node)}" if ctx.layout.starts_line(node) else "; "
     return ctx.replace(node, joint.join(statements))
 

@@ -18,6 +18,7 @@ from support import ALL_VERSIONS, MAIN_VERSIONS
 from witness.api_record import replacements
 from witness.lint.rules import all_rules
 from witness.port import helpers
+from witness.port.fixers import all_fixers
 
 SETUP = tomllib.loads(replacements.TABLE_FILE.read_text("utf-8"))["setup"]
 CASES = read_cases("port.txt")
@@ -85,6 +86,10 @@ def test_the_field_cases_run_afterwards(version):
     paths = sorted(Path(os.environ["WITNESS_FIELD"]).glob("*/broken.py"))
     outcomes = run_on(version, {path.parent.name: ported(path.read_text("utf-8"))[0] for path in paths})
     assert paths and {name: each for name, each in outcomes.items() if each} == {}
+
+
+def test_each_fixer_is_named_for_a_rule():
+    assert {"attribute", "self-import"} <= all_fixers().keys() <= all_rules().keys()
 
 
 def test_each_recipe_is_for_a_name_of_its_entry_and_calls_only_helpers():
