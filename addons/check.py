@@ -57,7 +57,7 @@ def check(
             progress(blenders[index], runs[index], result)
 
     def add_with_lint(index: int, results: list[Result]) -> None:
-        add(index, [*results, linted.result(runs[index].blender)])
+        add(index, [*results, linted.result(runs[index].version)])
 
     timeout = options.timeout or settings.load(Path.cwd()).timeout or DEFAULT_TIMEOUT
     job = Job("life_cycle", {"path": str(source.path), "platform": options.platform}, timeout, confined=True)
@@ -86,7 +86,7 @@ def check(
                     [Result(each, status=Status.SKIP, message=why, path=source.declared_in, line=1) for each in steps],
                 )
             if index == 0:
-                add(index, linted.other_versions([each.blender for each in runs]))
+                add(index, linted.other_versions([each.version for each in runs]))
         report.interrupted = False
     report.notes += pool.unconfined
     return report

@@ -28,16 +28,16 @@ class AddonLint:
         self._report = _lint(source, claimed or EVERY, self.tally)
         self._seconds = round(time.perf_counter() - started, 4)
 
-    def result(self, version: str) -> Result:
+    def result(self, version: Version) -> Result:
         """A column answers for its own release only."""
         result = Result("lint", path=self._source.declared_in, line=1, seconds=self._seconds)
         if bit := self._bit(version):
             return self._judge(result, [each for each in self._report.findings if each.mask & bit])
         result.status = Status.SKIP
-        result.message = self._source.why_not_for(Version(version)) if version else "Blender did not start"
+        result.message = self._source.why_not_for(version) if version else "Blender did not start"
         return result
 
-    def other_versions(self, columns: list[str]) -> list[Result]:
+    def other_versions(self, columns: list[Version]) -> list[Result]:
         """A row for the findings that hold only on releases which the add-on claims and no column checks, if any."""
         checked = sum({self._bit(each) for each in columns})
         findings = [each for each in self._report.findings if not each.mask & checked]
@@ -57,13 +57,9 @@ class AddonLint:
             result.path, result.line = errors[0].path, errors[0].line
         return result
 
-    def _bit(self, version: str) -> int:
+    def _bit(self, version: Version) -> int:
         """The known release that stands for a Blender; none for one that the add-on does not claim."""
-        try:
-            number = Version(version)
-        except ValueError:  # It did not start, and its column says so.
-            return 0
-        return 0 if self._source.why_not_for(number) else mask_for(number)
+        return mask_for(version) if version and not self._source.why_not_for(version) else 0
 
 
 def diagnostic_of(finding: Finding, folder: Path | None) -> Diagnostic:

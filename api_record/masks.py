@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from ..core.errors import UsageError
 from ..core.versions import PYTHON_OF, RELEASES, Version, VersionRange
 
-LABELS = tuple(map(str, RELEASES))
 EVERY = (1 << len(RELEASES)) - 1
 NEWEST = 1 << len(RELEASES) - 1
 # The next major release. Nothing is known of it but what the newest one marks for removal, so no walk has this bit.

@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from ..core.errors import UsageError
 from ..core.results import Report, Result
+from ..core.versions import Version
 from ..reports.commands import repeat_command
 from ..reports.console import Console
 from ..runner.checks import Plan, Request
@@ -18,7 +19,7 @@ from .invocation import Invocation, Parser
 from .witness_flags import Choice
 
 # The checks to make of a choice of witnesses, on a Blender of some version.
-Requests = Callable[[Choice, str], list[Request]]
+Requests = Callable[[Choice, Version], list[Request]]
 
 
 def add_options(parser: Parser) -> None:
@@ -96,6 +97,6 @@ class Checking:
                 titles = [
                     f"{versions[index]} {each.info.name} {each.falsifier} {each.params}" for index, each in checks
                 ]
-                report.shard = arguments.shard.stamp([*versions, *titles])
+                report.shard = arguments.shard.stamp([*map(str, versions), *titles])
             self.files.conclude(report, console)
         return report

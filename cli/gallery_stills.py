@@ -81,11 +81,11 @@ class SiteStills:
         self._folder.write({**pictures, DIGESTS: digests_file(self.held)})
 
 
-def _best_for(info: WitnessInfo, blenders: dict[Blender, str]) -> Blender:
+def _best_for(info: WitnessInfo, blenders: dict[Blender, Version]) -> Blender:
     """One that has the witness's feature: the default release, which the stills are tuned on, or else the newest."""
 
     def merit(blender: Blender) -> tuple[bool, bool, Version]:
-        version = Version(blenders[blender])
+        version = blenders[blender]
         return version in VersionRange(info.versions), version.release == DEFAULT_RELEASE, version
 
     return max(blenders, key=merit)

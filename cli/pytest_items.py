@@ -18,6 +18,7 @@ from ..core.paths import CATALOGUE_FOLDER
 from ..core.results import Report, Result, Status
 from ..core.settings import Settings
 from ..core.tally import Tally
+from ..core.versions import Version
 from ..core.witness_sources import derives_from_witness
 from ..reports.commands import repeat_command
 from ..reports.wording import evidence, verdict
@@ -49,12 +50,12 @@ class WitnessSession:
         self._blenders = blenders.resolve(self._specs)
 
     @cached_property
-    def columns(self) -> dict[str, tuple[Blender, str]]:
+    def columns(self) -> dict[str, tuple[Blender, Version]]:
         """Each Blender and its version, by the label that it has in an item's id."""
-        columns: dict[str, tuple[Blender, str]] = {}
+        columns: dict[str, tuple[Blender, Version]] = {}
         for blender in self._blenders:
             version = blender.version or self._pool.versions([blender])[0]
-            columns[f"{version}-{len(columns) + 1}" if version in columns else version] = (blender, version)
+            columns[f"{version}-{len(columns) + 1}" if str(version) in columns else str(version)] = (blender, version)
         return columns
 
     def witnesses_in(self, path: Path) -> list[WitnessInfo]:

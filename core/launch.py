@@ -4,6 +4,8 @@ import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from .versions import Version
+
 
 @dataclass(frozen=True)
 class Blender:
@@ -15,7 +17,7 @@ class Blender:
     program: Path
     is_python: bool
     spec: str = field(default="", compare=False)
-    version: str = field(default="", compare=False)
+    version: Version = field(default_factory=Version, compare=False)
     has_window: bool = False
 
     def __str__(self) -> str:

@@ -52,17 +52,6 @@ _COMPARISONS: dict[str, Callable[[Version, Version], bool]] = {
 }
 
 
-Release = Version
-
-
-def parse_version(text: str) -> Version:
-    return Version(text)
-
-
-def format_version(version: Sequence[int]) -> str:
-    return ".".join(map(str, version))
-
-
 def python_of(version: Sequence[int]) -> str:
     """A Blender that Witness does not know is taken to keep the newest Python."""
     return PYTHON_OF.get(Version(version).release, PYTHON_OF[RELEASES[-1]])

@@ -114,4 +114,4 @@ def _wheel(version: Version) -> Blender:
         from .fetch import fetch_wheel  # Not in the extension's zip.
 
         fetch_wheel(version, folder)
-    return Blender(wheel_python(folder), is_python=True, spec=str(version), version=str(version))
+    return Blender(wheel_python(folder), is_python=True, spec=str(version), version=version)

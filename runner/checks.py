@@ -69,15 +69,14 @@ class Request:
 
 
 def falsifier_requests(
-    info: WitnessInfo, version: str, params: Mapping[str, Value], force: bool = False
+    info: WitnessInfo, version: Version, params: Mapping[str, Value], force: bool = False
 ) -> list[Request]:
     """A request for each falsifier that applies on that Blender."""
-    release = Version(version)
     if info.problem:
         return [Request(info)]
     # Where the whole witness skips, its falsifiers are listed too, and skip with its reason.
-    skips = release not in VersionRange(info.versions) and not force
-    falsifiers = info.falsifiers if skips else info.falsifiers_on(release, params)
+    skips = version not in VersionRange(info.versions) and not force
+    falsifiers = info.falsifiers if skips else info.falsifiers_on(version, params)
     return [Request(info, info.params_for(each, params), each.name) for each in falsifiers]
 
 
@@ -89,9 +88,9 @@ def extreme_requests(info: WitnessInfo, params: Mapping[str, Value]) -> list[Req
     return [Request(info, {**params, param.name: value}) for param in free for value in param.extremes()]
 
 
-def empty_runs(blenders: Sequence[Blender], versions: Sequence[str]) -> list[Run]:
+def empty_runs(blenders: Sequence[Blender], versions: Sequence[Version]) -> list[Run]:
     return [
-        Run(version, label=str(blender) if versions.count(version) > 1 else "")
+        Run(str(version), label=str(blender) if versions.count(version) > 1 else "")
         for blender, version in zip(blenders, versions, strict=True)
     ]
 
@@ -101,7 +100,7 @@ class Plan:
     """The checks of a run, by Blender, and their results as they come in."""
 
     blenders: Sequence[Blender]
-    versions: Sequence[str]
+    versions: Sequence[Version]
     checks: list[tuple[int, Request]]
     results: dict[int, Result] = field(default_factory=dict)
 

@@ -10,6 +10,7 @@ from typing import Self
 from ..core.errors import UsageError
 from ..core.launch import Blender
 from ..core.results import Status
+from ..core.versions import Version
 from .display import Display
 from .protocol import HARMLESS, Job, Reply
 from .worker_process import WorkerProcess, advice_on_damage
@@ -48,7 +49,7 @@ class Pool:
         self._workers: list[WorkerProcess] = []
         self._queue: list[Ticket] = []
         self._running: list[Ticket] = []
-        self._versions: dict[Blender, str] = {}
+        self._versions: dict[Blender, Version] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -105,7 +106,7 @@ class Pool:
         assert ticket.reply is not None
         return ticket.reply
 
-    def versions(self, blenders: Sequence[Blender], confined: bool = False) -> list[str]:
+    def versions(self, blenders: Sequence[Blender], confined: bool = False) -> list[Version]:
         """Start each Blender and return its version, or raise a UsageError for one that does not start.
 
         With `confined`, the workers that this starts can go on to take such jobs.
@@ -117,12 +118,13 @@ class Pool:
             assert ticket.reply is not None
             if ticket.reply.status is not Status.PASS:
                 raise UsageError(ticket.reply.message)
-            if not f"{ticket.reply.data}.".startswith(f"{ticket.blender.version}.".lstrip(".")):
+            version = Version(ticket.reply.data)
+            if version[: len(ticket.blender.version)] != ticket.blender.version:
                 raise UsageError(
-                    f"the cached Blender {ticket.blender.version} is in fact {ticket.reply.data}: "
+                    f"the cached Blender {ticket.blender.version} is in fact {version}: "
                     f"delete {ticket.blender.program.parent.parent} to have it fetched again"
                 )
-            self._versions[ticket.blender] = ticket.reply.data
+            self._versions[ticket.blender] = version
         return [self._versions[blender] for blender in blenders]
 
     def cancel(self, tickets: Iterable[Ticket]) -> None:

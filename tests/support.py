@@ -19,10 +19,16 @@ CRASH = "__import__('faulthandler')._read_null()"
 
 # The groups of Blenders that the tests run on. `scripts/versions` prints them for the shell.
 ALL_VERSIONS = [str(each) for each in RELEASES]
+NEWEST_VERSION = ALL_VERSIONS[-1]
 DEFAULT_VERSION = str(DEFAULT_RELEASE)
 RECENT_LTS_VERSIONS = [str(each) for each in LTS_RELEASES[-2:]]
 # The current series, and the LTS releases before it.
 MAIN_VERSIONS = [str(each) for each in RELEASES if each in LTS_RELEASES or each[0] == RELEASES[-1][0]]
+
+
+def since(first):
+    """That release and each later one, as a report lists them."""
+    return ALL_VERSIONS[ALL_VERSIONS.index(first) :]
 
 
 def environment(**extra):

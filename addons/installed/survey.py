@@ -117,7 +117,7 @@ def survey(
 ) -> SurveyReport:
     """`target` is one version, such as 5.3. `on_verdict` is given each verdict in order, as soon as there is one."""
     target = release_of(target)
-    under_way = Survey(pool.versions([blender], confined=True)[0])
+    under_way = Survey(str(pool.versions([blender], confined=True)[0]))
     under_way.cover(_installed_in(blender, pool))
     under_way.start(partial(pool.submit, blender))
     for module, ticket in under_way.tickets.items():

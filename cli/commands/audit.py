@@ -80,7 +80,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
                     blender, *others = blenders.resolve([arguments.blender] if arguments.blender else [])
                 if others and arguments.blender:
                     raise UsageError(f"audit takes one Blender, and {arguments.blender} names several")
-                (report.blender,) = pool.versions([blender])
+                report.blender = str(pool.versions([blender])[0])
                 shared = {"profile": asdict(profile), "picture": "html" in targets}
                 jobs = {
                     path: Job("audit", {"path": str(path.absolute()), **shared}, arguments.timeout) for path in readable

@@ -2,6 +2,7 @@
 
 import argparse
 
+from ...core.versions import Version
 from ...runner.checks import Request, falsifier_requests
 from .. import checking, witness_flags
 from ..invocation import Invocation, Parser
@@ -12,7 +13,7 @@ def configure(parser: Parser) -> None:
 
 
 def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
-    def requests(choice: witness_flags.Choice, version: str) -> list[Request]:
+    def requests(choice: witness_flags.Choice, version: Version) -> list[Request]:
         return [
             request
             for info in choice.witnesses

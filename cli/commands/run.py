@@ -8,6 +8,7 @@ from ...core.errors import UsageError
 from ...core.paths import require_writable, write_whole
 from ...core.results import Report
 from ...core.text import printable
+from ...core.versions import Version
 from ...runner.checks import Request, extreme_requests
 from .. import checking, witness_flags
 from ..conclusion import conclude
@@ -30,7 +31,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     if arguments.output and (arguments.extremes or arguments.watch or arguments.shard):
         raise UsageError("--output goes with none of --extremes, --watch and --shard")
 
-    def requests(choice: witness_flags.Choice, version: str, still: Path | None = None) -> list[Request]:
+    def requests(choice: witness_flags.Choice, version: Version, still: Path | None = None) -> list[Request]:
         if not arguments.extremes:
             return [Request(info, choice.params, choice.falsifier, still, arguments.draft) for info in choice.witnesses]
         if choice.falsifier:
