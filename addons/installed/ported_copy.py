@@ -14,6 +14,7 @@ from ...port.report import Ported
 from ...port.writing import require_unchanged
 from ..porting import port
 from ..source import AddonSource
+from . import packaging
 
 
 def save(path: Path, target: int, archive: Path) -> Ported:
@@ -43,6 +44,12 @@ def save(path: Path, target: int, archive: Path) -> Ported:
     require_unchanged(ported.files)  # Or installing the copy would undo an edit.
     write_whole(archive, buffer.getvalue())
     return ported
+
+
+def faults_left(path: Path, target: int, ported: Ported) -> int:
+    """In the copy: those in its code, and those in its manifest and wheels, which no rewrite touches."""
+    findings = [each.finding for each in packaging.faults_of(AddonSource.find(path))]
+    return ported.report.count("error") + sum(each.severity == "error" and each.mask & target != 0 for each in findings)
 
 
 def _is_left_out(path: Path) -> bool:

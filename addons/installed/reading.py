@@ -79,7 +79,7 @@ def _read(source: AddonSource, files: list[Path]) -> Reading:
     traces = {name: walk.modules[path].trace for path, name in names.items()}
     entry, buttons = root / "__init__.py" if root else source.path, Buttons(walk)
     surely, maybe = Enabling(walk, entry), Enabling(walk, entry, every_branch=True)
-    judged = [(finding, _Effect(stops, stops)) for finding, stops in packaging.findings_of(source)]
+    judged = [(each.finding, _Effect(each.refused, each.may_be_refused)) for each in packaging.faults_of(source)]
     for finding in report.findings:
         trace, effect = traces[finding.path], _Effect()
         assert trace is not None
