@@ -68,6 +68,13 @@ def test(walk: Walk, node: ast.expr) -> Condition:
         return _short_circuit(walk, node)
     if isinstance(node, ast.UnaryOp) and isinstance(node.op, ast.Not):
         return _negated(test(walk, node.operand), walk.live)
+    outcome = _simple_test(walk, node)
+    yes, no = walk.trace.outcomes.get(node, (0, 0))
+    walk.trace.outcomes[node] = (yes | outcome.yes, no | outcome.no)
+    return outcome
+
+
+def _simple_test(walk: Walk, node: ast.expr) -> Condition:
     value = walk.evaluate(node)
     outcome = truth(value, walk.live)
     if outcome.known is not None:

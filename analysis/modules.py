@@ -12,7 +12,7 @@ from .values import UNKNOWN, Value, only
 
 _DEEPEST_IMPORT = 24
 _OLDER_BLENDER = re.compile(r"(?i)(b|bl|v|blender)?_?[23][._]\d\d?|(.*[a-z_])?2(7\d|8[0-3]|9[0-3])")
-_LISTS_MODULES = ("iter_modules", "walk_packages")  # With which an add-on loads all its files.
+LISTS_MODULES = ("iter_modules", "walk_packages")  # With which an add-on loads all its files.
 # Lines that may be walked again: a share of each file's own, and a stock that small projects have more of.
 _SPARE_SHARE, _STOCK, _LEAST_STOCK, _MOST_STOCK = 4, 6000, 60, 1500
 
@@ -101,7 +101,7 @@ def mark_reach(walk: Walk) -> None:
     """
     modules = list(walk.modules.values())
     imported = {other for each in modules for other in each.imports if other is not each}
-    if any(name in trace.called for trace in walk.module_of for name in _LISTS_MODULES):
+    if any(name in trace.called for trace in walk.module_of for name in LISTS_MODULES):
         imported.clear()
     edges = {each: dict(each.imports) for each in modules}
     starts = []

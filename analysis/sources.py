@@ -84,6 +84,23 @@ def parse_for(text: str, oldest: tuple[int, int] | None) -> tuple[ast.Module, Un
         return _parse_newest(text), error
 
 
+def compile_error(tree: ast.Module, lines: list[str]) -> UnreadableError | None:
+    """Why Python refuses a file that parses, such as for a `return` outside a function. Nothing is run."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            compile(tree, "<lint>", "exec", dont_inherit=True, optimize=0)
+    except SyntaxError as error:
+        line = min(max(error.lineno or 1, 1), len(lines))
+        before = lines[line - 1].encode("utf-8", "replace")[: max((error.offset or 1) - 1, 0)]  # It counts bytes.
+        return UnreadableError(
+            f"the file does not compile: {error.msg}", line, len(before.decode("utf-8", "replace")) + 1
+        )
+    except (RecursionError, MemoryError):
+        pass  # A tree that is handed to the compiler has a lower limit than a file.
+    return None
+
+
 def _parse_newest(text: str) -> ast.Module:
     """Python 3.11 can still follow a file with the type parameters of 3.12, once they are blanked out."""
     try:

@@ -209,7 +209,7 @@ def _as_comparison(subject: ast.expr, whole: ast.pattern, patterns: list[ast.pat
     return ast.copy_location(ast.Compare(subject, [ast.In()], [group]), whole)
 
 
-def _exception_names(node: ast.expr | None) -> list[str]:
+def exception_names(node: ast.expr | None) -> list[str]:
     if node is None:
         return ["BaseException"]
     names = [last_name(each) for each in (node.elts if isinstance(node, ast.Tuple) else [node])]
@@ -267,7 +267,7 @@ def _run_try_body(walk: Walk, body: list[ast.stmt]) -> dict[str, Value]:
 def try_(walk: Walk, node: ast.Try | ast.TryStar) -> None:
     """A handler runs on the releases where the body was seen to raise what it catches."""
     start, outer = walk.here(), walk.frame.try_guards
-    try_guards = [TryGuard(_exception_names(handler.type), walk.frame.depth) for handler in node.handlers]
+    try_guards = [TryGuard(exception_names(handler.type), walk.frame.depth) for handler in node.handlers]
     effective = [
         each
         for each, handler in zip(try_guards, node.handlers, strict=True)
@@ -308,7 +308,7 @@ def with_(walk: Walk, node: ast.With | ast.AsyncWith) -> None:
         value = walk.evaluate(item.context_expr)
         manager = last_name(item.context_expr)
         if manager in _CATCHING_MANAGERS and isinstance(item.context_expr, ast.Call):
-            caught += [name for each in item.context_expr.args for name in _exception_names(each)]
+            caught += [name for each in item.context_expr.args for name in exception_names(each)]
         elif manager == "watching":  # A gate of a witness.
             caught.append("Exception")
         if item.optional_vars:

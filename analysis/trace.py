@@ -85,6 +85,7 @@ class Trace:
         self.spare_lines = 0
         self.failures: list[FailedLookup] = []
         self.values: dict[ast.AST | None, Value] = {}
+        self.outcomes: dict[ast.expr, tuple[int, int]] = {}  # The releases on which a test came out true, and false.
         self.resolved: set[ast.AST] = set()
         self.unresolved: set[ast.AST] = set()
         # Attributes of the API by name; calls of operators by path; other code by its class in `ast`.

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ..analysis.interpreter import follow
 from ..analysis.program import Program
 from ..analysis.project import Project, absolute
-from ..analysis.sources import UnreadableError
+from ..analysis.sources import UnreadableError, compile_error
 from ..analysis.trace import FailedLookup, Trace
 from ..api_record.masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans
 from ..core.versions import PYTHON_OF, Version
@@ -108,6 +108,10 @@ def unreadable(name: str, error: UnreadableError, mask: int) -> Finding:
 def _from_syntax(trace: Trace, name: str) -> list[Finding]:
     if trace.unreadable is not None:
         return [unreadable(name, trace.unreadable, trace.target)]
+    if error := compile_error(trace.tree, trace.lines):
+        finding = unreadable(name, error, trace.target)
+        finding.replacement = "Correct this line; Python runs none of the file until then."
+        return [finding]
     if trace.too_new is None or not trace.reach & ON_OLDEST_PYTHON:
         return []
     finding = unreadable(name, trace.too_new, trace.reach & ON_OLDEST_PYTHON)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from ...analysis.definitions import Function, OwnClass
-from ...analysis.state import Walk
+from ...analysis.program import Program
 from ...analysis.trace import Trace
 from ...analysis.values import Const
 from ...api_record import record
@@ -15,13 +15,13 @@ _SUFFIXES = {"Operator": "", "Panel": " (panel)", "Menu": " (menu)"}
 
 
 class Buttons:
-    def __init__(self, walk: Walk) -> None:
-        self._walk = walk
+    def __init__(self, program: Program) -> None:
+        self._program = program
         self._in_file: dict[Trace, list[Function]] = defaultdict(list)
         self._labels: dict[Function, set[str]] = defaultdict(set)
-        for function in walk.functions.values():
+        for function in program.functions.values():
             self._in_file[function.trace].append(function)
-        for trace in walk.module_of:
+        for trace in program.module_of:
             for cls in (atom for site in trace.sites[ast.ClassDef] for atom in trace.atoms(site.node)):
                 if isinstance(cls, OwnClass) and (label := _label_of(cls)):
                     for method in (_member(cls, name) for name in _CALLED_BY_BLENDER):
@@ -33,7 +33,7 @@ class Buttons:
         while waiting:
             if (function := waiting.pop()) not in seen:
                 seen.add(function)
-                waiting += filter(None, map(self._walk.functions.get, function.named_in))
+                waiting += filter(None, map(self._program.functions.get, function.named_in))
                 waiting += self._unseen_callers(function)
         return sorted({label for function in seen for label in self._labels.get(function, ())})
 
@@ -43,19 +43,19 @@ class Buttons:
         if outermost is None or outermost.owner or outermost.named_in or outermost.node.decorator_list:
             return False
         name = outermost.node.name
-        return name.isidentifier() and "register" not in name and not self._walk.index.is_mentioned(name)
+        return name.isidentifier() and "register" not in name and not self._program.index.is_mentioned(name)
 
     def _unseen_callers(self, function: Function) -> set[Function]:
         """Where the linter lost sight of a call, a method is known by its name."""
         name = function.node.name
-        is_meant = function.owner and name in self._walk.unfollowed_members and not _is_common(name)
+        is_meant = function.owner and name in self._program.unfollowed_members and not _is_common(name)
         return self._readers[name] if is_meant else set()
 
     @cached_property
     def _readers(self) -> dict[str, set[Function]]:
         """The functions that read each attribute."""
         readers = defaultdict(set)
-        for function in self._walk.functions.values():
+        for function in self._program.functions.values():
             for node in ast.walk(function.node):
                 if isinstance(node, ast.Attribute):
                     readers[node.attr].add(function)

@@ -60,9 +60,7 @@ def _of_versions(manifest: dict[str, Any]) -> Iterator[PackagingFault]:
     if mask := _releases(lambda release: release < first[:2] or () < end <= (*release, 0)):
         yield _refusal(_in_manifest(mask, f"Its manifest rules out {spans(mask)}", advice))
     if mask := _releases(lambda release: (*release, 0) < end < (*release, _LAST_PATCH)):
-        yield PackagingFault(
-            _in_manifest(mask, f"Its manifest rules out {Version(end)} and later", advice), 0, mask
-        )
+        yield PackagingFault(_in_manifest(mask, f"Its manifest rules out {Version(end)} and later", advice), 0, mask)
     if mask := _releases(lambda release: release == first[:2] and first[2] > 0):
         message = f"Its manifest asks for {Version(first)} or later"
         yield PackagingFault(_in_manifest(mask, message, f"Install the latest {spans(mask)}.", "warning"))

@@ -8,9 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ...analysis.first_load import reload_branches
 from ...analysis.interpreter import follow
+from ...analysis.program import Program
 from ...analysis.project import Project, absolute
-from ...analysis.state import Walk
 from ...analysis.trace import Trace
 from ...api_record.masks import EVERY, labels_of
 from ...core.errors import UsageError
@@ -25,7 +26,7 @@ from ...port.fixers import offer_rewrites
 from ..source import MANIFEST, AddonSource
 from . import packaging
 from .buttons import Buttons
-from .enabling import Enabling, reload_branches
+from .enabling import Enabling
 from .listing import Installed
 
 Reading = dict[str, Any]  # Lint's JSON, where each finding also says what it does to the add-on.
@@ -74,36 +75,42 @@ def _files_of(path: Path) -> tuple[list[Path], list[str]]:
 def _read(source: AddonSource, files: list[Path]) -> Reading:
     root = source.path if source.path.is_dir() else None
     names = {absolute(each): each.relative_to(root or source.path.parent).as_posix() for each in files}
-    walk = follow(Project(files, root), EVERY)
-    report = report_on(walk, dict(names.items()), EVERY, rewriter=offer_rewrites)
-    traces = {name: walk.modules[path].trace for path, name in names.items()}
-    entry, buttons = root / "__init__.py" if root else source.path, Buttons(walk)
-    surely, maybe = Enabling(walk, entry), Enabling(walk, entry, every_branch=True)
+    program = follow(Project(files, root), EVERY)
+    report = report_on(program, dict(names.items()), EVERY, rewriter=offer_rewrites)
+    traces = {name: program.modules[path].trace for path, name in names.items()}
+    entry, buttons = root / "__init__.py" if root else source.path, Buttons(program)
+    surely, maybe = Enabling(program, entry), Enabling(program, entry, every_branch=True)
     judged = [(each.finding, _Effect(each.refused, each.may_be_refused)) for each in packaging.faults_of(source)]
     for finding in report.findings:
         trace, effect = traces[finding.path], _Effect()
         assert trace is not None
-        is_loaded = maybe.loads(trace) or _may_be_loaded(walk, trace, finding.path)
-        if finding.severity == "error" and (not is_loaded or buttons.is_unused(trace, finding.line)):
+        is_loaded = bool(maybe.releases_loading(trace)) or _may_be_loaded(program, trace, finding.path)
+        is_syntax = finding.rule == "syntax"  # It stops the whole file, wherever it lies.
+        if finding.severity != "error":
+            pass
+        elif not is_loaded or (not is_syntax and buttons.is_unused(trace, finding.line)):
             finding.severity, finding.message = "warning", f"{finding.message}; the add-on seems never to run this"
-        elif finding.severity == "error" and _is_for_reloading(trace, finding.line):
+        elif not is_syntax and _is_for_reloading(trace, finding.line):
             finding.severity, finding.message = "warning", f"{finding.message}; only Reload Scripts runs this"
-        elif finding.severity == "error":
-            stops, may_stop = (each.releases_at(trace, finding.line, finding.column) for each in (surely, maybe))
+        else:
+            stops, may_stop = (
+                each.releases_loading(trace) if is_syntax else each.releases_at(trace, finding.line, finding.column)
+                for each in (surely, maybe)
+            )
             effect = _Effect(stops & finding.mask, may_stop & finding.mask, buttons.leading_to(trace, finding.line))
         judged.append((finding, effect))
     return _document(report, judged)
 
 
 def _is_for_reloading(trace: Trace, line: int) -> bool:
-    statements = (each for branch in reload_branches(trace.tree).values() for each in branch)
+    statements = (each for branch in reload_branches(trace) for each in branch)
     return any(each.lineno <= line <= (each.end_lineno or 0) for each in statements)
 
 
-def _may_be_loaded(walk: Walk, trace: Trace, name: str) -> bool:
+def _may_be_loaded(program: Program, trace: Trace, name: str) -> bool:
     if trace.is_imported:
         return True
-    loads_by_name = walk.project.mentions(r"import_module|__import__|iter_modules|walk_packages")
+    loads_by_name = program.project.mentions(r"import_module|__import__|iter_modules|walk_packages")
     return loads_by_name and not trace.unreadable and _NOT_FOR_USERS.isdisjoint(name.lower().split("/"))
 
 

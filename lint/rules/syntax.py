@@ -1,4 +1,4 @@
-"""A file that cannot be read or parsed."""
+"""A file that cannot be read, parsed or compiled."""
 
 from ..rule import Rule
 
@@ -7,8 +7,8 @@ RULE = Rule(
     severity="error",
     summary="Keep to the Python of the oldest target version.",
     reason="""
-        A file that cannot be read or parsed cannot be checked, and Blender cannot run it. Blender has Python 3.11 up
-        to 5.0, and 3.13 from 5.1.
+        Blender runs none of a file that cannot be read, parsed or compiled, such as one with a `return` outside a
+        function. Blender has Python 3.11 up to 5.0, and 3.13 from 5.1.
     """,
     bad="""
         print "ready"

@@ -241,6 +241,27 @@ def test_code_for_reloading_does_not_stop_the_first_enabling(tmp_path, start, en
     assert (results_by_name(document)["enable"]["status"] == "pass") == enables
 
 
+@pytest.mark.parametrize(
+    ("code", "headline"),
+    [
+        ("if bpy.app.version >= (4, 0):\n import bgl", "Will not enable"),
+        ("NEW = bpy.app.version >= (4, 0)\nif NEW:\n import bgl", "Will not enable"),
+        ("if not bpy.app.background:\n import bgl", "Will not enable"),
+        ("if hasattr(bpy.types, 'Object') and not locals().get('loaded'):\n import bgl", "Will not enable"),
+        ("import os\nif os.environ.get('CONVERSION'):\n import bgl", "May not enable"),
+        ("import os\nif bpy.app.version >= (4, 0) and os.environ.get('GL'):\n import bgl", "May not enable"),
+        ("if bpy.app.background:\n import bgl", "May not enable"),
+        ("if __name__ == '__main__':\n import bgl", "Parts of it will fail"),
+        ("def unused(a, a): pass", "Will not enable"),
+        ("class Engine(bpy.types.RenderEngine):\n def __init__(self): pass", "Parts of it will fail"),
+        ("from . import gone", "Will not enable"),
+    ],
+)
+def test_a_test_is_judged_by_what_it_means_and_not_by_its_words(tmp_path, code, headline):
+    path = write_files(tmp_path / "tool", {"__init__.py": f"{INFO % 'Tool'}{code}\n{NOTHING}"})
+    assert verdict_of(path, "5.2").headline == headline
+
+
 def test_a_compiled_module_for_another_python_is_found(profile):
     path = write_files(profile / "scripts/addons/sound", {"lib/core.cp311-win_amd64.pyd": b""})
     assert [verdict_of(path, target).status for target in ("5.0", "5.1")] == ["pass", "fail"]
@@ -255,6 +276,9 @@ def test_a_ported_copy_works_and_the_addon_is_untouched(profile, tmp_path):
         with pytest.raises(UsageError):
             ported_copy.save(refused, EVERY, where)
     assert snapshot(profile) == before
+
+    capped = write_files(path, {"blender_manifest.toml": MANIFEST.format("keys") + 'blender_version_max = "5.0.0"'})
+    assert ported_copy.faults_left(capped, EVERY, ported_copy.save(capped, EVERY, archive)) == 1
 
     write_files(tmp_path, {"single.py": INFO % "Single" + "bpy.data.actions[0].fcurves\n"})
     ported_copy.save(tmp_path / "single.py", EVERY, archive)

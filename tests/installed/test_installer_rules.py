@@ -12,7 +12,7 @@ from witness.addons.installed.listing import Installed
 from witness.addons.installed.reading import read
 from witness.addons.installed.verdict import UpgradeVerdict
 from witness.addons.wheel_coverage import this_platform
-from witness.api_record.masks import LABELS
+from witness.api_record.masks import EVERY, labels_of
 
 LINUX = "manylinux_2_28_x86_64"
 # What each manifest has in place of the plain one's. A wheel is given by its tags, and RELEASE is the one under test.
@@ -104,7 +104,7 @@ def disagreements(script, profile, folders, release):
     return wrong
 
 
-@pytest.mark.parametrize("release", LABELS)
+@pytest.mark.parametrize("release", labels_of(EVERY))
 def test_it_will_not_enable_just_where_blender_refuses_it(tmp_path, release):
     repository = tmp_path / "extensions/user_default"
     folders = {name: write_extension(repository / name, fields, release) for name, fields in TABLE.items()}
@@ -112,7 +112,7 @@ def test_it_will_not_enable_just_where_blender_refuses_it(tmp_path, release):
 
 
 @pytest.mark.thorough
-@pytest.mark.parametrize("release", LABELS)
+@pytest.mark.parametrize("release", labels_of(EVERY))
 def test_it_will_not_enable_just_where_the_installer_refuses_its_zip(tmp_path, release):
     folders = {name: write_extension(tmp_path / "made" / name, fields, release) for name, fields in TABLE.items()}
     for name, folder in folders.items():
