@@ -18,7 +18,7 @@ from witness.benchmarks.clones import checked_out
 from witness.benchmarks.lint_addons import LABELS_FOLDER, Place, place_of, places, share
 from witness.core.paths import PACKAGE_ROOT
 
-TARGET = "4.2-5.3"
+TARGET = ">=4.2"
 
 
 def witness(folder: Path, *arguments: str) -> dict[str, Any]:

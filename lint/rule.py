@@ -26,7 +26,7 @@ class Rule:
     severity: Severity
     summary: str  # One sentence that says what to do.
     reason: str
-    bad: str  # A whole script that this rule flags over 4.2-5.3.
+    bad: str  # A whole script that this rule flags over the known releases.
     good: str  # The same job, with no finding.
     witness: str = ""
     idiom: str = ""

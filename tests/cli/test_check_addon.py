@@ -5,6 +5,7 @@ import pytest
 from addon_support import EMPTY, MANIFEST, addon, check, failed
 from support import (
     CRASH,
+    NEWEST_VERSION,
     ROOT,
     executable,
     executable_or_wheel,
@@ -17,6 +18,7 @@ from support import (
 
 from witness.addons import wheel_coverage
 from witness.addons.source import AddonSource
+from witness.core.versions import PYTHON_OF, RELEASES
 
 # Adds one of everything, and takes it out again only if TIDY is set.
 EVERYTHING = """
@@ -56,10 +58,12 @@ def unregister():
         bpy.utils.unregister_class(SAMPLE_OT_wave)
 """
 
+ON_3_13 = "Blender " + ", ".join(str(each) for each in RELEASES if PYTHON_OF[each] == "3.13")
+
 
 def test_a_tidy_addon_passes_and_the_report_says_what_was_not_done(tmp_path):
     folder = addon(tmp_path, "TIDY = True" + EVERYTHING)
-    blenders = ["--blender", "4.2", "--blender", executable_or_wheel(), "--blender", "5.3"]
+    blenders = ["--blender", "4.2", "--blender", executable_or_wheel(), "--blender", NEWEST_VERSION]
     done = witness("check-addon", folder, *blenders, "--junit", tmp_path / "r.xml", "--html", tmp_path / "r.html")
     assert (done.returncode, "skip" in done.stdout) == (0, False), done.stdout
     for text in (done.stdout, (tmp_path / "r.xml").read_text(), (tmp_path / "r.html").read_text()):
@@ -182,7 +186,7 @@ def test_a_bundled_wheel_is_importable_and_a_gap_fails(tmp_path):
     for run in (0, 1):
         results = results_by_name(report, run)
         assert (failed(results), results["enable-again"]["status"]) == (["wheels"], "pass")
-        assert results["wheels"]["faults"] == ["fast has no wheel for Python 3.13 (Blender 5.1, 5.2, 5.3)"]
+        assert results["wheels"]["faults"] == [f"fast has no wheel for Python 3.13 ({ON_3_13})"]
 
 
 @pytest.mark.parametrize(
@@ -193,11 +197,11 @@ def test_a_bundled_wheel_is_importable_and_a_gap_fails(tmp_path):
         (["cp312-abi3-win_amd64"], "", ["Python 3.11 (Blender 4.2, 4.3, 4.4, 4.5, 5.0)"]),
         (["cp311-cp311-win_amd64"], 'blender_version_max = "5.1.0"', []),
         (["cp311-cp311-win_amd64"], 'blender_version_max = "5.1.1"', ["Python 3.13 (Blender 5.1)"]),
-        (["cp311-cp311-win_amd64", "cp313-cp313t-win_amd64"], "", ["Python 3.13 (Blender 5.1, 5.2, 5.3)"]),
+        (["cp311-cp311-win_amd64", "cp313-cp313t-win_amd64"], "", [f"Python 3.13 ({ON_3_13})"]),
         (
             ["cp311-cp311-win_amd64", "cp313-cp313-win_amd64", "cp311-cp311-macosx_11_0_arm64"],
             "",
-            ["Python 3.13 on macos-arm64 (Blender 5.1, 5.2, 5.3)"],
+            [f"Python 3.13 on macos-arm64 ({ON_3_13})"],
         ),
     ],
 )

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 from support import (
+    NEWEST_VERSION,
     ROOT,
     WITNESS,
     call,
@@ -121,7 +122,7 @@ def test_list_and_show():
         ("run wave-displace --jobs 0", "above 0"),
         ("run wave-displace --timeout nan", "seconds"),
         ("run wave-displace --blender /no/such/blender", "no Blender at"),
-        ("run wave-displace --blender 3.6", "Witness knows 4.2 to 5.3"),
+        ("run wave-displace --blender 3.6", f"Witness knows 4.2 to {NEWEST_VERSION}"),
         ("run wave-displace --blender 5.3-4.2", "backwards"),
         ("run wave-displace --blender {python}", "without bpy"),
         ("run wave-displace --json {python}/report.json", "cannot write"),

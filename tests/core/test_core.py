@@ -9,7 +9,7 @@ import pytest
 from witness import ByVersion, Falsifier, Gate, Needs, Param, Witness
 from witness.core.check import Check
 from witness.core.errors import DeclarationError
-from witness.core.versions import VersionRange
+from witness.core.versions import RELEASES, VersionRange
 from witness.core.witness import describe
 
 
@@ -133,7 +133,7 @@ def test_an_older_blender_skips_with_the_reason_unless_forced():
 
 
 def test_a_newer_blender_is_held_to_the_newest_expectation():
-    assert ByVersion({"4.2-4.5": "old", "5.0-5.3": "new"}).at((6, 1, 0)) == "new"
+    assert ByVersion({"4.2-4.5": "old", f"5.0-{RELEASES[-1]}": "new"}).at((6, 1, 0)) == "new"
 
 
 def test_clean_ups_run_after_a_failure_last_first():
@@ -166,7 +166,11 @@ def test_a_wrong_declaration_is_refused_as_the_class_is_made(more, complaint):
 
 @pytest.mark.parametrize(
     ("text", "releases"),
-    [("4.5", [(4, 5)]), ("4.5-5.1", [(4, 5), (5, 0), (5, 1)]), ("<4.3 or >5.2", [(4, 2), (5, 3)])],
+    [
+        ("4.5", [(4, 5)]),
+        ("4.5-5.1", [(4, 5), (5, 0), (5, 1)]),
+        ("<4.3 or >5.1", [(4, 2), *RELEASES[RELEASES.index((5, 2)) :]]),
+    ],
 )
 def test_version_ranges(text, releases):
     assert VersionRange(text).releases() == releases

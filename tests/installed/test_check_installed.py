@@ -6,7 +6,16 @@ import zipfile
 
 import pytest
 from lint_support import MANIFEST
-from support import call, executable_or_wheel, results_by_name, wheel_python, witness, witness_json, write_files
+from support import (
+    NEWEST_VERSION,
+    call,
+    executable_or_wheel,
+    results_by_name,
+    wheel_python,
+    witness,
+    witness_json,
+    write_files,
+)
 
 from witness.addons.installed import ported_copy
 from witness.addons.installed.listing import Installed
@@ -100,7 +109,7 @@ def test_blender_does_refuse_what_will_not_enable(profile, name):
     assert [results_by_name(report, run)["enable"]["status"] for run in (0, 1)] == ["pass", "fail"]
 
 
-@pytest.mark.parametrize("version", ["executable", "4.2", "5.3"])
+@pytest.mark.parametrize("version", ["executable", "4.2", NEWEST_VERSION])
 def test_saved_preferences_are_followed_and_no_addon_is_run(tmp_path, version):
     tripwire = f"open({str(tmp_path / 'ran')!r}, 'w').close()\n" + NOTHING
     write_files(
@@ -196,7 +205,7 @@ def test_the_report_has_the_line_and_the_advice_and_no_folder(profile):
     report = verdict_of(path, "5.2").report()
     assert all(text in report for text in ("Keys 1.0 on Blender 5.2", "Count Keys", "keys.py:3", "channelbag"))
     assert "profile" not in report and os.sep + "keys" not in report
-    assert verdict_of(path, "5.3", running="5.0").is_no_worse
+    assert verdict_of(path, NEWEST_VERSION, running="5.0").is_no_worse
 
 
 TABLE = """

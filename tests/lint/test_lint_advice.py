@@ -5,6 +5,7 @@ from collections import defaultdict
 from functools import cache
 
 from lint_support import lint
+from support import NEWEST_VERSION
 
 from witness.analysis.trace import FailedLookup
 from witness.api_record import record, replacements
@@ -57,9 +58,11 @@ def unusable(advice, unqualified):
 
 
 def test_the_check_sees_what_is_gone_too_new_or_deprecated():
-    assert unusable("Use bone_group.", EVERY) == {"bone_group": "4.2-5.3"}
+    assert unusable("Use bone_group.", EVERY) == {"bone_group": f"4.2-{NEWEST_VERSION}"}
     assert unusable("From 4.4, use uv_select_vert; before, action_slot.", 0).keys() == {"uv_select_vert", "action_slot"}
-    assert unusable("From 5.0, assign scene.compositing_node_group.", 0) == {"compositing_node_group": "5.3"}
+    assert unusable("From 5.0, assign scene.compositing_node_group.", 0) == {
+        "compositing_node_group": spans(mask_of(">=5.3"))
+    }
 
 
 def test_the_tables_advice():

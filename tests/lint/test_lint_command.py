@@ -6,7 +6,7 @@ import shlex
 import jsonschema
 import pytest
 import yaml
-from support import ROOT, witness, witness_json, write_files
+from support import NEWEST_VERSION, ROOT, since, witness, witness_json, write_files
 
 from witness.api_record.record import RECORD_FILE
 from witness.lint.paths import lint_paths
@@ -60,7 +60,9 @@ def test_in_ci_paths_start_at_the_repositorys_root_wherever_the_command_ran(tmp_
 
 def test_github_annotations_escape_a_files_name(tmp_path):
     done = witness("lint", ".", "--format", "github", cwd=write_files(tmp_path, {"a,b.py": OLD}))
-    assert done.stdout.startswith("::error file=a%2Cb.py,line=3,title=attribute::Action.fcurves is missing on 5.0-5.3")
+    assert done.stdout.startswith(
+        f"::error file=a%2Cb.py,line=3,title=attribute::Action.fcurves is missing on 5.0-{NEWEST_VERSION}"
+    )
 
 
 @pytest.mark.parametrize(
@@ -76,7 +78,7 @@ def test_github_annotations_escape_a_files_name(tmp_path):
     ids=["mark", "crlf", "cr", "separators", "tab", "coding"],
 )
 def test_a_file_lints_the_same_however_it_was_saved(data, tmp_path):
-    assert places(write_files(tmp_path, {"old.py": data})) == [(3, 33, "attribute", ["5.0", "5.1", "5.2", "5.3"])]
+    assert places(write_files(tmp_path, {"old.py": data})) == [(3, 33, "attribute", since("5.0"))]
 
 
 @pytest.mark.parametrize("data", [b"def (", b"a\0b", b"\xff\xfe" + OLD.encode("utf-16-le"), b"x = '\xe9'", b"(" * 9999])
@@ -107,7 +109,7 @@ def test_the_target_is_the_settings_else_the_manifests(tmp_path):
     assert [each[3] for each in places(tmp_path)] == [["5.0", "5.1"]] * 2
     settings = '[tool.witness.lint]\ntarget = ">=5.3"\nexclude = ["vendor"]\nknown = ["Scene.mood"]'
     write_files(tmp_path, {"pyproject.toml": settings, "own.py": "import bpy\nbpy.context.scene.mood"})
-    assert [each[3] for each in places(tmp_path)] == [["5.3"]]
+    assert [each[3] for each in places(tmp_path)] == [since("5.3")]
 
 
 def test_a_baseline_hides_old_findings_even_when_they_move_and_no_new_ones(tmp_path):
@@ -128,9 +130,9 @@ def test_fix_rewrites_only_a_spelling_that_works_on_the_whole_target(tmp_path):
     )
     script = write_files(tmp_path, {"a.py": before}) / "a.py"
     for target, old, new in (
-        ("4.2-5.3", b"'Sheen'", b"'Sheen Weight'"),
-        ("4.4-5.3", b"sequences_all", b"strips_all"),
-        ("5.0-5.3", b"EEVEE_NEXT", b"EEVEE"),
+        (f"4.2-{NEWEST_VERSION}", b"'Sheen'", b"'Sheen Weight'"),
+        (f"4.4-{NEWEST_VERSION}", b"sequences_all", b"strips_all"),
+        (f"5.0-{NEWEST_VERSION}", b"EEVEE_NEXT", b"EEVEE"),
     ):
         assert witness("lint", script, "--fix", "--target", target).returncode == 1
         before = before.replace(old, new)
@@ -185,8 +187,8 @@ def test_api_says_what_replaces_a_name_and_which_witness_proves_it():
         ("ShaderNodeMath", "Value: Float, at [2]"),
         ("wm.usd_export", "export_textures: bool (4.2-4.5)"),
         ("Object.type", "read-only"),
-        ("bpy.types.ActionSlot", "exists on   4.4-5.3"),
-        ("CompositorNodeRLayers", "exists on   4.2-5.3"),
+        ("bpy.types.ActionSlot", f"exists on   4.4-{NEWEST_VERSION}"),
+        ("CompositorNodeRLayers", f"exists on   4.2-{NEWEST_VERSION}"),
     ],
 )
 def test_api_describes(name, wanted):

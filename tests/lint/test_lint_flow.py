@@ -2,7 +2,7 @@
 
 import pytest
 from lint_support import found, lint, lint_extension
-from support import witness
+from support import NEWEST_VERSION, witness
 
 from witness.api_record.masks import spans
 
@@ -148,67 +148,79 @@ class L(bpy.types.UIList):
 FOUND = {
     "a loop's second turn": (
         "it = None\nfor each in bpy.data.objects:\n if it: it.fcurves\n it = each.animation_data.action",
-        ["attribute 5.0-5.3"],
+        [f"attribute 5.0-{NEWEST_VERSION}"],
     ),
     "a helper's result follows its arguments": (
         "def same(it): return it\nsame(material).shadow_method\nsame(action).fcurves",
-        ["attribute 4.3-5.3", "attribute 5.0-5.3"],
+        [f"attribute 4.3-{NEWEST_VERSION}", f"attribute 5.0-{NEWEST_VERSION}"],
     ),
     "narrowed by type": (
         "def f(nodes):\n for n in nodes:\n  if n.type == 'OUTPUT_FILE': n.base_path",
-        ["attribute 5.0-5.3"],
+        [f"attribute 5.0-{NEWEST_VERSION}"],
     ),
     "narrowed in a comprehension": (
         "def f(things): return [a.groups for a in things if isinstance(a, bpy.types.Action)]",
-        ["attribute 5.0-5.3"],
+        [f"attribute 5.0-{NEWEST_VERSION}"],
     ),
     "under a hasattr of another name": (
         "def f(it):\n if hasattr(it, 'mute'): action.fcurves",
-        ["attribute 5.0-5.3"],
+        [f"attribute 5.0-{NEWEST_VERSION}"],
     ),
-    "in the wrong branch of its hasattr": ("if not hasattr(action, 'fcurves'): action.fcurves", ["attribute 5.0-5.3"]),
+    "in the wrong branch of its hasattr": (
+        "if not hasattr(action, 'fcurves'): action.fcurves",
+        [f"attribute 5.0-{NEWEST_VERSION}"],
+    ),
     "in the wrong one of two definitions": (
         "if hasattr(bmesh.types.BMesh, 'uv_select_sync_valid'):\n def f(): action.fcurves\nelse:\n def f(): pass\nf()",
-        ["attribute 5.0-5.3"],
+        [f"attribute 5.0-{NEWEST_VERSION}"],
     ),
     "under a getattr of another name": (
         "if getattr(tree, 'description', None): tree.inputs",
-        ["attribute 4.2-5.3"],
+        [f"attribute 4.2-{NEWEST_VERSION}"],
     ),
-    "in a branch for an add-on's engine": ("if scene.render.engine == 'WAX': action.fcurves", ["attribute 5.0-5.3"]),
+    "in a branch for an add-on's engine": (
+        "if scene.render.engine == 'WAX': action.fcurves",
+        [f"attribute 5.0-{NEWEST_VERSION}"],
+    ),
     "under a test that says nothing of the socket's type": (
         "it = tree.nodes.new('ShaderNodeEmission').inputs['Color']\nif not it.is_linked: it.default_value = 1, 0, 0",
-        ["value-shape 4.2-5.3"],
+        [f"value-shape 4.2-{NEWEST_VERSION}"],
     ),
-    "inferred from its use": ("def f(it):\n it.frame_range, it.pose_markers\n it.fcurves", ["attribute 5.0-5.3"]),
+    "inferred from its use": (
+        "def f(it):\n it.frame_range, it.pose_markers\n it.fcurves",
+        [f"attribute 5.0-{NEWEST_VERSION}"],
+    ),
     "one fault does not hide the next": (
         "post = scene.node_tree\npost.nodes.new('CompositorNodeGamma')",
-        ["attribute 5.0-5.3", "node-type 5.0-5.3"],
+        [f"attribute 5.0-{NEWEST_VERSION}", f"node-type 5.0-{NEWEST_VERSION}"],
     ),
     "a handler that only reports is no guard": (
         "import traceback\ntry:\n action.fcurves\nexcept Exception:\n traceback.print_exc()",
-        ["attribute 5.0-5.3"],
+        [f"attribute 5.0-{NEWEST_VERSION}"],
     ),
     "a member that only some kinds have is no test of the version": (
         "if not hasattr(scene.objects[0].modifiers[0], 'levels'):\n action.fcurves",
-        ["attribute 5.0-5.3"],
+        [f"attribute 5.0-{NEWEST_VERSION}"],
     ),
     "a short word in a list is no test of the version": (
         "def f(wanted):\n if 'MESH' in wanted: action.fcurves",
-        ["attribute 5.0-5.3"],
+        [f"attribute 5.0-{NEWEST_VERSION}"],
     ),
     "a member of a type's successor": ("bpy.data.meshes[0].attributes.domain_size('POINT')", ["attribute 4.2"]),
     "the data of a Grease Pencil object": (
         "scene.objects[0].data.layers[0].frames[0].frame_number = 2",
-        ["read-only 4.3-5.3"],
+        [f"read-only 4.3-{NEWEST_VERSION}"],
     ),
-    "a property group took any attribute": ("bpy.data.lights[0].cycles.cast_shadow = True", ["attribute 5.0-5.3"]),
+    "a property group took any attribute": (
+        "bpy.data.lights[0].cycles.cast_shadow = True",
+        [f"attribute 5.0-{NEWEST_VERSION}"],
+    ),
     "a getter is called on its class": (
         "def read(self): return self['n']\nclass P(bpy.types.AddonPreferences):\n n: bpy.props.IntProperty(get=read)",
-        ["preferences-subscript 5.0-5.3"],
+        [f"preferences-subscript 5.0-{NEWEST_VERSION}"],
     ),
-    "a property of Rigify's": ("def f(it): it['rigify_type']", ["registered-subscript 5.0-5.3"]),
-    "an item that is gone": ("scene.objects[0].type == 'GPENCIL'", ["enum-comparison 4.5-5.3"]),
+    "a property of Rigify's": ("def f(it): it['rigify_type']", [f"registered-subscript 5.0-{NEWEST_VERSION}"]),
+    "an item that is gone": ("scene.objects[0].type == 'GPENCIL'", [f"enum-comparison 4.5-{NEWEST_VERSION}"]),
 }
 
 
@@ -245,7 +257,7 @@ def test_a_fault_in_another_file_is_reported_there_with_the_call_that_led_to_it(
         "keys.py": "def clear(it):\n    it.groups.new('Arm')\n",
     }
     (finding,) = lint_extension(files).findings
-    assert (finding.path, finding.line, spans(finding.mask)) == ("keys.py", 2, "5.0-5.3")
+    assert (finding.path, finding.line, spans(finding.mask)) == ("keys.py", 2, f"5.0-{NEWEST_VERSION}")
     assert [line for _, line in finding.calls] == [4]
 
 
@@ -277,7 +289,7 @@ def test_the_next_major_version_warns_only_where_it_is_asked_for(tmp_path):
     ahead = witness("lint", tmp_path, "--target", "4.5-6.0")
     assert ahead.returncode == 0
     assert "Material.use_nodes is to be removed in 6.0" in ahead.stdout
-    today = witness("lint", tmp_path, "--target", "4.5-5.3", "--strict")
+    today = witness("lint", tmp_path, "--target", f"4.5-{NEWEST_VERSION}", "--strict")
     assert today.returncode == 0
     assert "Material.use_nodes" not in today.stdout
     assert "6.0" in today.stdout

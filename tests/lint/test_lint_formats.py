@@ -3,6 +3,7 @@
 import json
 
 from lint_support import lint
+from support import NEWEST_VERSION
 
 from witness.lint import formats, sarif
 
@@ -31,7 +32,7 @@ def test_a_cause_has_its_advice_once_and_its_places_under_it():
         "      <text>:4:12: len(action.fcurves)",
         "      <text>:6:8: action.fcurves.clear()",
     ]
-    assert lines[start + 3].startswith("      <text>:8:12: Action.fcurves is missing on 5.2-5.3")
+    assert lines[start + 3].startswith(f"      <text>:8:12: Action.fcurves is missing on 5.2-{NEWEST_VERSION}")
 
 
 def test_it_ends_with_a_line_for_each_version_of_the_target():

@@ -2,7 +2,7 @@
 
 import pytest
 from lint_support import found, lint
-from support import write_files
+from support import NEWEST_VERSION, write_files
 
 from witness.api_record.masks import spans
 from witness.lint.paths import lint_paths
@@ -10,14 +10,14 @@ from witness.lint.paths import lint_paths
 START = "import bpy, sys\naction = bpy.data.actions.new('Walk')\n"
 # Code around `action.fcurves`, which went in 5.0, and the versions that still break.
 GUARDS = {
-    "action.fcurves": "5.0-5.3",
+    "action.fcurves": f"5.0-{NEWEST_VERSION}",
     "if bpy.app.version < (5, 0): action.fcurves": "",
     "if bpy.app.version < (5, 2, 0): action.fcurves": "5.0-5.1",
-    "if bpy.app.version >= (4, 5): action.fcurves": "5.0-5.3",
+    "if bpy.app.version >= (4, 5): action.fcurves": f"5.0-{NEWEST_VERSION}",
     "if bpy.app.version <= (5, 0, 1): action.fcurves": "5.0",
     "if (4, 2) <= bpy.app.version[:2] < (5, 1): action.fcurves": "5.0",
     "old = bpy.app.version[0] == 4\nif old: action.fcurves": "",
-    "old = bpy.app.version[0] == 4\nif not old: action.fcurves": "5.0-5.3",
+    "old = bpy.app.version[0] == 4\nif not old: action.fcurves": f"5.0-{NEWEST_VERSION}",
     "from bpy.app import version as v\nv < (5,) and action.fcurves": "",
     "def f():\n if bpy.app.version >= (5, 1): return\n action.fcurves": "5.0",
     "for a in bpy.data.actions:\n if bpy.app.version >= (5, 0): continue\n a.fcurves": "",
@@ -30,19 +30,19 @@ GUARDS = {
     "{True: lambda: 0, False: lambda: action.fcurves}[bpy.app.version >= (5, 0)]()": "",
     "def quietly(f):\n try: f()\n except Exception: pass\nquietly(lambda: action.fcurves)": "",
     "if hasattr(action, 'fcurves'): action.fcurves": "",
-    "if hasattr(action, 'name'): action.fcurves": "5.0-5.3",
+    "if hasattr(action, 'name'): action.fcurves": f"5.0-{NEWEST_VERSION}",
     "if not hasattr(action, 'slots'): action.fcurves": "",
-    "if hasattr(action, 'slots'): action.fcurves": "5.0-5.3",
+    "if hasattr(action, 'slots'): action.fcurves": f"5.0-{NEWEST_VERSION}",
     "if not hasattr(bpy.types, 'ActionSlot'): action.fcurves": "",
     "getattr(action, 'fcurves', ())": "",
-    "getattr(action, 'fcurves')": "5.0-5.3",
+    "getattr(action, 'fcurves')": f"5.0-{NEWEST_VERSION}",
     "try: action.fcurves\nexcept AttributeError: pass": "",
-    "try: action.fcurves\nexcept KeyError: pass": "5.0-5.3",
-    "try: action.fcurves\nexcept Exception: raise": "5.0-5.3",
+    "try: action.fcurves\nexcept KeyError: pass": f"5.0-{NEWEST_VERSION}",
+    "try: action.fcurves\nexcept Exception: raise": f"5.0-{NEWEST_VERSION}",
     "try: action.slots\nexcept AttributeError: action.fcurves": "",
     "def f():\n if hasattr(action, 'layers') and action.layers: return action.layers\n return action.fcurves": "",
-    "def f():\n if bpy.app.version >= (5, 0) and not action.users: return\n action.fcurves": "5.0-5.3",
-    "if bpy.app.version >= (5, 0) and action.users: print(action.name)\naction.fcurves": "5.0-5.3",
+    "def f():\n if bpy.app.version >= (5, 0) and not action.users: return\n action.fcurves": f"5.0-{NEWEST_VERSION}",
+    "if bpy.app.version >= (5, 0) and action.users: print(action.name)\naction.fcurves": f"5.0-{NEWEST_VERSION}",
     "from helpers import has\nif has(action, 'fcurves'): action.fcurves": "",
     "from helpers import is_legacy\nif is_legacy(): action.fcurves": "",
     "if float(bpy.app.version_string[:3]) < 5: action.fcurves": "",
@@ -106,7 +106,7 @@ def test_uses_that_cannot_be_followed_are_counted():
 
 def test_newer_syntax_breaks_only_the_older_python_and_the_rest_is_still_checked():
     code = "type Name = str\ndef first[T](items: list[T]): ...\nimport bgl\n"
-    assert found(code) == ["syntax 4.2-5.0", "import 5.0-5.3"]
+    assert found(code) == ["syntax 4.2-5.0", f"import 5.0-{NEWEST_VERSION}"]
     assert found(code, "5.2") == ["import 5.2"]
 
 
@@ -123,4 +123,4 @@ def test_other_files_of_the_project_register_properties_and_hold_guards(tmp_path
         """,
     }
     report = lint_paths([write_files(tmp_path, files) / "deep" / "er" / "use.py"])
-    assert [(each.line, spans(each.mask)) for each in report.findings] == [(4, "4.2-5.3"), (5, "5.0")]
+    assert [(each.line, spans(each.mask)) for each in report.findings] == [(4, f"4.2-{NEWEST_VERSION}"), (5, "5.0")]

@@ -9,7 +9,16 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import DEFAULT_VERSION, RECENT_LTS_VERSIONS, call, wait_until, witness, witness_json, write_files
+from support import (
+    DEFAULT_VERSION,
+    NEWEST_VERSION,
+    RECENT_LTS_VERSIONS,
+    call,
+    wait_until,
+    witness,
+    witness_json,
+    write_files,
+)
 
 ENGINE = 'import bpy\nbpy.context.scene.render.engine = "BLENDER_EEVEE_NEXT"\n'
 HOPELESS = "import bpy\nbpy.context.object.face_maps.new()\n"
@@ -91,7 +100,7 @@ def test_a_wider_target_adds_helpers_and_leaves_an_edited_one(port, tmp_path):
     assert port("tool", "--target", "4.2-5.0").returncode == 0
     module = tmp_path / "tool/blender_compat_2.py"
     module.write_text(edited := module.read_text().replace("return None", "return None  # Ours."))
-    assert port("tool", "--target", "4.2-5.3").returncode == 0
+    assert port("tool", "--target", f"4.2-{NEWEST_VERSION}").returncode == 0
     text = module.read_text()
     assert (
         edited.partition("def ")[2] in text and text.count("def each_fcurve") == text.count("def modifier_inputs") == 1

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 import window
 from lint_support import MANIFEST
-from support import call, executable, write_files
+from support import NEWEST_VERSION, call, executable, write_files
 
 pytestmark = pytest.mark.xdist_group("questions")
 
@@ -44,7 +44,7 @@ def session(extension_zip, tmp_path_factory):
         opened.run(f"""
             import sys
             preferences = bpy.context.preferences.addons["{window.PACKAGE}"].preferences
-            preferences.blenders.add().path = "5.3"
+            preferences.blenders.add().path = {NEWEST_VERSION!r}
             pool = sys.modules["{window.PACKAGE}.operators.session"].pool
             badge = sys.modules["{window.PACKAGE}.props.installed_addons"].badge
             tasks = sys.modules["{window.PACKAGE}.props.tasks"].tasks
@@ -80,7 +80,7 @@ def test_installed_addons_and_the_files_scripts_are_judged_reported_ported_and_t
     blender.run("manager.witness_addons.target = '4.5'")
     assert blender.ask(verdicts) == ["pass", "pass"]
 
-    blender.run("manager.witness_addons.target = '5.3'")
+    blender.run(f"manager.witness_addons.target = '{NEWEST_VERSION}'")
     blender.click(*FIRST_ADDON)
     blender.run("bpy.ops.witness_ui.copy_report()")
     report = blender.ask("manager.clipboard")
@@ -90,13 +90,14 @@ def test_installed_addons_and_the_files_scripts_are_judged_reported_ported_and_t
         f"bpy.ops.witness_ui.save_ported(filepath={str(tmp_path / 'copy')!r}); bpy.ops.witness_ui.try_installed()"
     )
     assert b".fcurves" not in zipfile.ZipFile(tmp_path / "copy.zip").read("__init__.py")
-    assert blender.ask("[badges('save'), badges('try')]") == [{"copy.zip": "pass"}, {"5.3": "fail"}]
+    assert blender.ask("[badges('save'), badges('try')]") == [{"copy.zip": "pass"}, {NEWEST_VERSION: "fail"}]
     assert {path.name: path.read_text() for path in blender.installed.iterdir()} == ADDON
 
 
 def test_the_installed_extension_has_the_command(blender):
     profile = blender.installed.parents[2]
-    command = [executable(), "--command", "witness", "check-installed", "--target", "5.3", "--json", profile / "r.json"]
+    command = [executable(), "--command", "witness", "check-installed", "--target", NEWEST_VERSION]
+    command += ["--json", profile / "r.json"]
     assert call(command, BLENDER_USER_RESOURCES=profile).returncode == 1
     (addon,) = json.loads((profile / "r.json").read_text())["addons"]
     assert (addon["module"], addon["status"]) == ("bl_ext.user_default.tally", "fail")
@@ -108,7 +109,7 @@ def test_cancel_ends_the_reading(blender):
     blender.click(*ADDONS)
     blender.click(*CHECK_ADDONS)
     blender.click(*CANCEL)
-    assert blender.ask("[pool.busy, badge('bl_ext.user_default.slow', '5.3')]") == [False, "not run"]
+    assert blender.ask(f"[pool.busy, badge('bl_ext.user_default.slow', '{NEWEST_VERSION}')]") == [False, "not run"]
 
 
 def test_a_pasted_traceback_is_answered_with_code_to_copy(blender):
@@ -136,7 +137,7 @@ def test_an_own_addon_is_linted_checked_tested_and_ported(blender, tmp_path):
     blender.click(*FIRST_FAULT)
     assert "fcurves" in blender.ask(f"{editor}.text.current_line.body")
     press(blender, TEST)
-    assert blender.ask("badges('test')['5.3']") == "fail"
+    assert blender.ask(f"badges('test')['{NEWEST_VERSION}']") == "fail"
 
     press(blender, PREVIEW)
     assert "+++ b/__init__.py" in blender.ask(f"{editor}.text.as_string()")

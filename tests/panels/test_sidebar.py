@@ -5,7 +5,7 @@ import shlex
 import pytest
 import window
 from PIL import Image
-from support import call, processes_mentioning, wait_until, wheel_python, write_files
+from support import NEWEST_VERSION, call, processes_mentioning, wait_until, wheel_python, write_files
 
 pytestmark = pytest.mark.xdist_group("sidebar")
 
@@ -176,7 +176,7 @@ def test_every_lesson_draws(blender):
     blender.draw_plainly()
     lesson = f"sys.modules['{window.PACKAGE}.panels.lesson']"
     blender.run(f"for name in board.witnesses: {lesson}._ways_to_write(name)")
-    assert ["Breaks on 5.2-5.3", "Write `modifier[identifier]`"] in blender.ask(
+    assert [f"Breaks on 5.2-{NEWEST_VERSION}", "Write `modifier[identifier]`"] in blender.ask(
         f"{lesson}._differences(board.witnesses['gn-modifier-inputs'])"
     )
     for name in ("turntable", "exit-pre-sidecar", "anvil"):

@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
-from support import witness, write_files
+from support import since, witness, write_files
 
 from witness.api_record import replacements
 from witness.search.index import find
@@ -157,7 +157,7 @@ def test_the_bar_of_a_broken_spelling_lies_under_its_versions(page, site, width)
     bar = page.locator(".change", has_text="Reach for action.fcurves").locator(".breaks").bounding_box()
     heads = {head.inner_text()[:3]: head.bounding_box() for head in page.locator("thead th").all()[1:]}
     over = [name for name, box in heads.items() if 0 < box["x"] + box["width"] / 2 - bar["x"] < bar["width"]]
-    assert over == ["5.0", "5.1", "5.2", "5.3"]
+    assert over == since("5.0")
     assert bar["x"] + bar["width"] <= width
 
 

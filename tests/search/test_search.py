@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from lint_support import lint, run_on
-from support import witness, witness_json
+from support import NEWEST_VERSION, since, witness, witness_json
 
 from witness.api_record import replacements
 from witness.lint.rules import all_rules
@@ -30,7 +30,7 @@ FROM_A_FORUM = (
 def real_errors(scripts):
     """Each script's error alone, with no line of its code, from the first of these Blenders that raises one."""
     errors = {}
-    for version in ("5.2", "4.2", "4.5", "5.3"):
+    for version in ("5.2", "4.2", "4.5", NEWEST_VERSION):
         outcomes = run_on(version, {name: code for name, code in scripts.items() if name not in errors})
         errors |= {name: outcome["error"] for name, outcome in outcomes.items() if outcome}
     return errors
@@ -113,6 +113,6 @@ def test_the_command_takes_an_error_words_and_standard_input():
     assert witness("api", "light", "linking").returncode == 0
     code, answer = witness_json("api", FCURVES)
     assert (code, answer["name"], answer["versions"]) == (0, "Action.fcurves", ["4.2", "4.3", "4.4", "4.5"])
-    assert answer["answers"][0]["breaks_on"] == ["5.0", "5.1", "5.2", "5.3"]
+    assert answer["answers"][0]["breaks_on"] == since("5.0")
     unknown = witness("api", "ZeroDivisionError: division by zero")
     assert unknown.returncode == 1 and "no change" in unknown.stderr
