@@ -2,8 +2,11 @@
 
 import ast
 import graphlib
+import itertools
 import sys
+from collections import defaultdict
 
+import pytest
 from support import ROOT, call
 
 LAYERS = [
@@ -15,6 +18,8 @@ LAYERS = [
     ["panels", "operators", "props", "cli", "bridge"],
     ["worker", "__init__", "__main__"],
 ]
+# Within the services, each of these imports only from those before it.
+ROOMS = ["api_record", "analysis", "lint", "port", "addons"]
 LEVEL = {name: level for level, names in enumerate(LAYERS) for name in names}
 SOURCES = {
     path.relative_to(ROOT).with_suffix("").parts: ast.parse(path.read_bytes())
@@ -24,19 +29,13 @@ SOURCES = {
 
 
 def imports(module):
-    """Each import as (the module of ours or None, the top-level name of another's or None)."""
-    typing_only = {
-        id(inner)
-        for node in ast.walk(SOURCES[module])
-        if isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"
-        for inner in ast.walk(node)
-    }
+    """Each import, under TYPE_CHECKING too, as (our module or None, the top-level name of another's or None)."""
     for node in ast.walk(SOURCES[module]):
         if isinstance(node, ast.Import):
             yield from ((None, alias.name.partition(".")[0]) for alias in node.names)
         elif isinstance(node, ast.ImportFrom) and not node.level:
             yield None, node.module.partition(".")[0]
-        elif isinstance(node, ast.ImportFrom) and id(node) not in typing_only:
+        elif isinstance(node, ast.ImportFrom):
             base = (*module[: -node.level], *(node.module.split(".") if node.module else ()))
             for alias in node.names:
                 options = [(*base, alias.name), (*base, alias.name, "__init__"), base, (*base, "__init__")]
@@ -54,6 +53,11 @@ def test_no_import_points_up():
     assert [(a, b) for a, targets in GRAPH.items() for b in targets if LEVEL[b[0]] > LEVEL[a[0]]] == []
 
 
+def test_a_room_imports_only_from_the_rooms_before_it():
+    inner = [(a, b) for a, targets in GRAPH.items() for b in targets if a[0] in ROOMS and b[0] in ROOMS]
+    assert [(a, b) for a, b in inner if ROOMS.index(b[0]) > ROOMS.index(a[0])] == []
+
+
 def test_the_link_stands_alone_and_the_extension_needs_neither_it_nor_the_server():
     outside = ("link", "bridge")
     assert {b[0] for a, targets in GRAPH.items() for b in targets if a[0] == "link"} == {"link"}
@@ -64,8 +68,37 @@ def test_the_link_stands_alone_and_the_extension_needs_neither_it_nor_the_server
     assert users == {"cli/commands/mcp", "worker/jobs/scene", "worker/jobs/rehearsal"}
 
 
-def test_imports_form_no_cycle():
-    assert len(list(graphlib.TopologicalSorter(GRAPH).static_order())) == len(SOURCES)
+def cycles(graph):
+    """For each folder whose files and sub-folders import each other in a circle, the imports that make one such."""
+    steps = defaultdict(lambda: defaultdict(dict))
+    for a, b in sorted((a, b) for a, targets in graph.items() for b in targets if a != b):
+        depth = next(place for place, (x, y) in enumerate(zip(a, b, strict=False)) if x != y)
+        steps[a[:depth]][a[depth]].setdefault(b[depth], f"{'/'.join(a)} -> {'/'.join(b)}")
+    found = []
+    for inside in steps.values():
+        try:
+            graphlib.TopologicalSorter(inside).prepare()
+        except graphlib.CycleError as error:
+            found.append([inside[a][b] for a, b in itertools.pairwise(reversed(error.args[1]))])
+    return found
+
+
+def test_imports_form_no_cycle_between_files_or_folders():
+    assert cycles(GRAPH) == []
+
+
+@pytest.mark.parametrize(
+    ("edges", "count"),
+    [
+        ("a/x>b/x b/y>a/y", 1),
+        ("a/s/x>a/t/x a/t/y>a/s/y", 1),
+        ("a/x>a/y a/y>a/z a/z>a/x", 1),
+        ("a/x>a/s/x a/s/y>a/y a/s/x>b/x", 0),
+    ],
+)
+def test_what_counts_as_a_cycle(edges, count):
+    pairs = [[tuple(module.split("/")) for module in edge.split(">")] for edge in edges.split()]
+    assert len(cycles({a: {b} for a, b in pairs})) == count
 
 
 def test_the_extension_needs_only_blender_numpy_and_the_standard_library():
