@@ -10,7 +10,7 @@ import anyio
 from ..core.launch import Blender
 from ..core.results import Status
 from ..core.versions import Version
-from ..link.mailbox import RefusalError
+from ..link.mailbox import RefusalError, move_copy
 from ..runner import blenders
 from ..runner.pool import Pool
 from ..runner.protocol import Job, Reply
@@ -19,6 +19,10 @@ from .answers import Answer
 _POLL_SECONDS = 0.003
 _GRACE = 15.0  # Seconds beyond the code's own timeout, after which the worker is killed.
 _TO_ANSWER = 120.0
+_LOST_IN_A_CRASH = (
+    "whatever earlier runs registered, enabled or set in the preferences is gone",
+    "any file that this call wrote stays",
+)
 
 
 class BackgroundBlender:
@@ -55,14 +59,15 @@ class BackgroundBlender:
             job = Job("scene", given, arguments.get("timeout", _TO_ANSWER) + _GRACE, keeps_file=True)
             reply = await _call(self._pool, self.blender, job, request.with_suffix(".cancel"))
         if reply.status is not Status.PASS:
-            lost = "The scene is back as it was before this call, from a saved copy."
             return {
-                "error": f"The background Blender failed: {reply.message}. {lost}",
-                "put_back": True,
+                "error": f"The background Blender failed: {reply.message}. The next call finds its file as it was "
+                "before this one, from a saved copy.",
+                "put_back": False,
                 "verified": False,
+                "not_put_back": {"outside_the_file": list(_LOST_IN_A_CRASH)},
             }
         if into and "error" not in reply.data:
-            request.with_suffix(".blend").replace(into)
+            move_copy(request, into)
         return dict(reply.data)
 
     def close(self) -> None:

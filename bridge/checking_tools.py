@@ -106,7 +106,7 @@ def _result(result: Result, with_output: bool) -> Answer:
     facts |= {
         "faults": [*map(str, result.faults)],
         "warnings": [*map(str, result.warnings)],
-        "output": result.log * with_output,
+        "output": result.log if with_output else "",
     }
     facts |= {"line": result.line, **explain(result.message)} if is_wrong and not result.faults else {}
     return {name: value for name, value in facts.items() if value}

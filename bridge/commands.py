@@ -25,7 +25,7 @@ _TO_TIDY_UP = 5.0
 class Ran:
     code: int
     report: dict[str, Any]
-    output: str
+    output: bytes
     said: str  # On standard error.
 
     @property
@@ -64,11 +64,10 @@ async def run_command(
                 while process.poll() is None:
                     await anyio.sleep(_POLL_SECONDS)
             process.kill()
-        printed, said = (each.read_bytes().decode("utf-8", "replace") for each in (output, errors))
-        said = said.strip().removeprefix("witness: ")
+        said = errors.read_bytes().decode("utf-8", "replace").strip().removeprefix("witness: ")
         if not report.exists():
             raise UsageError(said or f"witness {name} ended with {process.returncode}")
-        return Ran(process.returncode, json.loads(report.read_bytes()), printed, said)
+        return Ran(process.returncode, json.loads(report.read_bytes()), output.read_bytes(), said)
 
 
 async def _follow(context: Context, process: "subprocess.Popen[bytes]", output: Path, name: str) -> None:

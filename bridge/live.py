@@ -80,7 +80,7 @@ class LiveBlender:
         request.with_suffix(".reply").unlink(missing_ok=True)
         self.facts["token"] = answer.pop("token", self.token)  # A file may have been opened while the request waited.
         if into and "error" not in answer:
-            shutil.move(request.with_suffix(".blend"), into)
+            mailbox.move_copy(request, into)
         return answer
 
     async def _reply(self, request: Path, expires: float, give_up: float) -> Answer:
@@ -98,7 +98,7 @@ class LiveBlender:
                 raise RefusalError("Blender is busy and did not take the request, which is withdrawn and will not run.")
             if time.time() > give_up:
                 raise RefusalError(
-                    "Blender is in a call that cannot be stopped. When that returns, the scene is put back."
+                    "Blender is in a call that cannot be stopped. When that returns, the run is rolled back."
                 )
             await anyio.sleep(_POLL_SECONDS)
         return answer

@@ -83,7 +83,13 @@ async def port(context: Context, code: str | None = None, path: str | None = Non
         folder = place if place.is_dir() else place.parent
         ran = await run_command(context, "port", [str(place)], {"target": target, "diff": True}, folder)
         mended, left = len(ran.report["mended"]), _findings(ran.report)["findings"]
-        return {"diff": ran.output, "apply_in": str(folder), "mended": mended, "findings": left}
+        try:
+            diff = ran.output.decode()
+        except UnicodeDecodeError:
+            raise UsageError(
+                f"the diff is not UTF-8, so it cannot be sent as it is; run: witness port {place}"
+            ) from None
+        return {"diff": diff, "apply_in": str(folder), "mended": mended, "findings": left} | ran.remarks
     from ..lint import formats
     from ..port.project import port_source
     from ..port.writing import patch_of

@@ -76,9 +76,10 @@ class SceneTools:
         timeout: Annotated[float, Field(gt=0, le=3600)] = 30,
         blender: Chosen = "",
     ) -> Answer:
-        """Run Python in the scene as one undo step, and get its output and what changed. Variables do not last.
+        """Run Python in the scene as at most one undo step, and get its output and what changed. Variables do not last.
         Code that is certain to fail on this Blender is refused with what to write, unless `force`. After an exception
-        or `timeout` seconds the scene is put back. `rehearse` runs it on a copy instead, and adds a picture."""
+        or `timeout` seconds it is rolled back, and `not_put_back` names what stays. `rehearse` runs it on a copy
+        instead, and adds a picture."""
         async with _showing_progress(context):
             place, answer = await self._place(blender), dict[str, Any]()
             try:

@@ -50,7 +50,8 @@ def take() -> Fingerprint:
                 values = {} if block.library else _values(block, set(), 0) | _particulars(block)
                 blocks[f"{kind}[{block.name_full!r}]"] = Block(block.session_uid, values)
     sections = {name: _digest(getattr(bpy.context.preferences, name), set(), _DEEPEST) for name in _PREFERENCES}
-    return blocks | {"preferences": Block(0, sections | {"addons": bpy.context.preferences.addons.keys()})}
+    blocks["file"] = Block(-1, {"path": bpy.data.filepath})
+    return blocks | {"preferences": Block(0, sections | {"addons": sorted(bpy.context.preferences.addons.keys())})}
 
 
 def differences(before: Fingerprint, after: Fingerprint) -> dict[str, Any]:

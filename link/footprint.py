@@ -100,6 +100,13 @@ def registered_unseen(cls: Any) -> Iterator[None]:
         bpy.utils.unregister_class(cls)
 
 
+def note_registered_classes() -> None:
+    """Also those that were registered while nothing was tracked, as a person's add-ons are."""
+    for cls in _rna_classes():
+        if cls.__module__ not in ("bpy.types", "bpy_types", "_bpy_types"):
+            _classes.setdefault(cls)
+
+
 def take() -> Footprint:
     """In an order in which it can be removed: what refers to a class comes before the class."""
     kinds = (_keymap_items, _open_previews, _type_additions, _registered_classes)
@@ -172,15 +179,19 @@ def _registered_classes() -> Iterator[tuple[Hashable, Trace]]:
             del _classes[cls]
 
 
-def _type_additions() -> Iterator[tuple[Hashable, Trace]]:
-    """Properties set on Blender's types, and functions appended to its menus, panels and headers."""
+def _rna_classes() -> Iterator[type]:
     pending: list[type] = [bpy.types.bpy_struct]
     while pending:
         cls = pending.pop()
         pending += type.__subclasses__(cls)
+        if "bl_rna" in cls.__dict__:
+            yield cls
+
+
+def _type_additions() -> Iterator[tuple[Hashable, Trace]]:
+    """Properties set on Blender's types, and functions appended to its menus, panels and headers."""
+    for cls in _rna_classes():
         attributes = cls.__dict__
-        if "bl_rna" not in attributes:
-            continue
         for name, value in attributes.items():
             if type(value) is _PropertyDefinition:
                 remove, add = functools.partial(delattr, cls, name), functools.partial(setattr, cls, name, value)

@@ -6,6 +6,8 @@ from typing import Any
 
 import bpy
 
+from . import side_effects
+
 _UNDO = "would defeat the rollback; use the undo tool"
 _REPLACES = "would replace the person's file; delete objects instead, or ask them to open it"
 _REFUSED = {
@@ -26,15 +28,16 @@ _REFUSED_WHEN_LIVE = {
 class _WithoutUndo:
     """An operator that pushes no undo step of its own, even if it is called with `True`."""
 
-    def __init__(self, operator: Any) -> None:
-        self._operator = operator
+    def __init__(self, operator: Any, name: str) -> None:
+        self._operator, self._name = operator, name
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+        side_effects.note_operator(self._name, keywords)
         return self._operator(*(each for each in arguments if each is not True), **keywords)
 
     def __getattribute__(self, name: str) -> Any:
         """Also `__doc__`, from which code reads an operator's keywords."""
-        return object.__getattribute__(self, name) if name == "_operator" else getattr(self._operator, name)
+        return object.__getattribute__(self, name) if name in ("_operator", "_name") else getattr(self._operator, name)
 
     def __repr__(self) -> str:
         return repr(self._operator)
@@ -50,11 +53,11 @@ class _Guarded:
         return dir(self._family)
 
     def __getattr__(self, name: str) -> Callable[..., Any]:
-        operator = getattr(self._family, name)
+        operator = _WithoutUndo(getattr(self._family, name), f"{self._name}.{name}")
         if name == "undo_push":
             return lambda *_, **__: {"FINISHED"}  # All of the code is one step.
         if name not in self._refused:
-            return _WithoutUndo(operator)
+            return operator
 
         def call(*arguments: Any, **keywords: Any) -> Any:
             if keywords.get("copy") and keywords.get("filepath", bpy.data.filepath) != bpy.data.filepath:
@@ -66,10 +69,9 @@ class _Guarded:
 
 @contextmanager
 def guarded(is_live: bool) -> Iterator[None]:
-    if is_live:  # The code runs inside an operator, where Blender lets no other push a step.
-        refused = _REFUSED | {"wm": _REFUSED["wm"] | _REFUSED_WHEN_LIVE}
-    else:
-        refused = {name: _REFUSED.get(name, {}) for name in dir(bpy.ops)}
+    refused = {name: _REFUSED.get(name, {}) for name in dir(bpy.ops)}
+    if is_live:
+        refused["wm"] = _REFUSED["wm"] | _REFUSED_WHEN_LIVE
     vars(bpy.ops).update({name: _Guarded(name, names) for name, names in refused.items()})
     try:
         yield

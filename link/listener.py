@@ -37,7 +37,7 @@ class Link:
     level: str
     box: Path
     file_token: str = field(default_factory=lambda: uuid.uuid4().hex)  # Another one for each file that is opened.
-    recovery: Path | None = None
+    recovery: copies.Recovery | None = None
     announced: dict[str, Any] = field(default_factory=dict)
     beaten_at: float = 0.0
 
@@ -54,8 +54,11 @@ def switch_on(level: str, folder: Path) -> None:
         link = Link(level, Path(tempfile.mkdtemp(prefix="blender-", dir=folder)))
         bpy.app.timers.register(_poll, persistent=True)
         bpy.app.handlers.load_post.append(_after_load)
-        history.watch()
     link.level = level
+    if level == mailbox.RUN_CODE:
+        history.watch()
+    else:
+        history.stop_watching()
     _beat(link)
 
 
@@ -116,12 +119,13 @@ def _take(link: Link, path: Path) -> None:
     )
     try:
         _admit(link, request)
-        reply = tools.answer(request["tool"], arguments, path, is_live=True)
+        host = history.Host(is_live=True, save_copy=link.recovery.save_latest if link.recovery else None)
+        reply = tools.answer(request["tool"], arguments, path, host)
     except RefusalError as refusal:
         reply = {"error": str(refusal)}
     entry.outcome, reply["token"] = reply.get("error", ""), link.file_token
     if request.get("tool") in ("run", "status") and link.recovery:
-        reply["recovery_copy"] = str(link.recovery)
+        reply["recovery_copy"] = str(link.recovery.first)
     with contextlib.suppress(FileNotFoundError):  # The code may have switched the link off.
         mailbox.send(path.with_suffix(".reply"), reply)
         for old in link.box.iterdir():  # What a server that was killed has left.
@@ -143,7 +147,7 @@ def _admit(link: Link, request: dict[str, Any]) -> None:
     if request.get("token") != link.file_token:
         raise RefusalError("Another file was opened meanwhile, so nothing was run. Read the scene first.")
     history.require_undoable()
-    link.recovery = link.recovery or copies.save_recovery(link.box.parent / "recovery")
+    link.recovery = link.recovery or copies.Recovery(link.box.parent / "recovery")
 
 
 def _redraw() -> None:

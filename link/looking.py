@@ -68,7 +68,7 @@ def _eyes(sides: list[str]) -> list[_Eye]:
 
 
 def _is_drawn(instance: Any) -> bool:
-    return not (bpy.app.background and (instance.parent or instance.object).original.hide_render)
+    return not (bpy.app.background and instance.is_instance and instance.object.original.hide_render)
 
 
 def _drawn(eye: _Eye | str, width: int, height: int) -> Any:
@@ -144,7 +144,10 @@ def _set_up(scene: Any, eye: _Eye) -> None:
         for each in members.values():
             members.unlink(each)
     for obj in (scene.camera, light, *bpy.context.visible_objects):
-        scene.collection.objects.link(obj)
+        shown = obj.copy() if obj.hide_render else obj
+        if shown is not obj:
+            shown.hide_render = False
+        scene.collection.objects.link(shown)
     scene.world = bpy.data.worlds.new("Look")
     scene.world.color = (0.15, 0.15, 0.15)
     if scene.world.node_tree:

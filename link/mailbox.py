@@ -5,10 +5,13 @@ ID.request      renamed into place by a server
 ID.taken        the same, renamed by Blender. A server withdraws a request by deleting it, so only one of them wins
 ID.cancel       asks that running code be stopped
 ID.reply        renamed into place by Blender
+ID.blend        a copy of the open file, for a rehearsal
+ID.npz          its unsaved pixels, if it has any
 """
 
 import json
 import os
+import shutil
 import sys
 from pathlib import Path
 from typing import Any
@@ -16,6 +19,7 @@ from typing import Any
 PROTOCOL = 1
 HEARTBEAT = "blender.json"
 HEARTBEAT_SECONDS = 1.0
+PIXELS_SUFFIX = ".npz"
 LOOK_ONLY, RUN_CODE = "look only", "run code"
 
 
@@ -39,6 +43,13 @@ def send(path: Path, message: dict[str, Any]) -> None:
     partial = path.with_name(f"{path.name}.partial")
     partial.write_text(json.dumps(message), "utf-8")
     partial.replace(path)
+
+
+def move_copy(request: Path, into: Path) -> None:
+    """Take the copy that goes with a request's answer."""
+    shutil.move(request.with_suffix(".blend"), into)
+    if request.with_suffix(PIXELS_SUFFIX).exists():
+        shutil.move(request.with_suffix(PIXELS_SUFFIX), into.with_suffix(PIXELS_SUFFIX))
 
 
 def read(path: Path) -> dict[str, Any] | None:

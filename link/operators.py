@@ -4,7 +4,7 @@ from typing import Any
 
 import bpy
 
-from . import history, listener, mailbox, properties
+from . import history, listener, mailbox, properties, undo_steps
 
 
 class WITNESS_LINK_OT_start(bpy.types.Operator):
@@ -57,11 +57,29 @@ class WITNESS_LINK_OT_step(bpy.types.Operator):
     """Inside an operator, those that the code calls push no undo steps of their own"""
 
     bl_idname = "witness_link.step"
-    bl_label = "Assistant's Code"
+    bl_label = undo_steps.RUN
     bl_options = {"UNDO", "INTERNAL"}
 
     def execute(self, context: Any) -> set[str]:
-        return {"FINISHED"} if history.do_waiting_work() else {"CANCELLED"}
+        history.do_waiting_work()
+        return {"CANCELLED"}  # Whether it is worth a step is known only afterwards.
 
 
-CLASSES = (WITNESS_LINK_OT_start, WITNESS_LINK_OT_stop, WITNESS_LINK_OT_copy_log, WITNESS_LINK_OT_step)
+class WITNESS_LINK_OT_drop_step(bpy.types.Operator):
+    """Replace the undo step of this name"""
+
+    bl_idname = "witness_link.drop_step"
+    bl_label = undo_steps.SPARE
+    bl_options = {"UNDO_GROUPED", "INTERNAL"}
+
+    def execute(self, context: Any) -> set[str]:
+        return {"FINISHED"}
+
+
+CLASSES = (
+    WITNESS_LINK_OT_start,
+    WITNESS_LINK_OT_stop,
+    WITNESS_LINK_OT_copy_log,
+    WITNESS_LINK_OT_step,
+    WITNESS_LINK_OT_drop_step,
+)

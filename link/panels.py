@@ -33,11 +33,11 @@ class WITNESS_LINK_PT_link(bpy.types.Panel):
         _paragraph(
             layout,
             context,
-            "Run Code is no sandbox. The code can do all that you can, and undo reaches only the scene.",
+            "Run Code is no sandbox. The code can do all that you can, and no undo reaches your files.",
         )
         if link and link.recovery:
             layout.operator("wm.path_open", text="Recovery Copy", icon="FILE_FOLDER").filepath = str(
-                link.recovery.parent
+                link.recovery.first.parent
             )
         if listener.log:
             layout.operator("witness_link.copy_log", icon="COPYDOWN")

@@ -11,9 +11,10 @@ from typing import Any
 
 import bpy
 
-from . import deadline, fingerprint, guards, history
+from . import deadline, footprint, guards, history
 from .deadline import Deadline
 from .mailbox import RefusalError
+from .side_effects import SideEffects
 
 _KEPT_OUTPUT = 4000  # Characters at each end.
 _FRAMES = 8
@@ -31,22 +32,20 @@ class _Output(io.TextIOBase):
 
     def text(self) -> str:
         dropped = self._length - len(self._head) - len(self._tail)
-        return self._head + f"\n[cut: {dropped:,} characters]\n" * bool(dropped) + self._tail
+        gap = f"\n[cut: {dropped:,} characters]\n" if dropped else ""
+        return self._head + gap + self._tail
 
 
-def run(code: str, timeout: float, cancel_file: Path, is_live: bool) -> dict[str, Any]:
+def run(code: str, timeout: float, cancel_file: Path, host: history.Host) -> dict[str, Any]:
     try:
         program = deadline.compiled(code)
     except (SyntaxError, ValueError, RecursionError) as error:
         raise RefusalError(f"The code does not parse, so nothing was run: {error}") from None
     history.require_undoable()
     linecache.cache[deadline.FILE_NAME] = (len(code), None, code.splitlines(keepends=True), deadline.FILE_NAME)
-    start, answer = history.begin(), dict[str, Any]()
-    history.in_one_step(lambda: answer.update(_execute(program, Deadline(timeout, cancel_file), is_live)), is_live)
-    if "error" in answer:
-        return answer | {"put_back": True} | history.roll_back(start)
-    history.keep(start, end := fingerprint.take())
-    return answer | {"changes": fingerprint.differences(start.blocks, end)}
+    step, answer = history.Run(host), dict[str, Any]()
+    step.do(lambda: answer.update(_execute(program, Deadline(timeout, cancel_file), host.is_live, step.effects)))
+    return answer | (step.roll_back() if "error" in answer else {"changes": step.keep()})
 
 
 def leave_edit_mode() -> bool:
@@ -56,11 +55,17 @@ def leave_edit_mode() -> bool:
     return is_editing
 
 
-def _execute(program: CodeType, limit: Deadline, is_live: bool) -> dict[str, Any]:
+def _execute(program: CodeType, limit: Deadline, is_live: bool, effects: SideEffects) -> dict[str, Any]:
     answer, output, keyboard = dict[str, Any](), _Output(), sys.stdin
     sys.stdin = io.StringIO()  # `input` would wait for ever.
     try:
-        with guards.guarded(is_live), contextlib.redirect_stdout(output), contextlib.redirect_stderr(output):
+        with (
+            guards.guarded(is_live),
+            footprint.start_tracking(),
+            effects.watched(),
+            contextlib.redirect_stdout(output),
+            contextlib.redirect_stderr(output),
+        ):
             try:
                 exec(program, {"__name__": "__main__", "bpy": bpy, deadline.CHECK: limit.check})
             except SystemExit as leaving:

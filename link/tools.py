@@ -11,7 +11,7 @@ from . import copies, describing, history, looking, running
 from .mailbox import RefusalError
 
 
-def answer(tool: str, arguments: dict[str, Any], request: Path, is_live: bool) -> dict[str, Any]:
+def answer(tool: str, arguments: dict[str, Any], request: Path, host: history.Host) -> dict[str, Any]:
     """An answer with `error` is a refusal or a failure. Files that go with it lie beside `request`."""
     try:
         with _in_viewport():
@@ -23,9 +23,9 @@ def answer(tool: str, arguments: dict[str, Any], request: Path, is_live: bool) -
                 case "look":
                     return looking.look(**arguments)
                 case "copy":
-                    return copies.save(request.with_suffix(".blend"))
+                    return copies.save(request.with_suffix(".blend"), "ABSOLUTE")
                 case "run":
-                    return running.run(**arguments, cancel_file=request.with_suffix(".cancel"), is_live=is_live)
+                    return running.run(**arguments, cancel_file=request.with_suffix(".cancel"), host=host)
                 case "undo":
                     return history.take_back()
         raise RefusalError(f"This link has no tool called {tool}; run `witness link install` again.")

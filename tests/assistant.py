@@ -116,3 +116,86 @@ def build_a_scene(assistant, where):
     for view in ("viewport", "camera", "sides"):
         assistant.ok("look", view=view, size=200)
         assert max(assistant.picture.size) == 200 and red_share(assistant.picture) > 0.005, view
+
+
+REGISTER = """
+import os, sys
+class Tool(bpy.types.Operator):
+    bl_idname, bl_label = "object.tool_of_the_test", "{0}"
+    def execute(self, context): return {{"FINISHED"}}
+bpy.utils.register_class(Tool)
+bpy.types.Scene.of_the_test = bpy.props.IntProperty(name="{0}")
+bpy.app.handlers.frame_change_post.clear()
+bpy.app.handlers.frame_change_post.append(lambda *given: "{0}")
+bpy.types.VIEW3D_MT_add.append(lambda self, context: None)
+def tick(): return 500
+bpy.app.timers.register(tick, first_interval=500)
+sys.ticks = [*getattr(sys, "ticks", []), tick]
+bpy.app.driver_namespace["of_the_test"] = os.environ["OF_THE_TEST"] = "{0}"
+"""
+REGISTERED = """
+import os, sys
+print(
+    bpy.ops.object.tool_of_the_test.get_rna_type().name,
+    bpy.types.Scene.bl_rna.properties["of_the_test"].name,
+    [each() for each in bpy.app.handlers.frame_change_post],
+    bpy.app.driver_namespace["of_the_test"],
+    os.environ["OF_THE_TEST"],
+    sum(map(bpy.app.timers.is_registered, sys.ticks)),
+)
+print(len(bpy.types.VIEW3D_MT_add.draw._draw_funcs), sorted(bpy.context.preferences.addons.keys()))
+print(bpy.context.preferences.inputs.drag_threshold, bpy.context.scene.tool_settings.use_snap)
+print([(tuple(each.size), each.pixels[0]) for each in map(bpy.data.images.get, ("Card", "Gone", "Clean"))])
+print(bpy.context.scene.cursor.rotation_euler[:], bpy.ops.import_curve.svg.poll(), "bvh" in dir(bpy.ops.import_anim))
+"""
+IMAGES = """
+bpy.data.images.new("Card", 4, 4).pixels[0] = bpy.data.images.new("Gone", 2, 2).pixels[0] = 1
+bpy.data.images.new("Clean", 2, 2)
+bpy.ops.preferences.addon_disable(module="io_anim_bvh")
+"""
+OUTSIDE_UNDO = """
+bpy.data.images["Card"].scale(8, 8)
+bpy.data.images["Card"].pixels[0] = 0
+bpy.data.images["Clean"].pixels[0] = 1
+bpy.data.images.remove(bpy.data.images["Gone"])
+bpy.context.preferences.inputs.drag_threshold += 1
+bpy.context.scene.tool_settings.use_snap = True
+bpy.context.scene.cursor.rotation_euler.x = 1
+bpy.ops.preferences.addon_enable(module="io_anim_bvh")
+bpy.ops.preferences.addon_disable(module="io_curve_svg")
+"""
+
+
+def fail_outside_undo(assistant, folder):
+    def run(how, code, **options):
+        return how("run", code=code, force=True, **options)
+
+    assert "class __main__.Tool" in run(assistant.ok, REGISTER.format("first") + IMAGES)["changes"]["registered"]
+    before = run(assistant.ok, REGISTERED)["output"]
+    assert before.startswith("first first ['first'] first first 1\n")
+    failed = run(assistant.refused, REGISTER.format("second") + OUTSIDE_UNDO + "1 / 0")
+    assert "ZeroDivisionError" in failed["error"] and failed["put_back"] and failed["verified"], failed
+    assert (after := run(assistant.ok, REGISTERED)["output"]) == before, (before, after)
+    run(assistant.ok, REGISTER.format("third") + OUTSIDE_UNDO)
+    assert assistant.ok("undo")["verified"]
+    assert (after := run(assistant.ok, REGISTERED)["output"]) == before, (before, after)
+    assert run(assistant.ok, "print(bpy.data.images['Card'].pixels[0])", rehearse=True)["output"] == "1.0\n"
+
+    note, model, gone = (str(folder / name) for name in ("note.txt", "model.obj", "gone.txt"))
+    code = f"""
+import os, threading
+open({note!r}, "w").close(), open({gone!r}, "w").close(), os.remove({gone!r})
+bpy.ops.wm.obj_export(filepath={model!r})
+threading.Timer(20, int).start()
+class Stubborn(bpy.types.PropertyGroup):
+    @classmethod
+    def unregister(cls):
+        if not os.path.exists({gone!r}): raise ValueError("not yet")
+bpy.utils.register_class(Stubborn)
+1 / 0"""
+    failed = run(assistant.refused, code)
+    *stays, stubborn = failed["not_put_back"]["outside_the_file"]
+    assert stays == ["a thread is still running", f"{note} was written", f"{model} was written"], failed
+    assert "Stubborn" in stubborn
+    assert not failed["put_back"] and not failed["verified"]
+    (folder / "gone.txt").touch()

@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 import window
-from assistant import build_a_scene, connect
+from assistant import build_a_scene, connect, fail_outside_undo
 from support import CRASH, executable, wait_until, witness
 
 from witness.link import mailbox
@@ -81,6 +81,87 @@ def test_a_scene_is_built_and_ctrl_z_takes_back_one_run(blender, assistant):
     recovery = assistant.ok("status")["recovery_copy"]
     blender.run(f"with bpy.data.libraries.load({recovery!r}) as (held, _): saved = sorted(held.objects)")
     assert blender.ask("[saved, bpy.data.filepath]") == [["Camera", "Cube", "Mine"], ""]
+
+
+def model(blender, steps):
+    """The person moves the cube up, with an undo step each time."""
+    for _ in range(steps):
+        blender.run("bpy.ops.transform.translate('EXEC_DEFAULT', True, value=(0, 0, 1))")
+
+
+def history(blender):
+    """The cube's x and z at each undo step, from the oldest to the last that can be redone."""
+    return blender.run("""
+        back, answer = 0, []
+        while bpy.ops.ed.undo.poll():
+            bpy.ops.ed.undo()
+            back += 1
+        while True:
+            answer.append([round(each) for each in bpy.data.objects["Cube"].location.xz])
+            if not bpy.ops.ed.redo.poll():
+                break
+            bpy.ops.ed.redo()
+        for _ in range(len(answer) - 1 - back):
+            bpy.ops.ed.undo()
+    """)
+
+
+def test_only_a_run_that_changes_something_costs_an_undo_step_even_in_a_full_history(blender, assistant):
+    model(blender, 34)
+    before = history(blender)
+    assert before[0] != [0, 0] and before[-1] == [0, 34]
+    for _ in range(2):
+        blender.run("bpy.data.objects['Cube'].update_tag()")  # So that the link cannot know the current step.
+        assistant.ok("run", code=f"print({CUBE_X})")
+        assistant.ok("run", code=f"{CUBE_X} = {CUBE_X}")
+        assistant.refused("run", code="1 / 0")
+        assert assistant.refused("run", code=f"{MOVE}; 1 / 0")["verified"]
+    invert = "with bpy.context.temp_override(edit_image=bpy.data.images.new('a', 4, 4)): bpy.ops.image.invert()"
+    assert assistant.refused("run", code=f"{MOVE}\n{invert}\n1 / 0")["verified"]  # It pushes steps of its own.
+    assert not blender.ask("bpy.ops.ed.redo.poll()") and history(blender) == before
+
+    model(blender, 1)
+    assistant.ok("run", code=MOVE)
+    assistant.refused("run", code=f"{MOVE}; 1 / 0")
+    assistant.ok("run", code=f"{MOVE}; bpy.ops.mesh.primitive_cone_add('EXEC_DEFAULT', True)")
+    assert history(blender) == [*before[3:], [0, 35], [1, 35], [2, 35]]
+    assert blender.ask("bpy.context.preferences.edit.undo_steps") == 32
+
+
+def test_edits_that_had_no_step_outlive_every_kind_of_run(blender, assistant):
+    model(blender, 1)
+    blender.run("bpy.data.objects['Cube'].location.z = 7; bpy.data.images.new('Card', 2, 2).pixels[0] = 1")
+    assistant.ok("run", code="pass")
+    assert assistant.refused("run", code=f"{MOVE}; 1 / 0")["verified"]
+    assistant.ok("run", code=MOVE)
+    assert blender.ask("bpy.data.images['Card'].pixels[0]") == 1
+    assert history(blender) == [[0, 0], [0, 1], [0, 7], [1, 7]]
+
+
+def test_the_persons_redo_outlives_a_run_that_changes_nothing(blender, assistant):
+    model(blender, 2)
+    blender.xdotool("mousemove", 400, 400, "mousemove", 402, 400, "key", "ctrl+z")
+    blender.wait_for("bpy.ops.ed.redo.poll()")
+    assistant.ok("run", code="print(1)")
+    assistant.refused("run", code="1 / 0")
+    assert history(blender) == [[0, 0], [0, 1], [0, 2]]
+    assert assistant.refused("run", code=f"{MOVE}; 1 / 0")["verified"]
+    assert history(blender) == [[0, 0], [0, 1]]
+
+
+def test_a_failed_run_is_taken_back_beyond_undo_and_what_stays_is_named(blender, assistant, tmp_path):
+    own = "[repr(each) for each in (bpy.utils.register_class, bpy.app.timers.register, bpy.msgbus.subscribe_rna)]"
+    before = blender.ask(own)
+    fail_outside_undo(assistant, tmp_path)
+    assert blender.ask(own) == before
+
+    code = "bpy.msgbus.subscribe_rna(key=(bpy.types.Object, 'name'), owner=1, args=({},), notify=bpy.heard.append)"
+    blender.run("bpy.heard = []; cube = bpy.data.objects['Cube']")
+    assistant.ok("run", code=code.format(1), force=True)
+    assistant.refused("run", code=code.format(2) + "; 1 / 0", force=True)
+    blender.run("cube.name = 'Heard'")  # A reference that an add-on holds is still good.
+    blender.settle()
+    assert blender.ask("bpy.heard") == [1]
 
 
 def test_the_panel_switches_it_and_look_only_changes_nothing(blender, assistant):
@@ -224,9 +305,12 @@ def test_two_blenders_are_told_apart_and_a_crash_is_answered(blender, profile, t
         name = second.ask("listener.link.box.name")
         assert name in [each["blender"] for each in assistant.ok("status")["linked"]]
         recovery = assistant.ok("run", code=MOVE, blender=name)["recovery_copy"]
+        second.run("bpy.data.objects['Light'].name = 'Later'")
         assert "crashed" in assistant.refused("run", code=CRASH)["error"]
         assert "nothing was run" in assistant.refused("run", code=MOVE)["error"]
     assert Path(recovery).is_file() and blender.ask(CUBE_X) == 0
+    blender.run(f"bpy.ops.wm.open_mainfile(filepath={recovery.replace('.blend', '-latest.blend')!r}, load_ui=False)")
+    assert blender.ask("bpy.data.objects.keys()") == ["Camera", "Cube", "Later"]
 
 
 def test_a_folder_that_others_can_enter_is_refused(blender, assistant):

@@ -5,7 +5,7 @@ import sys
 
 import psutil
 import pytest
-from assistant import BALL, PAINT, build_a_scene, connect, red_share
+from assistant import BALL, PAINT, build_a_scene, connect, fail_outside_undo, red_share
 from lint_support import MANIFEST
 from support import (
     ALL_VERSIONS,
@@ -19,7 +19,7 @@ from support import (
     write_files,
 )
 
-from witness.bridge.answers import LONGEST
+from witness.bridge.answers import LONGEST, bounded
 
 pytestmark = pytest.mark.xdist_group("mcp")
 DEAD = "import bpy\nprint('curves:', len(bpy.data.actions.new('Walk').fcurves))\n"
@@ -52,11 +52,72 @@ def test_a_scene_is_built_mended_rolled_back_and_seen(version, tmp_path):
         build_a_scene(assistant, "background")
 
 
+@pytest.mark.parametrize("version", VERSIONS)
+def test_a_failed_run_is_taken_back_beyond_undo_and_what_stays_is_named(version, tmp_path):
+    with connect(tmp_path / "link", "--blender", version) as assistant:
+        fail_outside_undo(assistant, tmp_path)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_after_a_crash_the_file_is_still_the_one_that_was_open(version, tmp_path):
+    mine, save = tmp_path / "é" / "mine.blend", "bpy.ops.wm.save_mainfile()"
+    mine.parent.mkdir()
+    with connect(tmp_path / "link", "--blender", version) as assistant:
+        assistant.ok("run", code="bpy.context.scene.name = 'GLOBE'")
+        assistant.refused("run", code=CRASH)
+        assert "unsaved file" in assistant.refused("run", code=save)["error"]
+
+        assistant.ok("run", code=f"bpy.ops.wm.save_as_mainfile(filepath={str(mine)!r})")
+        paint = "card = bpy.data.images.new('Card', 4, 4); card.pixels[0] = 1"
+        assistant.ok("run", code=f"{paint}; bpy.data.images.new('Far', 1, 1).filepath_raw = '//far.png'")
+        crashed = assistant.refused("run", code=CRASH)
+        assert not crashed["put_back"] and "registered" in str(crashed["not_put_back"])
+        code = "print(bpy.data.images['Card'].pixels[0], bpy.data.images['Far'].filepath_raw)"
+        back = assistant.ok("run", code=code)
+        assert back["output"] == "1.0 //far.png\n" and "restarted" in back
+        assistant.refused("run", code="bpy.ops.wm.read_homefile(use_factory_startup=True); 1 / 0")
+        assert assistant.ok("status")["file"] == str(mine)
+
+        assistant.ok("run", code=f"bpy.ops.mesh.primitive_monkey_add(); {save}")
+        assistant.ok("run", code="bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)")
+        assistant.ok("run", code=f"bpy.ops.wm.open_mainfile(filepath={str(mine)!r})")
+        assert "Suzanne" in assistant.names()
+
+
+def test_every_tool_refuses_an_argument_that_it_does_not_have(assistant):
+    code = "bpy.data.objects.remove(bpy.data.objects['Cube'])"
+    assert "did you mean rehearse?" in assistant.refused("run", code=code, rehearsal=True)["error"]
+    assert "Cube" in assistant.names()
+    for tool in assistant.portal.call(assistant.client.list_tools).tools:
+        name = next(iter(tool.input_schema["properties"]))
+        assert f"did you mean {name}?" in assistant.refused(tool.name, **{f"{name}x": ""})["error"]
+        assert tool.input_schema["additionalProperties"] is False
+    assert "did you mean scene?" in assistant.refused("scenes")["error"]
+
+
+def test_ported_code_and_its_diff_come_whole(assistant, tmp_path):
+    code = "import bpy\n" + "".join(f"bpy.data.actions[{n}].fcurves.clear()  # Part {'.' * 200}\n" for n in range(200))
+    ported = assistant.ok("port", code=code)
+    assert len(ported["code"]) > LONGEST and ported["code"].count("# Part") == 200
+    assert ported["diff"].count("# Part") == 400
+    (script := tmp_path / "long.py").write_text(code)
+    assert assistant.ok("port", path=str(script))["diff"].count("# Part") == 400
+    script.write_bytes(f"# coding: latin-1\n# é\n{DEAD}".encode("latin-1"))
+    assert "not UTF-8" in assistant.refused("port", path=str(script))["error"]
+
+
+def test_no_code_or_path_in_a_crowded_answer_has_a_piece_missing():
+    finding = {"path": "p" * 700, "replacement": "r" * 3000, "example": "e" * 9000, "message": "m" * 9000}
+    data = bounded({"findings": [finding] * 200})
+    assert len(json.dumps(data)) <= LONGEST and "example: all 9,000 characters" in data["cut"]
+    assert data["findings"][0] | {"message": ""} == finding | {"example": None, "message": ""}
+    assert "too many to send whole" in bounded({"diff": "+" * 3_000_000})["error"]
+
+
 def test_the_sides_show_what_the_viewport_would_and_leave_the_last_run_to_undo(tmp_path):
     hidden = """
 bpy.data.collections["Collection"].hide_render = True
-bpy.ops.mesh.primitive_cube_add(location=(900, 0, 0))
-bpy.context.object.hide_render = True
+bpy.data.objects["Ball"].hide_render = True
 bpy.ops.mesh.primitive_cube_add(size=9)
 bpy.context.object.hide_set(True)
 """
@@ -124,14 +185,6 @@ def test_a_file_that_failing_code_opened_is_left_even_if_it_has_the_same_objects
         assistant.ok("run", code="bpy.data.objects['Cube'].location.x = 5")
         assistant.refused("run", code="bpy.ops.wm.read_homefile(use_factory_startup=True); 1 / 0")
         assert assistant.ok("scene", name="Cube")["object"]["location"] == [5, 0, 0]
-
-
-def test_what_undo_does_not_reach_is_not_called_verified(assistant):
-    assistant.ok("run", code="bpy.data.images.new('Card', 4, 4).pixels[0] = 0.5")
-    code = "bpy.data.images['Card'].pixels[0] = 1; bpy.context.preferences.view.ui_scale = 2; 1 / 0"
-    failed = assistant.refused("run", code=code)
-    assert not failed["verified"]
-    assert failed["not_put_back"]["changed"] == {"images['Card']": ["pixels"], "preferences": ["view"]}
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from ...link import copies, running, tools
+from ...link import copies, history, running, tools
 from ..guard import Guard
 
 
@@ -14,8 +14,8 @@ def run(copy: dict[str, str], code: str, timeout: float, folder: str) -> dict[st
     os.chdir(folder)
     Guard().switch_on()
     request = Path(copy["path"])
-    answer = tools.answer("run", {"code": code, "timeout": timeout}, request, is_live=False)
+    answer = tools.answer("run", {"code": code, "timeout": timeout}, request, history.Host())
     if "error" in answer:
         return answer
-    picture = tools.answer("look", {"view": "sides"}, request, is_live=False)
+    picture = tools.answer("look", {"view": "sides"}, request, history.Host())
     return answer | ({"no_picture": picture["error"]} if "error" in picture else picture)

@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ...link import copies, mailbox, tools
+from ...link import copies, history, mailbox, tools
 
 _is_started = False
 
@@ -15,26 +15,20 @@ def run(tool: str, arguments: dict[str, Any], request: str, folder: str) -> dict
     global _is_started
     note = Path(request).with_name("saved.json")
     os.chdir(folder)
+    remark = {}
     if not _is_started:
         _come_back(note)
         _is_started = True
-    answer = tools.answer(tool, arguments, Path(request), is_live=False)
-    if "error" in answer and _is_worth_reloading(answer.get("not_put_back", {})):
-        _come_back(note)
-        del answer["not_put_back"]
-        answer["note"] = "Undo did not put the scene back, so the open file is now a copy from before this call."
-    elif tool in ("run", "undo") and "error" not in answer:
+        if note.exists():
+            remark["restarted"] = "This Blender was started anew from a copy. Earlier runs' registrations are gone."
+    answer = tools.answer(tool, arguments, Path(request), history.Host(reload=lambda: _come_back(note)))
+    if tool in ("run", "undo") and "error" not in answer:
         saved, path = mailbox.read(note), Path(request).with_suffix(".blend")
-        mailbox.send(note, copies.save(path) | {"path": str(path)})
+        mailbox.send(note, copies.save(path, "NONE") | {"path": str(path), "original": bpy.data.filepath})
         if saved:
             os.unlink(saved["path"])
-    return answer
-
-
-def _is_worth_reloading(left: dict[str, Any]) -> bool:
-    """As after the code has opened another file. A copy holds neither preferences nor unsaved pixels."""
-    changed = [names for block, names in left.get("changed", {}).items() if block != "preferences"]
-    return bool(left.keys() - {"changed"}) or any(names != ["pixels"] for names in changed)
+            Path(saved["path"]).with_suffix(mailbox.PIXELS_SUFFIX).unlink(missing_ok=True)
+    return answer | remark
 
 
 def _come_back(note: Path) -> None:
