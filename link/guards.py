@@ -1,15 +1,16 @@
 """The operators that undo cannot take back, kept from running code. This stops mistakes, and is no sandbox."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import bpy
 
-from . import side_effects
+from . import side_effects, undo_steps
 
 _UNDO = "would defeat the rollback; use the undo tool"
 _REPLACES = "would replace the person's file; delete objects instead, or ask them to open it"
+_PUSH_ANYWAY = ("image.", "paint.", "sculpt.")  # Their undo steps must not push the person's oldest out.
 _REFUSED = {
     "ed": dict.fromkeys(("undo", "redo", "undo_redo", "undo_history"), _UNDO),
     "wm": {"quit_blender": "would end Blender"},
@@ -33,7 +34,8 @@ class _WithoutUndo:
 
     def __call__(self, *arguments: Any, **keywords: Any) -> Any:
         side_effects.note_operator(self._name, keywords)
-        return self._operator(*(each for each in arguments if each is not True), **keywords)
+        with undo_steps.unlimited() if self._name.startswith(_PUSH_ANYWAY) else nullcontext():
+            return self._operator(*(each for each in arguments if each is not True), **keywords)
 
     def __getattribute__(self, name: str) -> Any:
         """Also `__doc__`, from which code reads an operator's keywords."""

@@ -7,7 +7,7 @@ import bpy
 
 SPARE = "Before the Assistant's Code"
 RUN = "Assistant's Code"
-_MOST_SPARE_STEPS = 3
+_MOST_STEPS = 256  # That Blender allows.
 
 
 def push_run() -> None:
@@ -16,8 +16,12 @@ def push_run() -> None:
 
 def push_spare() -> None:
     """A step that is dropped again soon, and so goes beyond the limits of the preferences."""
-    with _limits(bpy.context.preferences.edit.undo_steps + _MOST_SPARE_STEPS):
+    with unlimited():
         bpy.ops.ed.undo_push(message=SPARE)
+
+
+def unlimited() -> contextlib.AbstractContextManager[None]:
+    return _limits(_MOST_STEPS)
 
 
 def drop_spare() -> None:
