@@ -1,7 +1,7 @@
 """Sets of releases as the bits of an integer, the oldest release lowest."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from ..core.errors import UsageError
 from ..core.versions import PYTHON_OF, RELEASES, Version, VersionRange
@@ -23,10 +23,13 @@ def union(masks: Iterable[int]) -> int:
     return whole
 
 
+def mask_where(holds: Callable[[Version], bool]) -> int:
+    return sum(1 << place for place, release in enumerate(RELEASES) if holds(release))
+
+
 def mask_of(text: str) -> int:
     """The known releases in a range such as `4.2-5.0` or `>=4.5`."""
-    versions = VersionRange(text)
-    return sum(1 << place for place, release in enumerate(RELEASES) if release in versions)
+    return mask_where(VersionRange(text).__contains__)
 
 
 def mask_for(version: Sequence[int]) -> int:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from mcp.server.mcpserver import Context
 
 from ..core.errors import UsageError, suggestion
+from ..core.versions import Version
 from .answers import Answer
 from .commands import path_of, run_command
 
@@ -100,7 +101,7 @@ async def port(context: Context, code: str | None = None, path: str | None = Non
     return {"diff": diff, "code": source.original, "mended": len(ported.mended), "findings": left}
 
 
-def certain_errors(code: str, version: tuple[int, ...]) -> list[Answer]:
+def certain_errors(code: str, version: Version) -> list[Answer]:
     """On that Blender, less the names that one of its add-ons, or an earlier run, may have registered."""
     from ..api_record.masks import mask_for
     from ..lint import formats

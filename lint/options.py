@@ -9,11 +9,10 @@ from pathlib import Path
 
 from ..analysis.project import MANIFEST
 from ..analysis.sources import UnreadableError, read
-from ..api_record.masks import EVERY, mask_of, target_with_forecast
+from ..api_record.masks import EVERY, mask_of, mask_where, target_with_forecast
 from ..core import settings
 from ..core.errors import UsageError, suggestion
 from ..core.toml_file import check_keys, read_toml
-from ..core.versions import RELEASES
 from .rules import all_rules
 
 _KEYS = ("target", "exclude", "ignore", "known", "baseline", "strict")
@@ -114,7 +113,7 @@ def manifest_target(root: Path | None) -> int:
             raise UsageError(f'{path}: {key} must be a version in quotes, such as "4.2.0", not {text!r}')
         limits.append((*map(int, text.split(".")), 0)[:3])
     # The maximum is the first version that it does not run on.
-    mask = sum(1 << place for place, each in enumerate(RELEASES) if limits[0][:2] <= each and (*each, 0) < limits[1])
+    mask = mask_where(lambda each: limits[0][:2] <= each and (*each, 0) < limits[1])
     if not mask:
         raise UsageError(f"{path}: its versions include no Blender that Witness knows; give --target")
     return mask

@@ -7,7 +7,7 @@ import unicodedata
 from pathlib import Path
 from typing import Any
 
-from ..core.versions import RELEASES
+from ..api_record.masks import releases_of
 from .licence import licences_of
 
 _LONGEST = 64
@@ -24,7 +24,7 @@ def manifest_for(addon: Path, info: dict[str, Any], target: int) -> tuple[dict[s
     """`info` is its `bl_info`. Also returns what a person should check in the manifest."""
     stem = addon.stem if addon.is_file() else addon.name
     name = _line(info.get("name")) or stem
-    first = next(release for place, release in enumerate(RELEASES) if target >> place & 1)
+    first = releases_of(target)[0]
     licences, notes = licences_of(addon, _line(info.get("license")))
     manifest: dict[str, Any] = {
         "schema_version": "1.0.0",

@@ -2,13 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...api_record.masks import EVERY, spans
+from ...api_record.masks import EVERY, mask_where, releases_of, spans
 from ...core.folders import files_under
-from ...core.versions import PYTHON_OF, RELEASES, Version
+from ...core.versions import PYTHON_OF, Version
 from ...lint.findings import Finding, Severity
 from .. import wheel_coverage
 from ..source import MANIFEST, AddonSource
@@ -57,11 +57,11 @@ def _of_versions(manifest: dict[str, Any]) -> Iterator[PackagingFault]:
     """The maximum is the first version that is refused. Either limit may fall within a release, as 5.2.1 does."""
     first, end = (_version(manifest.get(key)) for key in ("blender_version_min", "blender_version_max"))
     advice = "Test it there, then widen blender_version_min or blender_version_max."
-    if mask := _releases(lambda release: release < first[:2] or () < end <= (*release, 0)):
+    if mask := mask_where(lambda release: release < first[:2] or () < end <= (*release, 0)):
         yield _refusal(_in_manifest(mask, f"Its manifest rules out {spans(mask)}", advice))
-    if mask := _releases(lambda release: (*release, 0) < end < (*release, _LAST_PATCH)):
+    if mask := mask_where(lambda release: (*release, 0) < end < (*release, _LAST_PATCH)):
         yield PackagingFault(_in_manifest(mask, f"Its manifest rules out {Version(end)} and later", advice), 0, mask)
-    if mask := _releases(lambda release: release == first[:2] and first[2] > 0):
+    if mask := mask_where(lambda release: release == first[:2] and first[2] > 0):
         message = f"Its manifest asks for {Version(first)} or later"
         yield PackagingFault(_in_manifest(mask, message, f"Install the latest {spans(mask)}.", "warning"))
 
@@ -76,7 +76,7 @@ def _of_wheels(manifest: dict[str, Any]) -> Iterator[PackagingFault]:
     listed, platform = manifest.get("wheels", []), wheel_coverage.this_platform()
     projects = wheel_coverage.by_project(map(str, listed if isinstance(listed, list) else ()))
     every_wheel = [each for wheels in projects.values() for each in wheels]
-    if refused := _releases(lambda release: _is_refused(every_wheel, release)):
+    if refused := mask_where(lambda release: _is_refused(every_wheel, release)):
         pythons = " and ".join(_pythons_of(refused))
         message = f"Blender {spans(refused)} refuses it, since its wheels are tagged for another Python than {pythons}"
         yield _refusal(
@@ -84,7 +84,7 @@ def _of_wheels(manifest: dict[str, Any]) -> Iterator[PackagingFault]:
         )
     for project, wheels in projects.items():
         here = [each for each in wheels if each.installs_on(platform)]
-        loads = _releases(lambda release: any(each.runs_on(PYTHON_OF[release]) for each in here))  # noqa: B023
+        loads = mask_where(lambda release: any(each.runs_on(PYTHON_OF[release]) for each in here))  # noqa: B023
         if here and (mask := EVERY & ~loads & ~refused):
             yield PackagingFault(_cannot_load(MANIFEST, f"The bundled wheel of {project}", mask))
 
@@ -107,7 +107,7 @@ def _of_compiled_modules(folder: Path) -> Iterator[Finding]:
     for path in compiled_modules(folder):
         if found := _COMPILED.fullmatch(path.name):
             pythons[Path(found[1])].add(f"3.{found[2]}")
-    by_mask = {_releases(lambda release: PYTHON_OF[release] not in has): name for name, has in pythons.items()}  # noqa: B023
+    by_mask = {mask_where(lambda release: PYTHON_OF[release] not in has): name for name, has in pythons.items()}  # noqa: B023
     for mask, name in by_mask.items():
         if mask:
             yield _cannot_load(str(name), f"The compiled module {name}", mask)
@@ -130,8 +130,4 @@ def _refusal(finding: Finding) -> PackagingFault:
 
 
 def _pythons_of(mask: int) -> list[str]:
-    return list(dict.fromkeys(PYTHON_OF[each] for place, each in enumerate(RELEASES) if mask >> place & 1))
-
-
-def _releases(holds: Callable[[Version], bool]) -> int:
-    return sum(1 << place for place, release in enumerate(RELEASES) if holds(release))
+    return list(dict.fromkeys(PYTHON_OF[each] for each in releases_of(mask & EVERY)))

@@ -25,7 +25,7 @@ def main(target: str) -> None:
         if "addons_core" in module.__file__:
             addon_utils.enable(module.__name__, default_set=True)
 
-    facts: from_rna.Facts = defaultdict(set)
+    facts: from_python.Facts = defaultdict(set)
     from_rna.describe_types(facts)
     from_rna.describe_operators(facts)
     from_python.describe_modules(facts)

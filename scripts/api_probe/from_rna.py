@@ -6,8 +6,6 @@ import bpy
 
 from .from_python import Facts, describe_attribute
 
-__all__ = ["Facts", "describe_operators", "describe_types"]
-
 _PLAIN = {"BOOLEAN": "bool", "INT": "int", "FLOAT": "float", "STRING": "str", "ENUM": "enum"}
 _VECTORS = {"TRANSLATION", "DIRECTION", "VELOCITY", "ACCELERATION", "XYZ", "XYZ_LENGTH"}
 # Scripts subclass these, so an instance may have any attribute. Their thousands of subclasses are only named.
