@@ -15,16 +15,20 @@ _TYPES |= {"int8": "i1", "uint8": "u1", "int16": "i2", "uint16": "u2", "int32": 
 _TYPES |= {"float": "f4", "double": "f8", "float32": "f4", "float64": "f8"}
 _END = re.compile(rb"^end_header[ \t]*(?:\r?\n|\Z)", re.M)
 _ELEMENT = re.compile(r"^element[ \t]+(\w+)[ \t]+(\d{1,30})(.*?)(?=^element|\Z)", re.M | re.S)
-_PROPERTY = re.compile(r"^property[ \t]+(?:list[ \t]+(\w+)[ \t]+\w+|(\w+))[ \t]+(\S+)", re.M)
+_PROPERTY = re.compile(r"^property[ \t]+(?:list[ \t]+(\w+)[ \t]+(\w+)|(\w+))[ \t]+(\S+)", re.M)
 
 
 @dataclass(frozen=True)
 class Element:
-    """`fields` are each property's name and type. A list stands there as its length, which is all that it must hold."""
+    """`fields` are each property's name and type. A list stands there as its length, which is all that it must hold.
+
+    `lists` has the type of each list's items.
+    """
 
     name: str
     count: int
     fields: list[tuple[str, str]]
+    lists: dict[str, str]
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,12 @@ class Header:
         end = _END.search(head)
         text = head[: end.start() if end else None].decode("latin-1")
         elements = [
-            Element(name, int(count), [(field, _TYPES.get(a or b, "f4")) for a, b, field in _PROPERTY.findall(body)])
+            Element(
+                name,
+                int(count),
+                [(field, _TYPES.get(length or kind, "f4")) for length, _, kind, field in _PROPERTY.findall(body)],
+                {field: _TYPES.get(item, "f4") for _, item, _, field in _PROPERTY.findall(body) if item},
+            )
             for name, count, body in _ELEMENT.findall(text)
         ]
         named = re.search(r"^format[ \t]+(\w+)", text, re.M)

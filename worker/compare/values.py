@@ -20,9 +20,9 @@ from ...addons.compare.mismatch import ABSENT, PRESENT, Mismatch
 Place = tuple[str, ...]
 Tree = dict[str, Any]
 TOLERANCE = 1e-4  # Absolute up to 1, and relative beyond.
-_NUMBER = re.compile(r"(-?\d+\.\d+(?:[eE][-+]?\d+)?|-?\d+[eE][-+]\d+)")
+_NUMBER = re.compile(r"(-?\d+(?:\.\d+(?:[eE][-+]?\d+)?|[eE][-+]\d+)?)")
 # A worker's folder has a random name, and the add-on's place in it depends on whether it is an extension.
-_SCRATCH = re.compile(r"(?:[A-Za-z]:)?[/\\](?:[^\n\"'/\\:]+[/\\]+)*?witness-\w{8}[/\\]+worker-\w{8}")
+_SCRATCH = re.compile(r"(?:[A-Za-z]:)?[/\\](?:[^\n\"'/\\:]+[/\\]+){0,24}?witness-\w{8}[/\\]+worker-\w{8}")
 _INSTALLED = re.compile(
     r"<scratch>[/\\]+profile[/\\]+(extensions[/\\]+user_default|scripts[/\\]+addons)[/\\]+[^/\\\n]+"
 )
@@ -99,6 +99,9 @@ def mismatches(expected: Any, got: Any, place: Place = ()) -> Iterator[Mismatch]
                 )
     elif isinstance(expected, Leaf) and type(got) is type(expected):
         yield from expected.mismatches(got, place)
+    elif isinstance(expected, dict | Leaf) and isinstance(got, dict | Leaf):
+        was, now = (type(each).__name__.lower().replace("dict", "structure") for each in (expected, got))
+        yield Mismatch((*place, "kind"), was, now)
     elif not _same_value(expected, got):
         yield Mismatch(place, shown(expected), shown(got))
 
@@ -137,7 +140,9 @@ def _same_text(old: str, new: str) -> bool:
 
 
 def _same_number(old: str, new: str) -> bool:
-    """Rounding to three places or more may tip either way."""
+    """Rounding to three places or more may tip either way. A 1 may stand for 0.9999999, but two integers are exact."""
+    if old == new or (old + new).replace("-", "").isdigit():
+        return old == new or {old, new} == {"0", "-0"}
     places = len(old.partition(".")[2])
     rounding = 1.01 * 10.0**-places if places >= 3 else 0.0
     return math.isclose(float(old), float(new), rel_tol=TOLERANCE, abs_tol=max(TOLERANCE, rounding))
