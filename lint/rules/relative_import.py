@@ -17,9 +17,12 @@ from ..rule import Rule, Violation
 _OTHER_MODULES = (".so", ".pyd", ".pyc", ".pyw", ".pyi", ".pyx", ".c", ".cpp", ".py.in")
 _REDIRECTS_IMPORTS = re.compile(
     r"__(path|package)__ *(\+?=[^=]|\[:|\.(append|insert|extend))"
-    r"|meta_path|modules(\[.*\] *=[^=]|\.(setdefault|update))"
+    r"|meta_path|modules(\[.*\] *=(?!=|.*reload\()|\.(setdefault|update))"
 )
-_MAKES_NAMES = re.compile(r"def __getattr__|\b(setattr|exec)\(|(?<!in )\b(globals|locals|vars)\(\)(?!\.get)")
+_MAKES_NAMES = re.compile(
+    r"def __getattr__|\bexec\(|setattr\(.*(module|package|__name__|this)"
+    r"|(?<!in )\b(globals|locals|vars)\(\)(?!\.get|.*reload\()"
+)
 _LOOKS_FOR_FILES = {"exists", "isfile", "isdir", "is_file", "is_dir", "find_spec", "listdir", "glob", "hasattr"}
 
 
@@ -85,12 +88,14 @@ def _may_be_defined(trace: Trace, package: Path, name: str) -> bool:
 
 @lru_cache(maxsize=16)
 def _names_defined_in(text: str) -> set[str]:
-    """`*` stands for any. `from . import tools` defines nothing that was not there."""
+    """`*` stands for any. `from . import tools` and `tools = reload(tools)` define nothing that was not there."""
     names, waiting = {"*"} if _MAKES_NAMES.search(text) else set(), list[ast.AST](parse_for(text, None)[0].body)
     while waiting:
         match node := waiting.pop():
             case ast.ImportFrom(None, aliases, 1):
                 names.update(each.asname for each in aliases if each.asname and each.asname != each.name)
+            case ast.Assign(value=value) if last_name(value) == "reload":
+                pass
             case _:
                 names.add(first_load.bound_by(node))
                 waiting += ast.iter_child_nodes(node)

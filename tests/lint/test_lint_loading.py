@@ -48,6 +48,10 @@ MISSING = {
     "above": {"__init__.py": "from . import sub", "sub/__init__.py": "from .. import gone"},
     "at the first load": {"__init__.py": "if 'bpy' in locals():\n    gone.reload()\nelse:\n    from . import gone"},
     "among listed modules": {"__init__.py": "import pkgutil\npkgutil.iter_modules(__path__)\nfrom . import gone"},
+    "beside code for reloading": {
+        "__init__.py": "if 'bpy' in locals():\n    gone = reload(gone)\n    globals()[name] = reload(module)\n"
+        "    modules[__name__] = reload(modules[__name__])\nfrom . import gone"
+    },
     "a picture": {"__init__.py": "from . import gone", "gone.png": ""},
 }
 PRESENT = {
@@ -66,6 +70,7 @@ PRESENT = {
     "passed on": {"__init__.py": "from os import sep as s\nfrom . import user", "user.py": "from . import s"},
     "by a star": {"__init__.py": "from os import *\nfrom . import user", "user.py": "from . import sep"},
     "on demand": {"__init__.py": "from .sub import thing", "sub/__init__.py": "def __getattr__(name): return []"},
+    "set": {"__init__.py": "import sys\nsetattr(sys.modules[__name__], 'made', 1)\nfrom . import made"},
     "made": {"__init__.py": "globals()['made'] = 1\nfrom . import made"},
     "a namespace package": {"__init__.py": "from . import sub\nfrom .sub import here", "sub/here.py": ""},
     "on its path": {"__init__.py": "__path__.append(__path__[0] + '/lib')\nfrom . import far", "lib/far.py": ""},
