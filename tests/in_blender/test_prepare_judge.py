@@ -12,6 +12,7 @@ from test_prepare_gates import export_with, failed
 
 from witness.idioms.bmesh_edit import edited
 from witness.idioms.edit_bones import editing_bones
+from witness.idioms.foreach import read_positions, write_positions
 from witness.idioms.objects import create_object
 from witness.idioms.principled_material import principled_material
 from witness.modeling.shapes import box, sphere
@@ -221,8 +222,8 @@ def test_a_normal_map_that_holds_only_the_materials_own_bumps_gives_nothing_back
     add_node(material, "ShaderNodeTexNoise", 0, bump.inputs["Height"])
     bump.inputs["Strength"].default_value, bump.inputs["Distance"].default_value = 0.3, 0.2
     rock = sphere("Rock", segments=96, material=material)
-    for vertex in rock.data.vertices:
-        vertex.co *= 1 + 0.015 * np.sin(20 * vertex.co.x)
+    points = read_positions(rock.data)
+    write_positions(rock.data, points * (1 + 0.015 * np.sin(20 * points[:, :1])))
     options = {"budget": 400, "bake_normals": True, "bake_size": 512}
     assert attempt(tmp_path, "godot", **options).detail_kept > 0.7
     bake = baking.bake_parts

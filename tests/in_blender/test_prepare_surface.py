@@ -17,6 +17,7 @@ from prepare_support import (
 )
 from pytest import approx
 
+from witness.idioms.foreach import read_positions, write_positions
 from witness.idioms.principled_material import principled_material
 from witness.measure import uv, uv_packing
 from witness.measure.fbx import Fbx
@@ -52,8 +53,9 @@ def test_every_channel_follows_its_surface_into_the_atlas(tmp_path):
 
 def test_the_normal_map_has_the_ripples_that_decimation_removed(tmp_path):
     sheet = grid("Sheet", 1, 40, material=textured())
-    for vertex in sheet.data.vertices:
-        vertex.co.z = 0.01 * math.sin(8 * math.pi * vertex.co.x)
+    points = read_positions(sheet.data)
+    points[:, 2] = 0.01 * np.sin(8 * math.pi * points[:, 0])
+    write_positions(sheet.data, points)
     sheet.data.shade_smooth()
     assert not prepared(tmp_path, "godot", budget=8, bake_normals=True, bake_size=64).bake.atlas
     glb, weights = glb_of(tmp_path), np.random.default_rng(0).dirichlet((4, 4, 4), 50)
