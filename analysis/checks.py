@@ -9,7 +9,7 @@ from ..api_record.record import Member
 from . import classes, hints, lookup, mentions, shapes
 from .definitions import OwnClass, OwnInstance, OwnModule
 from .state import Walk
-from .trace import FailedLookup, last_name
+from .trace import FailedLookup, Write, last_name
 from .values import (
     ANYTHING,
     FOREIGN,
@@ -273,7 +273,7 @@ def write_attribute(walk: Walk, node: ast.Attribute, owner: Value, value: Value,
     walk.live &= ~spared
     read_attribute(walk, node, owner, node.attr)
     walk.live |= spared
-    walk.trace.writes[node.attr].append((walk.site(node), value))
+    walk.trace.writes[node.attr].append(Write(walk.site(node), owner, value))
     forms: list[tuple[Instance, Member, int]] = []
     for atom, mask in owner:
         if isinstance(atom, Instance) and (found := find(walk, atom, node.attr)):

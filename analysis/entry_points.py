@@ -30,6 +30,7 @@ class _Schedule:
         self.entries: set[Function] = set()  # Those that something outside the project may call, on any release.
         self.polled_on: dict[OwnClass, int] = {}
         self.postponed: list[Function] | None = []  # Methods of a class that may be made on some releases only.
+        self.dead_classes: set[OwnClass] = set()  # Of those, the ones that only dead code makes.
 
     def run(self) -> None:
         walk = self.walk
@@ -47,6 +48,7 @@ class _Schedule:
             done.update(rest)
             self._enter_unnamed(rest)
             postponed, self.postponed = self.postponed or [], None
+            self.dead_classes |= self._made_in_dead_code(postponed)
             walk.worklist.functions += postponed
             self._cover_waiting()
         # Code that seems dead may be run in a way that was not followed, so what it registers counts.
@@ -111,6 +113,21 @@ class _Schedule:
                 texts += [each.trace.text_of(each.node.body[0], each.node) for each in inner]
         return dead
 
+    def _made_in_dead_code(self, postponed: list[Function]) -> set[OwnClass]:
+        """Their version test was never walked, which is no reason to run their methods on every release."""
+        waiting = {each.owner for each in postponed if each.owner and each.owner.named_on is None}
+        if not waiting:
+            return set()
+        walk = self.walk
+        texts = [trace.text_of(first, last) for first, (trace, last) in walk.worklist.dead_code.items()]
+        texts += [
+            each.trace.text_of(each.node)
+            for each in walk.functions.values()
+            if not each.walks and each.owner not in waiting
+        ]
+        chosen = _chosen_by_version("\n".join(texts))
+        return {each for each in waiting if each.title in chosen}
+
     def _add_entry(self, function: Function) -> None:
         self.entries.add(function)
         self._cover(function)
@@ -166,7 +183,8 @@ class _Schedule:
     def _class_reach(self, cls: OwnClass) -> int:
         """The releases on which the class is named and, if Blender is to make it, registered."""
         registered = cls.api_base and cls.registered_on | self.walk.registry.registers_on
-        return (EVERY if cls.named_on is None else cls.named_on) & (registered or EVERY)
+        if_unnamed = 0 if cls in self.dead_classes else EVERY
+        return (if_unnamed if cls.named_on is None else cls.named_on) & (registered or EVERY)
 
     def _polled_on(self, cls: OwnClass, live: int) -> int:
         """Blender calls nothing else of a class whose `poll` is false."""

@@ -64,6 +64,14 @@ class Site(NamedTuple):
     is_future_guard: bool = False  # Under a test that is about a Blender still to come.
 
 
+class Write(NamedTuple):
+    """`owner.name = value` as one walk saw it. `Trace.values` has only the last walk's owner, maybe another call's."""
+
+    site: Site
+    owner: Value
+    value: Value
+
+
 class Trace:
     """One file, and all that the walk saw in it: each expression's value, the failed lookups, and indexed sites.
 
@@ -91,7 +99,7 @@ class Trace:
         # Attributes of the API by name; calls of operators by path; other code by its class in `ast`.
         self.attributes: dict[str, list[Site]] = defaultdict(list)
         self.operators: dict[str, list[Site]] = defaultdict(list)
-        self.writes: dict[str, list[tuple[Site, Value]]] = defaultdict(list)  # By attribute, with what it is given.
+        self.writes: dict[str, list[Write]] = defaultdict(list)  # By attribute.
         self.called: dict[str, list[Site]] = defaultdict(list)  # Every call, by its last name.
         self.untyped_attributes: dict[str, list[Site]] = defaultdict(
             list

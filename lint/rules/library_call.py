@@ -70,7 +70,7 @@ def _calls(trace: Trace, *names: str) -> Iterator[tuple[Site, ast.Call]]:
 def _booleans(trace: Trace) -> Iterator[tuple[Site, ast.expr]]:
     """What is given to one of Blender's boolean properties, or to `select_set` or `hide_set`."""
     for name, writes in trace.writes.items():
-        for site, _ in writes:
+        for site, _, _ in writes:
             owners = trace.atoms(getattr(site.node, "value", None))
             forms = [
                 form.type

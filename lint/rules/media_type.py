@@ -24,7 +24,7 @@ def _is_new_file_output(trace: Trace, site: Site, node: ast.expr | None) -> bool
 def check(trace: Trace) -> Iterator[Violation]:
     if "file_format" not in trace.writes or "media_type" in trace.source:
         return
-    for site, value in trace.writes.get("file_format", ()):
+    for site, _, value in trace.writes.get("file_format", ()):
         owner = getattr(site.node, "value", None)
         is_settings = trace.is_a(owner, "ImageFormatSettings") or last_name(owner) == "image_settings"
         if last_name(owner) == "format":

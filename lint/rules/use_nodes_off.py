@@ -12,7 +12,7 @@ _ALWAYS_ON = {"Material": ">=5.0", "World": ">=5.0", "Scene": ">=5.0", "Light": 
 
 
 def check(trace: Trace) -> Iterator[Violation]:
-    for site, value in trace.writes.get("use_nodes", ()):
+    for site, _, value in trace.writes.get("use_nodes", ()):
         given = constants(value)
         if not given or any(each is not False for each, _ in given) or not isinstance(site.node, ast.Attribute):
             continue

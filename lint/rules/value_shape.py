@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from ...analysis.trace import Site, Trace
-from ...analysis.values import UNKNOWN, Instance
+from ...analysis.values import UNKNOWN, Instance, Value
 from ...api_record import record
 from ...api_record.masks import spans
 from ..rule import Rule, Violation
@@ -23,11 +23,10 @@ _REFUSED: dict[str, tuple[str, tuple[type, ...]]] = {
 }
 
 
-def _types(trace: Trace, node: ast.AST) -> Iterator[tuple[str, str, int]]:
+def _types(owners: Value, node: ast.AST) -> Iterator[tuple[str, str, int]]:
     """The name and the type of a property, with the releases on which its owner can be of only one type."""
     if not isinstance(node, ast.Attribute):
         return
-    owners = trace.values.get(node.value, UNKNOWN)
     for owner, mask in owners:
         for other, others in owners:
             mask &= ~others if other is not owner else mask
@@ -47,7 +46,7 @@ def _violations(site: Site, wrong: list[tuple[str, int]], advice: str) -> Iterat
 
 def check(trace: Trace) -> Iterator[Violation]:
     advice = "Use a value of that sort. If it differs between versions, choose with bpy.app.version."
-    for site, value in (write for writes in trace.writes.values() for write in writes):
+    for site, owners, value in (write for writes in trace.writes.values() for write in writes):
         given, mask = value[0]
         sort = type(getattr(given, "value", None))
         if hasattr(given, "values") and isinstance(getattr(trace.parent(site), "value", None), ast.Set):
@@ -55,12 +54,13 @@ def check(trace: Trace) -> Iterator[Violation]:
         if len(value) == 1 and sort in _SORTS:
             wrong = [
                 (f"{name} holds {_REFUSED[kind][0]}, not {_SORTS[sort]}", mask & own)
-                for name, kind, own in _types(trace, site.node)
+                for name, kind, own in _types(owners, site.node)
                 if kind in _REFUSED and sort in _REFUSED[kind][1]
             ]
             yield from _violations(site, wrong, advice)
     for site, node in trace.uses("default_value"):
-        numbers = [(name, mask) for name, kind, mask in _types(trace, node) if kind in _NUMBERS]
+        owners = trace.values.get(getattr(node, "value", None), UNKNOWN)
+        numbers = [(name, mask) for name, kind, mask in _types(owners, node) if kind in _NUMBERS]
         if numbers and isinstance(holder := trace.parent(site), ast.Subscript) and holder.value is node:
             wrong = [(f"{name} is one number, and takes no subscript", mask) for name, mask in numbers]
             yield from _violations(site, wrong, advice)

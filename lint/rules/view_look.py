@@ -14,7 +14,7 @@ def _transform_before(trace: Trace, look: Site) -> str | None:
     """The last one that the same settings were given, if that was in the same block and is the same on every walk."""
     earlier = [
         (site, value)
-        for site, value in trace.writes.get("view_transform", ())
+        for site, _, value in trace.writes.get("view_transform", ())
         if site.scope is look.scope and place_of(site.node) < place_of(look.node)
     ]
     if not earlier:
@@ -31,7 +31,7 @@ def _transform_before(trace: Trace, look: Site) -> str | None:
 
 
 def check(trace: Trace) -> Iterator[Violation]:
-    for site, value in trace.writes.get("look", ()):
+    for site, _, value in trace.writes.get("look", ()):
         look = text_of(value) or ""
         if site.is_caught or not look.endswith("Contrast") or look.startswith("Filmic"):  # The last is `enum-item`'s.
             continue

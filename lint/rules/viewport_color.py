@@ -24,7 +24,7 @@ def check(trace: Trace) -> Iterator[Violation]:
         for site, _ in trace.uses("new", "BlendDataMaterials")
         if (call := trace.parent(site))
     }
-    for site, _ in trace.writes["diffuse_color"]:
+    for site, _, _ in trace.writes["diffuse_color"]:
         if isinstance(owner := getattr(site.node, "value", None), ast.Name) and (site.scope, owner.id) in made:
             yield Violation(
                 site, "The diffuse_color of a new material is not rendered or exported", _ADVICE, _STARTS_WITH_NODES

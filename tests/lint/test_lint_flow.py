@@ -293,3 +293,31 @@ def test_the_next_major_version_warns_only_where_it_is_asked_for(tmp_path):
     assert today.returncode == 0
     assert "Material.use_nodes" not in today.stdout
     assert "6.0" in today.stdout
+
+
+@pytest.mark.parametrize("step", [1, -1])
+@pytest.mark.parametrize(("name", "rules"), [("'wax'", []), ("1", ["value-shape"])])
+def test_a_helpers_value_is_judged_against_the_socket_of_the_same_call(name, rules, step):
+    code = """import bpy
+nodes = bpy.data.node_groups.new("Wax", "GeometryNodeTree").nodes
+def feed(socket, value):
+    socket.default_value = value
+"""
+    calls = [
+        f"feed(nodes.new('GeometryNodeStoreNamedAttribute').inputs['Name'], {name})\n",
+        "feed(nodes.new('ShaderNodeVectorMath').inputs[0], (0, 0, 1))\n",
+    ]
+    assert [each.rule for each in lint(code + "".join(calls[::step])).findings] == rules
+
+
+@pytest.mark.parametrize(("is_called", "expected"), [(False, []), (True, [f"5.0-{NEWEST_VERSION}"])])
+def test_a_class_that_only_dead_code_chooses_by_version_is_as_dead_as_that_code(is_called, expected):
+    code = f"""{START}
+class Slots:
+    def __len__(self):
+        return len(action.slots) + len(action.fcurves)
+def slots():
+    return Slots() if {NEW} else ()
+if {is_called}:
+    slots()"""
+    assert [spans(each.mask) for each in lint(code).findings] == expected
