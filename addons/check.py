@@ -2,11 +2,12 @@
 
 import contextlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
 from ..core import settings
+from ..core.diagnostics import Diagnostic
 from ..core.errors import UsageError, suggestion
 from ..core.launch import Blender
 from ..core.results import Report, Result, Run, Status
@@ -14,9 +15,13 @@ from ..runner.checks import empty_runs
 from ..runner.pool import Pool
 from ..runner.protocol import DEFAULT_TIMEOUT, Job
 from ..runner.steps import run_steps
+from .compare.differences import Finder
+from .compare.statements import statements_of
 from .exercise import reach
+from .exercise.cases import Kind
+from .exercise.columns import Column, exercise
 from .exercise.plan import Plan, plan_for
-from .exercise.rounds import Column, exercise
+from .exercise.rounds import Round, Side
 from .exercise.verdict import STEPS, Judge
 from .lint_step import AddonLint
 from .source import AddonSource
@@ -43,7 +48,7 @@ def check(
     progress: Progress = lambda *_: None,
 ) -> Report:
     """If the pool is interrupted, the report holds the results so far, and says so."""
-    plan, linted = plan_for(source, options.operators, options.timeout), AddonLint(source)
+    plan, linted = plan_for(source.folder, options.operators, options.timeout), AddonLint(source)
     runs = empty_runs(blenders, pool.versions(blenders, confined=True))
     report = Report(runs, "check-addon", interrupted=True, gaps=linted.tally.gaps, left_out=linted.tally.left_out)
     if not plan.operators:
@@ -69,13 +74,20 @@ def check(
         report.gaps += dict.fromkeys(gap for each in learnt for gap in each.get("gaps", ()))
         enabled = [index for index, run in enumerate(runs) if not _hindrance(run)]
         _check_names(plan, [learnt[index]["operators"] for index in enabled if learnt[index]])
-        columns = {index: Column(blenders[index], runs[index].title, learnt[index].get("has_gpu")) for index in enabled}
+        sides = {
+            index: Side(source.path, blenders[index], runs[index].title, has_gpu=learnt[index].get("has_gpu"))
+            for index in sorted(enabled, key=lambda index: runs[index].version)
+        }
+        columns = {index: Column(Round(side, pool.new_folder("round"))) for index, side in sides.items()}
         # Most of a worker's start is saved where there is nothing to use.
-        busy = [columns[index] for index in enabled if plan.operators or learnt[index].get("has_more", True)]
-        exercise(pool, source, plan, busy)
+        busy = [each for index, each in columns.items() if plan.operators or learnt[index].get("has_more", True)]
+        silent_changes = _exercise(pool, plan, busy)
         report.notes[:0] = reach.notes(busy, options.verbose)
         report.gaps += reach.gaps(busy, plan)
-        judge, steps = Judge(source, busy), [step for step in STEPS if step != "operators" or plan.operators]
+        judge, steps = (
+            Judge(source, busy, silent_changes),
+            [step for step in STEPS if step != "operators" or plan.operators],
+        )
         for index, run in enumerate(runs):
             if index in columns:
                 add(index, [judge.result(step, columns[index]) for step in steps])
@@ -90,6 +102,24 @@ def check(
         report.interrupted = False
     report.notes += pool.unconfined
     return report
+
+
+def _exercise(pool: Pool, plan: Plan, columns: Sequence[Column]) -> list[Diagnostic]:
+    """Fill the columns, the oldest first. Returns where an operator raises nowhere, and yet leaves something else."""
+    if len(columns) < 2 or not plan.operators:
+        exercise(pool, plan, columns)
+        return []
+    plan, (oldest, *newer) = replace(plan, recorded=[Kind.SCENE, Kind.OPERATOR]), [each.first for each in columns]
+    scenes = pool.new_folder("scenes")
+    reply = pool.call(oldest.side.blender, Job("scenes", {"folder": str(scenes), "own": plan.scenes}, confined=True))
+    if reply.status is not Status.PASS:
+        raise UsageError(reply.message)
+    for each in (oldest, *newer):
+        each.scenes = scenes
+    exercise(pool, plan, columns)
+    statements = statements_of(oldest.side.path, oldest.side.path, is_script=False)
+    found = Finder(pool, plan, oldest, statements).find(newer, only_silent=True)
+    return [each.diagnostic("silent change in ", is_error=False) for each in found.differences]
 
 
 def _hindrance(run: Run) -> str:

@@ -1,67 +1,45 @@
-"""`port --verify`: what works in an add-on on each Blender, before and after."""
+"""Verifying a port: `compare`, on a copy, before anything is written."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..core.errors import UsageError
 from ..core.launch import Blender
-from ..core.results import Result, Status
-from ..runner.checks import empty_runs
+from ..lint.formats import counted
+from ..port.staging import staged_copy
+from ..port.writing import Revisions
 from ..runner.pool import Pool
-from ..runner.protocol import DEFAULT_TIMEOUT, Job
-from ..runner.steps import run_steps
-from .exercise.cases import End, Outcome
-from .exercise.plan import Plan
-from .exercise.rounds import Column, exercise
-from .source import AddonSource
-
-# By Blender and by what was tried: how well it went, and if not well then why.
-Trials = dict[tuple[str, str], tuple[int, str]]
-_FAILED, _GAVE_UP, _WORKED = range(3)
+from .compare.compare import compare, subject
+from .compare.comparison import Comparison, Difference
+from .compare.formats import lines_of
+from .compare.settings import CompareOptions
+from .source import MANIFEST
 
 
-def try_out(path: Path, plan: Plan, blenders: Sequence[Blender], pool: Pool) -> Trials:
-    """The life cycle, and all that `check-addon --operators` draws and calls."""
-    source, runs = AddonSource.find(path), empty_runs(blenders, pool.versions(blenders, confined=True))
-    trials: Trials = {}
+@dataclass
+class Verification:
+    """`harm` is what the port changed on a Blender where the original did right. With any, it is not to be written."""
 
-    def take_in(index: int, results: list[Result]) -> None:
-        for result in results:
-            why = "; ".join(map(str, result.faults)) or result.message
-            trials[runs[index].title, result.witness] = (_WORKED if result.status is Status.PASS else _FAILED, why)
-
-    job = Job("life_cycle", {"path": str(source.path)}, DEFAULT_TIMEOUT, confined=True)
-    replies = run_steps(pool, blenders, job, source.path, False, take_in)
-    columns = [
-        Column(blender, run.title, reply.data and reply.data["has_gpu"])
-        for blender, run, reply in zip(blenders, runs, replies, strict=True)
-        if trials.get((run.title, "enable"), (_FAILED,))[0] == _WORKED
-    ]
-    exercise(pool, source, plan, columns)
-    for column in columns:
-        if column.broken:
-            raise UsageError(f"cannot verify on {column.title}: {column.broken.message}")
-        for case, outcome in (column.outcomes | column.repeated).items():
-            details = ", ".join(filter(None, (case.setting, case.editor, case.variant)))
-            trials[column.title, f"{case.kind} {case.call} in {details}"] = _rated(outcome)
-    return trials
+    comparison: Comparison
+    harm: list[Difference]
+    lines: list[str]
 
 
-def _rated(outcome: Outcome) -> tuple[int, str]:
-    why = "; ".join(map(str, outcome.faults[:1])) or outcome.reason
-    rank = _FAILED if not outcome.works else _WORKED if outcome.end == End.FINISHED else _GAVE_UP
-    return rank, why or str(outcome.end)
-
-
-def worked(trials: Trials) -> int:
-    return sum(rank == _WORKED for rank, _ in trials.values())
-
-
-def was_enabled(trials: Trials) -> bool:
-    return any(what == "enable" and rank == _WORKED for (_, what), (rank, _) in trials.items())
-
-
-def regressions(before: Trials, after: Trials) -> list[str]:
-    """Which cases are tried depends on how others went, so one that was not tried again says nothing."""
-    worse = [key for key in before if key in after and after[key][0] < before[key][0]]
-    return [f"{what}, on {blender}: {after[blender, what][1]}" for blender, what in worse]
+def verify(
+    path: Path, files: Revisions, blenders: Sequence[Blender], pool: Pool, options: CompareOptions
+) -> Verification:
+    original = subject(path)[0]
+    # With --extension, a single file becomes a folder.
+    ported = next((each.parent for each in files if each.name == MANIFEST), original)
+    with staged_copy(ported, files) as copy:
+        comparison = compare(
+            copy.path if files else original, original, blenders, pool, replace(options, home=original)
+        )
+    harm = [each for each in comparison.differences if each.changed_by == "edit"]
+    if not (comparison.cases or comparison.differences):
+        raise UsageError(f"nothing could be compared, so nothing was written. {' '.join(comparison.report.remarks)}")
+    lines = [*map(copy.as_original, lines_of(comparison))]
+    if harm:
+        lines.append(f"Nothing was written, since the port itself makes {counted(len(harm), 'difference')}.")
+    return Verification(comparison, harm, lines)

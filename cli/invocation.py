@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK") if hasattr(signal, name)]
 # The options whose value is a path that is read. One that is written takes no wildcards.
-_INPUT_OPTIONS = ("--addon", "--baseline", "--blender", "--reports")
+_INPUT_OPTIONS = ("--addon", "--against", "--use", "--baseline", "--blender", "--reports")
 
 
 class Parser(argparse.ArgumentParser):
@@ -70,7 +70,7 @@ class Parser(argparse.ArgumentParser):
 
     def _for_each_match(self, flag: str, value: str) -> list[str]:
         matches = wildcards.expand(value)
-        if len(matches) > 1 and flag not in ("--blender", "--reports"):
+        if len(matches) > 1 and flag not in ("--blender", "--reports", "--use"):
             raise UsageError(f"{flag} takes one path, and {value} matches {len(matches)}: {', '.join(matches[:3])}")
         return [word for match in matches for word in (flag, match)]
 

@@ -17,10 +17,10 @@ _FORMATS = {"json": json_report.render, "junit": junit.render, "html": matrix.re
 _SOURCE_SUFFIXES = (".py", ".blend", ".toml")
 
 
-def add_options(parser: argparse.ArgumentParser) -> None:
+def add_options(parser: argparse.ArgumentParser, html: str = "write the version matrix as one HTML file") -> None:
     parser.add_argument("--json", metavar="FILE", help="write a JSON report (- for standard output)")
     parser.add_argument("--junit", metavar="FILE", help="write JUnit XML")
-    parser.add_argument("--html", metavar="FILE", help="write the version matrix as one HTML file")
+    parser.add_argument("--html", metavar="FILE", help=html)
 
 
 def require_target(target: str, inputs: Iterable[Path] = ()) -> None:
@@ -58,9 +58,15 @@ class Outputs:
         """Where the lines for people go: out of the way of a report on standard output."""
         return sys.stderr if STANDARD_OUTPUT in self._targets.values() else sys.stdout
 
-    def write(self, report: Report) -> None:
+    def write(self, report: Report, **own: str) -> None:
+        """`own` is the text of each format that the command renders itself."""
         for name, target in self._targets.items():
-            write(target, _FORMATS[name](report))
+            write(target, own.get(name) or _FORMATS[name](report))
+
+    def annotate(self, report: Report) -> None:
+        if github.in_actions():
+            print(*github.annotations(report), sep="\n", file=self.console, flush=True)
+            github.write_summary(report)
 
     def conclude(self, report: Report, console: Console) -> None:
         """Write the files, then the console's summary, which a file that cannot be written does not prevent."""
@@ -68,6 +74,4 @@ class Outputs:
             self.write(report)
         finally:
             console.finish(report)
-            if github.in_actions():
-                print(*github.annotations(report), sep="\n", file=self.console, flush=True)
-                github.write_summary(report)
+            self.annotate(report)

@@ -8,7 +8,7 @@ from typing import Any
 from .errors import UsageError
 from .toml_file import check_keys, read_toml
 
-_KEYS = ("paths", "addon", "blenders", "timeout", "lint", "exercise")
+_KEYS = ("paths", "addon", "blenders", "timeout", "lint", "exercise", "compare")
 LONGEST_TIMEOUT = 1e6
 
 
@@ -23,6 +23,7 @@ class Settings:
     timeout: float | None = None
     lint: dict[str, Any] = field(default_factory=dict)
     exercise: dict[str, Any] = field(default_factory=dict)
+    compare: dict[str, Any] = field(default_factory=dict)
 
     def existing_paths(self) -> list[Path]:
         for path in self.paths:
@@ -88,7 +89,7 @@ def _settings(table: dict[str, Any], path: Path) -> Settings:
         raise refuse("addon", "a path in quotes")
     if timeout is not None and not (type(timeout) in (int, float) and 0 < timeout <= LONGEST_TIMEOUT):
         raise refuse("timeout", f"a number of seconds above 0 and up to {LONGEST_TIMEOUT:.0f}")
-    for key in ("lint", "exercise"):
+    for key in ("lint", "exercise", "compare"):
         if not isinstance(table.get(key, {}), dict):
             raise refuse(key, "a table")
     blenders = texts("blenders", '["4.5", "5.2"]')
@@ -100,4 +101,5 @@ def _settings(table: dict[str, Any], path: Path) -> Settings:
         timeout=timeout,
         lint=lint,
         exercise=table.get("exercise", {}),
+        compare=table.get("compare", {}),
     )

@@ -18,6 +18,7 @@ _WRITE_FILE, _REMOVE_OR_MAKE, _REFER, _TRUNCATE = 1 << 1, 0b1_1111_1111 << 4, 1 
 _TCP, _UDP, _SIGNALS = 0b0011, 0b1100, 0b10
 # Drawing opens these for writing.
 _DEVICES = ("/dev/null", "/dev/zero", "/dev/dri", "/dev/nvidia*", "/dev/kfd", "/dev/dxg")
+_SHARED_MEMORY = "/dev/shm"  # Every lock of `multiprocessing` is a file there, and add-ons make them as they import.
 
 _SANDBOX_EXEC = "/usr/bin/sandbox-exec"
 _SANDBOX_PROFILE = """
@@ -48,7 +49,9 @@ def _landlock(folder: str) -> None:
     refused = struct.pack("QQQ", writing, known((_TCP, 4), (_UDP, 10)), known((_SIGNALS, 6)))
     ruleset = call(_CREATE_RULESET, refused, len(refused), 0)
     devices = [path for pattern in _DEVICES for path in glob.glob(pattern)]
-    for path, rights in (dict.fromkeys(devices, _WRITE_FILE) | {folder: writing}).items():
+    for path, rights in (
+        dict.fromkeys(devices, _WRITE_FILE) | dict.fromkeys([folder, *glob.glob(_SHARED_MEMORY)], writing)
+    ).items():
         call(_ADD_RULE, ruleset, _PATH_BENEATH, struct.pack("=Qi", rights, os.open(path, os.O_PATH)), 0)
     libc.prctl(*map(ctypes.c_ulong, (_NO_NEW_PRIVILEGES, 1, 0, 0, 0)))
     call(_RESTRICT_SELF, ruleset, 0)

@@ -31,7 +31,7 @@ _sources: dict[str, str] = {}
 
 @dataclass
 class Installed:
-    """An add-on in this worker's profile."""
+    """An add-on in this worker's profile. With no `module` it is a plain script, of which nothing is enabled."""
 
     module: str
     path: Path
@@ -52,7 +52,8 @@ class Installed:
         desktop.pose_as_window(self.path)
         self._before = footprint.take()
         guard.switch_on()
-        self.enable()
+        if self.module:
+            self.enable()
 
     def disable(self) -> None:
         addon_utils.disable(self.module, default_set=True, handle_error=_raise)
@@ -61,18 +62,27 @@ class Installed:
         """What Blender has now, and had not before `enable_guarded`."""
         return {key: trace for key, trace in footprint.take().items() if key not in self._before}
 
+    def name_of(self, file: str) -> str:
+        """One of its files, from its own folder."""
+        root = self.path if self.path.is_dir() else self.path.parent
+        return "__init__.py" if Path(file) == root else Path(file).relative_to(root).as_posix()
+
     def policy_violations(self) -> list[str]:
         """What Blender itself shows beside an enabled extension in the preferences."""
         addon_utils._is_first_reset()
         return list(addon_utils._extensions_warnings_get().get(self.module, ()))
 
 
-def install_and_enable(path: Path, repository: str = _REPOSITORY) -> None:
-    """For a person's own scripts and tests, which may do what they like."""
+def build_and_install(path: Path, repository: str = _REPOSITORY) -> Installed:
     source = AddonSource.find(path)
     if reason := source.why_not_for(bpy.app.version):
         raise Skip(reason)
-    addon = install(source, build(source), repository)
+    return install(source, build(source), repository)
+
+
+def install_and_enable(path: Path, repository: str = _REPOSITORY) -> None:
+    """For a person's own scripts and tests, which may do what they like."""
+    addon = build_and_install(path, repository)
     desktop.start_gpu_for(addon.path)
     try:
         addon.enable()

@@ -23,7 +23,8 @@ class Mismatch(NamedTuple):
     def what(self) -> str:
         """As in: the count of modifier "Row" of object "Cube"."""
         innermost, *owners = [step for step in reversed(self.place) if not step.startswith(".")]
-        return " of ".join([innermost if '"' in innermost else f"the {innermost}", *owners])
+        has_name = innermost.startswith(("the ", "line ")) or re.match(r'\w+( \w+)? "', innermost)
+        return " of ".join([innermost if has_name else f"the {innermost}", *owners])
 
     @property
     def sort(self) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """What is tried in an add-on, and what came of it. Workers write these, and the runner judges them."""
 
+import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
@@ -21,7 +22,9 @@ class Kind(StrEnum):
     DRAW_HANDLER = "draw handler"
     UPDATE = "update function"
     OPERATOR = "operator"
-    SCENE = "scene"
+    SCENE = "scene"  # Opening one.
+    LIFE = "life cycle"
+    SCRIPT = "script"
 
 
 class End(StrEnum):
@@ -33,6 +36,7 @@ class End(StrEnum):
     HUNG = "hung"
     POLL = "poll"
     NOT_RUN = "not run"
+    MISSING = "missing"  # The case is another side's, and this one has no such item.
 
 
 class Cause(StrEnum):
@@ -47,7 +51,7 @@ class Case:
     """One thing, tried one way. It means the same on every Blender.
 
     `arguments` are an operator's, as JSON. `variant` is another way to try it. `after` is the key of an operator's
-    case that is run first, to make what the scene lacks.
+    case that is run first, to make what the scene lacks. `repeat` counts the runs after the first.
     """
 
     kind: str
@@ -57,6 +61,7 @@ class Case:
     arguments: str = "{}"
     variant: str = ""
     after: str = ""
+    repeat: int = 0
 
     @property
     def item(self) -> tuple[str, str]:
@@ -65,6 +70,10 @@ class Case:
     @property
     def key(self) -> str:
         return json.dumps([*vars(self).values()])
+
+    @property
+    def file_name(self) -> str:
+        return hashlib.sha256(self.key.encode()).hexdigest()[:16]
 
     @classmethod
     def from_key(cls, key: str) -> "Case":
@@ -83,6 +92,10 @@ class Case:
         return f"{earlier.setting} after {earlier.name}"
 
 
+DEFAULT_SCENE = "default"  # Blender's own start-up file, in which a script starts.
+ENABLING, DISABLING = Case(Kind.LIFE, "enabling", "empty"), Case(Kind.LIFE, "disabling", "empty")
+
+
 @dataclass
 class Fault(Diagnostic):
     """An exception, a crash or a complaint that Blender printed, before it is judged."""
@@ -93,16 +106,17 @@ class Fault(Diagnostic):
 
 @dataclass
 class Outcome:
-    """`changes` is what an operator did to the file. `buttons` are the operator, arguments and editor of each drawn."""
+    """`buttons` are the operator, arguments and editor of each that was drawn. `lines` are those that ran, by file."""
 
     end: str = End.FINISHED
     reason: str = ""
     seconds: float = 0.0
     fatal: bool = False  # It cost a worker, so the item is tried no further.
+    has_changed: bool = False  # Whether Blender had anything to evaluate anew after it.
     place: tuple[str, int] = ("", 1)  # Where the item is defined.
     faults: list[Fault] = field(default_factory=list)
     deprecations: list[Fault] = field(default_factory=list)
-    changes: dict[str, Any] = field(default_factory=dict)
+    lines: dict[str, list[int]] = field(default_factory=dict)
     buttons: list[list[str]] = field(default_factory=list)
 
     @property
@@ -112,10 +126,13 @@ class Outcome:
     @property
     def reached(self) -> bool:
         """Whether its code ran, to its end or to a fault."""
-        return self.end not in (End.POLL, End.NOT_RUN, End.HUNG)
+        return self.end not in (End.POLL, End.NOT_RUN, End.HUNG, End.MISSING)
 
     def to_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if value}
+        return {name: value for name, value in (vars(self) | self._faults_as_json()).items() if value}
+
+    def _faults_as_json(self) -> dict[str, Any]:
+        return {name: [asdict(each) for each in getattr(self, name)] for name in ("faults", "deprecations")}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Outcome":

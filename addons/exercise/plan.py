@@ -9,7 +9,6 @@ from typing import Any
 from ...core.errors import UsageError
 from ...core.settings import LONGEST_TIMEOUT, load
 from ...core.toml_file import check_keys
-from ..source import AddonSource
 
 _KEYS = ("scenes", "skip", "arguments", "timeout")
 DEFAULT_LIMIT = 20.0
@@ -19,7 +18,8 @@ DEFAULT_LIMIT = 20.0
 class Plan:
     """`operators` are patterns of those to call. `scenes` are .blend files and set-up scripts, by name.
 
-    `limit` is the seconds that one case may take.
+    `limit` is the seconds that one case may take. `scripts` are each a case, by name. `recorded` are the kinds of case
+    whose results are kept, to be compared.
     """
 
     operators: list[str] = field(default_factory=list)
@@ -27,6 +27,8 @@ class Plan:
     scenes: dict[str, str] = field(default_factory=dict)
     arguments: dict[str, dict[str, Any]] = field(default_factory=dict)
     limit: float = DEFAULT_LIMIT
+    scripts: dict[str, str] = field(default_factory=dict)
+    recorded: list[str] = field(default_factory=list)
 
     def calls(self, operator: str) -> bool:
         return any(fnmatchcase(operator, pattern) for pattern in self.operators)
@@ -36,9 +38,9 @@ class Plan:
         return name not in self.operators and any(fnmatchcase(name, pattern) for pattern in self.skip)
 
 
-def plan_for(source: AddonSource, operators: list[str], timeout: float | None) -> Plan:
-    """By the settings nearest to the add-on or, if those have no such table, to the working folder."""
-    settings = load(source.folder)
+def plan_for(folder: Path, operators: list[str], timeout: float | None) -> Plan:
+    """By the settings nearest to the add-on's folder or, if those have no such table, to the working folder."""
+    settings = load(folder)
     settings = settings if settings.exercise else load(Path.cwd())
     table, where = settings.exercise, f"{settings.path}: exercise"
     check_keys(table, _KEYS, where)

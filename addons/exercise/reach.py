@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from .cases import Case, End, Kind, Outcome
+from .columns import Column
 from .plan import Plan
-from .rounds import Column
 
 _NO_POLL = "its poll held in no scene"
 _NAMED = 12
@@ -26,7 +26,9 @@ def notes(columns: Sequence[Column], verbose: bool) -> list[str]:
     """For the report. What holds on several Blenders is said once."""
     titles_of = defaultdict(list)
     for column in columns:
-        outcomes = {case: outcome for case, outcome in column.outcomes.items() if case.kind != Kind.SCENE}
+        outcomes = {
+            case: outcome for case, outcome in column.outcomes.items() if case.kind not in (Kind.SCENE, Kind.LIFE)
+        }
         lines = [counts(outcomes).capitalize()] if outcomes else []
         names_of = defaultdict(list)
         for (kind, name), reason in _why_not(column.outcomes).items():

@@ -1,75 +1,99 @@
-"""Keeping a worker at the cases of each Blender until all are done, however many workers that takes."""
+"""Keeping a worker at the cases of each side until all are done, however many workers that takes."""
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from ...core.diagnostics import Diagnostic
 from ...core.launch import Blender
 from ...core.results import Status
 from ...core.settings import LONGEST_TIMEOUT
 from ...runner.pool import Pool, Ticket
 from ...runner.protocol import Job, Reply
-from ..source import AddonSource
-from .cases import Case, Outcome
-from .differences import to_repeat
+from .cases import Case, Kind, Outcome
 from .journal import Journal
 from .plan import Plan
 
-_MOST_WORKERS = 60
+_MOST_DEATHS = 60
 
 
-@dataclass
-class Column:
-    """One Blender's share. `repeated` are the cases that a fresh worker ran, to confirm a difference.
+@dataclass(frozen=True)
+class Side:
+    """An add-on or a script, on one Blender. `has_gpu` is whether `gpu` can be started there, if that is known."""
 
-    `broken` is the reply of a worker that could not go on.
-    """
-
+    path: Path
     blender: Blender
     title: str
-    has_gpu: bool | None = None  # Whether the life cycle started `gpu`, if that is known.
+    is_script: bool = False
+    has_gpu: bool | None = None
+
+
+@dataclass(eq=False)
+class Round:
+    """One side's run of some cases or, with none given, of those that it finds. `folder` keeps what came of them.
+
+    It starts from the scenes in `scenes`, and its importers read what is in `exports`; by default, from its own.
+    With `traces`, each outcome has the lines that ran. `broken` is the reply of a worker that could not go on.
+    """
+
+    side: Side
+    folder: Path
+    cases: list[Case] | None = None
+    scenes: Path | None = None
+    exports: Path | None = None
+    traces: bool = False
     outcomes: dict[Case, Outcome] = field(default_factory=dict)
-    repeated: dict[Case, Outcome] = field(default_factory=dict)
     broken: Reply | None = None
+    not_enabled: Diagnostic | None = None
+
+    def result(self, case: Case) -> Path:
+        """The path, less its suffix, of what was recorded."""
+        return self.folder / case.file_name
+
+    def replayed(self, side: Side, cases: Sequence[Case], pool: Pool, traces: bool = True) -> "Round":
+        """A round that starts from the same files as this one."""
+        scenes, exports = self.scenes or self.folder, self.exports or self.folder
+        return Round(side, pool.new_folder("round"), list(cases), scenes, exports, traces)
 
 
-def exercise(pool: Pool, source: AddonSource, plan: Plan, columns: Sequence[Column]) -> None:
-    """Fill the columns. Where they differ, those cases are run again on each, since one case can upset the next."""
-    for column, outcomes in zip(columns, _round(pool, source, plan, columns, None), strict=True):
-        column.outcomes = outcomes
-    whole = [column for column in columns if not column.broken]
-    if len(whole) > 1 and (cases := to_repeat([column.outcomes for column in whole])):
-        for column, outcomes in zip(whole, _round(pool, source, plan, whole, cases), strict=True):
-            column.repeated = outcomes
-
-
-def _round(
-    pool: Pool, source: AddonSource, plan: Plan, columns: Sequence[Column], cases: list[Case] | None
-) -> list[dict[Case, Outcome]]:
+def play(pool: Pool, plan: Plan, rounds: Sequence[Round]) -> None:
+    """Fill in their outcomes."""
     tickets: list[Ticket] = []
 
-    def start(column: Column, folder: Path, workers: int) -> None:
+    def start(current: Round, deaths: int) -> None:
         def on_reply(reply: Reply) -> None:
-            journal = Journal(folder)
-            died_in_a_case = reply.status is Status.CRASH and journal.unfinished is not None
-            if died_in_a_case:
+            journal = Journal(current.folder)
+            current.outcomes = journal.outcomes
+            if reply.status is Status.PASS and isinstance(reply.data, dict):
+                current.not_enabled = Diagnostic(**reply.data)
+                current.broken = Reply(Status.ERROR, message=f"it could not be enabled: {current.not_enabled}")
+            elif reply.status is Status.PASS:
+                if reply.data == "more":
+                    start(current, deaths + (next(reversed(journal.outcomes)).kind != Kind.SCRIPT))
+            elif reply.status is Status.CRASH and journal.unfinished is not None:
                 journal.blame(reply.message, plan.limit)
-            if not (died_in_a_case or (reply.status is Status.PASS and reply.data == "more")):
-                column.broken = None if reply.status is Status.PASS else reply
-            elif workers < _MOST_WORKERS:
-                start(column, folder, workers + 1)
+                start(current, deaths + 1)
             else:
-                column.broken = Reply(Status.ERROR, message=f"gave up after {workers} crashes and hangs")
+                current.broken = reply
 
-        arguments = {"path": str(source.path), "folder": str(folder), "plan": asdict(plan), "has_gpu": column.has_gpu}
-        keys = None if cases is None else [case.key for case in cases]
+        if deaths >= _MOST_DEATHS:
+            current.broken = Reply(Status.ERROR, message=f"gave up after {deaths} crashes and hangs")
+            return
+        side = current.side
+        arguments = {
+            "path": str(side.path),
+            "is_script": side.is_script,
+            "has_gpu": side.has_gpu,
+            "plan": asdict(plan),
+            "cases": None if current.cases is None else [case.key for case in current.cases],
+            "folders": [each and str(each) for each in (current.folder, current.scenes, current.exports)],
+            "traces": current.traces,
+        }
         # The worker times each case itself.
-        job = Job("exercise", {**arguments, "cases": keys}, LONGEST_TIMEOUT, isolated=True, confined=True)
-        tickets.append(pool.submit(column.blender, job, on_reply))
+        job = Job("exercise", arguments, LONGEST_TIMEOUT, isolated=True, confined=True)
+        tickets.append(pool.submit(side.blender, job, on_reply))
 
-    folders = [pool.new_folder("exercise") for _ in columns]
-    for column, folder in zip(columns, folders, strict=True):
-        start(column, folder, 1)
+    for each in rounds:
+        start(each, 0)
     while not all(ticket.settled for ticket in tickets):
         pool.wait(tickets)
-    return [Journal(folder).outcomes for folder in folders]

@@ -1,15 +1,13 @@
 """From the outcomes on every Blender to the steps `draw`, `callbacks` and `operators` of each column."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from ...core.diagnostics import Diagnostic
 from ...core.results import Result, Status
 from ..source import AddonSource
 from . import reach
 from .cases import Case, Cause, End, Fault, Kind
-from .differences import silent_change
-from .rounds import Column
+from .columns import Column
 
 STEPS = {
     "draw": (Kind.PANEL, Kind.MENU, Kind.HEADER, Kind.LIST, Kind.APPENDED, Kind.PREFERENCES, Kind.NODE),
@@ -21,8 +19,8 @@ _UNASKED = (Kind.PANEL, Kind.HEADER, Kind.APPENDED, Kind.PREFERENCES, Kind.HANDL
 
 
 class Judge:
-    def __init__(self, source: AddonSource, columns: Sequence[Column]) -> None:
-        self._source, self._columns = source, columns
+    def __init__(self, source: AddonSource, columns: Sequence[Column], silent_changes: list[Diagnostic]) -> None:
+        self._source, self._columns, self._silent_changes = source, columns, silent_changes
         self._tracebacks: dict[tuple[str, int], str] = {}
         self._working = {
             column.title: {case.item for case, outcome in column.outcomes.items() if outcome.works}
@@ -42,7 +40,7 @@ class Judge:
             for case, each in outcomes.items()
             if each.end == End.HUNG
         ]
-        found += self._silent_changes(column) if step == "operators" else []
+        found += self._silent_changes if step == "operators" else []
         deprecated = {(f.file, f.line, f.message) for outcome in outcomes.values() for f in outcome.deprecations}
         found += [Diagnostic(f"deprecated: {text}", file, line, False) for file, line, text in sorted(deprecated)]
         result.diagnostics = [self._source.located(each) for each in found]
@@ -55,9 +53,9 @@ class Judge:
             result.log = self._tracebacks[first.file, first.line]
             if first.path:
                 result.path, result.line = first.path, first.line
-        elif column.broken:
-            result.status, result.message = column.broken.status, column.broken.message
-            result.traceback, result.log = column.broken.traceback, column.broken.log
+        elif broken := column.first.broken:
+            result.status, result.message = broken.status, broken.message
+            result.traceback, result.log = broken.traceback, broken.log
         elif not any(outcome.reached for outcome in outcomes.values()):
             result.status = Status.SKIP
         return result
@@ -109,23 +107,6 @@ class Judge:
             return case.kind in (*_UNASKED, Kind.MENU, Kind.UPDATE)
         # These two have all the context here that they ever get.
         return case.kind in (Kind.HANDLER, Kind.PREFERENCES) and fault.traceback != ""
-
-    def _silent_changes(self, column: Column) -> list[Diagnostic]:
-        """One for each operator, from a case that went the same way twice on each Blender."""
-        found: dict[str, Diagnostic] = {}
-        for case in (case for case in column.repeated if case.kind == Kind.OPERATOR):
-            steady = [
-                each
-                for each in self._columns
-                if case in each.repeated
-                and not silent_change(each.outcomes.get(case, each.repeated[case]), each.repeated[case])
-            ]
-            for one, other in pairwise(steady):
-                if facts := silent_change(one.repeated[case], other.repeated[case]):
-                    listed = "; ".join(f"{fact} {a} on {one.title}, {b} on {other.title}" for fact, a, b in facts[:3])
-                    text = f"silent change in {case.call}, scene {case.setting}: {listed}"
-                    found.setdefault(case.name, Diagnostic(text, *one.repeated[case].place, is_error=False))
-        return list(found.values())
 
 
 def _works(column: Column, case: Case) -> bool:

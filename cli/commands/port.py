@@ -6,26 +6,21 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from ...addons import verify as verifying
-from ...addons.exercise.plan import plan_for
+from ...addons.compare.settings import CompareOptions
 from ...addons.porting import port
-from ...addons.source import MANIFEST, AddonSource
+from ...addons.verify import Verification, verify
 from ...api_record.masks import target_with_forecast
 from ...core.errors import UsageError
 from ...core.tally import Tally
-from ...lint.formats import counted
 from ...lint.options import rules_named
 from ...lint.paths import options_for
 from ...port import report, writing
 from ...port.report import Ported
-from ...port.staging import staged_copy
 from ...reports import github
 from .. import options, outputs
 from ..conclusion import conclude
 from ..context import Context
 from ..invocation import Invocation, Parser
-
-_MOST_NAMED = 20
 
 
 def configure(parser: Parser) -> None:
@@ -34,7 +29,12 @@ def configure(parser: Parser) -> None:
     add("--target", metavar="RANGE", help="such as 4.5-5.3 or '>=5.0' (default: the add-on's own range, else all)")
     add("--diff", action="store_true", help="print a patch, and write nothing")
     add("--extension", action="store_true", help="also turn a legacy add-on into an extension")
-    add("--verify", action="store_true", help="run the add-on and a ported copy, and write only if nothing got worse")
+    add(
+        "--verify",
+        action="store_true",
+        help="compare a ported copy with the original, and write only if it is no worse",
+    )
+    add("--use", action="append", default=[], type=Path, metavar="SCRIPT", help="for --verify: also run this script")
     add("--ignore", action="append", default=[], metavar="RULE", help="leave this rule's findings alone (repeatable)")
     add("--json", nargs="?", const=outputs.STANDARD_OUTPUT, metavar="FILE", help="write the findings as JSON")
     options.add_blenders(parser)
@@ -49,7 +49,14 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     settings = replace(settings, ignore=settings.ignore + ignored)
     ported = port(paths, target, settings, tally, arguments.extension)
 
-    is_written = not arguments.diff and _write(ported, paths[0], arguments, invocation)
+    is_written, failure = not arguments.diff, 0
+    if arguments.verify:
+        verification = _verify(ported, paths[0], arguments, invocation)
+        ported.notes += verification.lines
+        is_written, outcome = not verification.harm, verification.comparison.report.tally()
+        failure, tally.gaps = outcome.failure, outcome.gaps
+    if is_written and ported.files and (note := writing.write(ported.files)):
+        ported.notes.append(note)
     if not is_written:
         ported.report.findings = ported.unmoved
     if arguments.diff:
@@ -58,7 +65,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
         outputs.write(arguments.json, report.as_json(ported, is_written))
     console = sys.stderr if arguments.diff or arguments.json == outputs.STANDARD_OUTPUT else sys.stdout
     console.write(github.disarmed(report.text(ported, is_written)))
-    tally.failure = int(bool(ported.report.count("error")) or not (is_written or arguments.diff))
+    tally.failure = failure or int(bool(ported.report.count("error")))
     return conclude(tally)
 
 
@@ -74,43 +81,18 @@ def _paths(arguments: argparse.Namespace) -> list[Path]:
         raise UsageError("--verify runs the written files, and --diff writes none")
     if arguments.diff and arguments.json == outputs.STANDARD_OUTPUT:
         raise UsageError("--diff prints the patch, so --json needs a file")
+    if arguments.use and not arguments.verify:
+        raise UsageError("--use is for --verify")
     if arguments.blender and not arguments.verify:
         raise UsageError("--blender is for --verify; the versions to port to are --target")
     if (arguments.verify or arguments.extension) and len(paths) > 1:
-        raise UsageError("--verify and --extension take one add-on")
-    if arguments.verify:
-        AddonSource.find(paths[0])
+        raise UsageError("--verify and --extension take one add-on or script")
     if arguments.json is not None:
         outputs.require_target(arguments.json, paths)
     return paths
 
 
-def _write(ported: Ported, path: Path, arguments: argparse.Namespace, invocation: Invocation) -> bool:
-    """Returns False if `--verify` refused the port."""
-    if not ported.files:
-        if arguments.verify:
-            ported.notes.append("Nothing changed, so there was nothing to verify.")
-        return True
-    if arguments.verify and not _verify(ported, path, arguments, invocation):
-        return False
-    if note := writing.write(ported.files):
-        ported.notes.append(note)
-    return True
-
-
-def _verify(ported: Ported, path: Path, arguments: argparse.Namespace, invocation: Invocation) -> bool:
-    # With --extension, a single file becomes a folder.
-    addon = next((each.parent for each in ported.files if each.name == MANIFEST), AddonSource.find(path).path)
-    plan = plan_for(AddonSource.find(path), ["*"], arguments.timeout)
-    with staged_copy(addon, ported.files) as copy, invocation.pool(arguments.jobs) as pool:
+def _verify(ported: Ported, path: Path, arguments: argparse.Namespace, invocation: Invocation) -> Verification:
+    with invocation.pool(arguments.jobs) as pool:
         blenders = Context(arguments, invocation, pool).blenders
-        before, after = (verifying.try_out(each, plan, blenders, pool) for each in (path, copy.path))
-    if worse := verifying.regressions(before, after):
-        ported.notes += [f"Stopped working: {copy.as_original(each)}" for each in worse[:_MOST_NAMED]]
-        ported.notes.append(f"Nothing was written, since {counted(len(worse), 'case')} stopped working.")
-        return False
-    if not verifying.was_enabled(after):
-        raise UsageError("no Blender enabled the add-on, so nothing was verified and nothing was written")
-    counts = f"{verifying.worked(before):,} cases worked before and {verifying.worked(after):,} do now"
-    ported.notes.append(f"Verified: {counts}; none stopped working.")
-    return True
+        return verify(path, ported.files, blenders, pool, CompareOptions(arguments.use, timeout=arguments.timeout))

@@ -93,7 +93,8 @@ def test_a_report_says_where_the_system_does_not_confine(tmp_path):
 def test_the_life_cycle_is_confined_from_the_first_import_and_has_a_home_of_its_own(tmp_path):
     mine = write_files(tmp_path / "mine", {"settings": "mine", "previews/one": "mine"})
     code = f"""
-import contextlib, shutil
+import contextlib, multiprocessing, shutil
+lock = multiprocessing.Event()
 def save(): open({str(mine / "settings")!r}, "w")
 with contextlib.suppress(OSError): save()
 def register():

@@ -199,7 +199,7 @@ def test_an_ignored_line_is_left(port, tmp_path):
         (["a.py", "--diff", "--verify"], "--diff writes none"),
         (["a.py", "--diff", "--json"], "needs a file"),
         (["a.py", "--blender", "5.2"], "is for --verify"),
-        (["a.py", "--verify"], "is not an add-on"),
+        (["a.py", "--use", "a.py"], "is for --verify"),
         (["a.py", "--extension"], "is not an add-on"),
         (["a.py", "--json", "a.py"], "will not write"),
     ],
@@ -217,8 +217,15 @@ BLENDERS = ["--blender", RECENT_LTS_VERSIONS[0], "--blender", DEFAULT_VERSION]
 def test_verify_keeps_a_port_that_made_things_better(port, tmp_path):
     tracked(write_files(tmp_path, ADDON))
     done = port("tool", "--verify", *BLENDERS)
-    before, after = map(int, re.search(r"Verified: (\d+) cases worked before and (\d+)", done.stdout).groups())
-    assert done.returncode == 0 and after > before
+    assert done.returncode == 0 and (tmp_path / "tool/blender_compat.py").exists(), done.stdout
+    assert re.search(r"the original on 4.5.\d+ in \d+ cases; \d+ of \d+ statements ran", done.stdout)
+    assert "Verified" not in done.stdout
+
+
+def test_verify_runs_though_nothing_was_rewritten_and_fails_on_what_raises_on_the_new_blender(port, tmp_path):
+    write_files(tmp_path, {"a.py": "import bpy\nprint({4: 'old'}[int(bpy.app.version_string[0])])\n"})
+    done = port("a.py", "--verify", *BLENDERS)
+    assert done.returncode == 1 and re.search(r"a.py:2: a.py: on 5.\S+ it raises KeyError", done.stdout), done.stdout
 
 
 @needs_git
@@ -228,7 +235,8 @@ def test_verify_writes_nothing_that_made_things_worse(port, tmp_path):
     before = contents(tracked(write_files(tmp_path, files)))
     done = port("tool", "--verify", *BLENDERS[:2])
     assert (done.returncode, contents(tmp_path)) == (1, before)
-    assert "Stopped working: operator object.count_curves" in done.stdout
+    assert re.search(r"counting.py:\d+: object.count_curves, scene \S+ now it raises AssertionError", done.stdout)
+    assert "Nothing was written, since the port itself makes 1 difference" in done.stdout
     assert not re.search(r"witness-\w+.tool", done.stdout)
 
 

@@ -52,7 +52,7 @@ class Numbers(Leaf):
     def mismatches(self, got: Self, place: Place) -> Iterator[Mismatch]:
         old, new = self.array, got.array
         if old.shape != new.shape:
-            yield Mismatch((*place, "size"), *(" by ".join(map(str, each.shape)) for each in (old, new)))
+            yield Mismatch((*place, "size"), " by ".join(map(str, old.shape)), " by ".join(map(str, new.shape)))
         elif old.size and len(rows := np.flatnonzero(~self.close(old, new).reshape(len(old), -1).all(axis=1))):
             row = rows[0]
             step = f"{self.element} {row}" + (f" (one of {len(rows):,} that differ)" if len(rows) > 1 else "")
@@ -94,9 +94,8 @@ def mismatches(expected: Any, got: Any, place: Place = ()) -> Iterator[Mismatch]
             elif key.startswith(".") and isinstance(expected.get(key, got.get(key)), dict):
                 yield from mismatches(expected.get(key, {}), got.get(key, {}), (*place, key))
             else:
-                yield Mismatch(
-                    (*place, key), *(shown(each[key]) if key in each else ABSENT for each in (expected, got))
-                )
+                old, new = (shown(each[key]) if key in each else ABSENT for each in (expected, got))
+                yield Mismatch((*place, key), old, new)
     elif isinstance(expected, Leaf) and type(got) is type(expected):
         yield from expected.mismatches(got, place)
     elif isinstance(expected, dict | Leaf) and isinstance(got, dict | Leaf):

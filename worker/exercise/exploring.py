@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import bpy
 
-from ...addons.exercise.cases import Case, End, Kind, Outcome
+from ...addons.exercise.cases import DEFAULT_SCENE, DISABLING, ENABLING, Case, End, Kind, Outcome
 from . import editors
 from .callbacks import ONCE
 from .drawing import UNFOLDED
@@ -36,7 +36,9 @@ class Explorer:
     def run(self) -> None:
         items, plan = list(self._session.items.values()), self._session.plan
         operators = [item for item in items if item.kind == Kind.OPERATOR and plan.calls(item.name)]
-        others = [item for item in items if item.kind != Kind.OPERATOR]
+        others = [item for item in items if item.kind not in (Kind.OPERATOR, Kind.LIFE, Kind.SCRIPT)]
+        if ENABLING.item in self._session.items:
+            self._attempt(ENABLING)
         keys = list(_keys())
         self._in_each_scene(others)
         for item in others:
@@ -45,13 +47,17 @@ class Explorer:
             self._buttons[name][arguments, editor] = None
         self._in_each_scene(operators)
         if operators:
-            self._after_other_operators([item for item in items if item.kind != Kind.OPERATOR or item in operators])
+            self._after_other_operators([item for item in items if item in others or item in operators])
         for item in operators:
             # An exporter may have written such a file since.
             for case in [case for case, outcome in self._of(item).items() if outcome.reason == NEEDS_A_FILE][:2]:
                 self._attempt(replace(case, variant="again"))
         for item in operators:
             self._vary(item)
+        if DISABLING.item in self._session.items:
+            self._attempt(DISABLING)
+        for name in plan.scripts:
+            self._attempt(Case(Kind.SCRIPT, name, DEFAULT_SCENE))
 
     def _in_each_scene(self, items: Sequence[Item]) -> None:
         stage = self._session.stage
@@ -113,7 +119,7 @@ class Explorer:
         reached = {case: outcome for case, outcome in self._of(item).items() if outcome.reached}
         if not reached or any(outcome.fatal for outcome in self._of(item).values()):
             return
-        base = max(reached, key=lambda case: (reached[case].end == End.FINISHED, bool(reached[case].changes)))
+        base = max(reached, key=lambda case: (reached[case].end == End.FINISHED, reached[case].has_changed))
         if reached[base].reason.startswith("`execute`") and hasattr(item.code, "execute"):
             base = replace(base, variant=EXECUTED)
             self._attempt(base)

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -22,12 +23,16 @@ def reads_a_file(cls: Any) -> bool:
 
 
 class Files:
-    """An importer is given what one of the add-on's exporters wrote, which is kept in `kept`."""
+    """An importer is given what one of the add-on's exporters wrote, which is kept in `kept`.
 
-    def __init__(self, scratch: Path, kept: Path, guard: Guard) -> None:
-        self._scratch, self._kept, self._guard = scratch, kept, guard
+    With `given`, it gets what is there instead, so that every side reads the same file.
+    """
+
+    def __init__(self, scratch: Path, kept: Path, given: Path | None, guard: Guard) -> None:
+        self._scratch, self._kept, self._exports, self._guard = scratch, kept, given or kept, guard
         self.given: set[str] = set()  # The arguments that the person's settings gave.
         self.chosen: Path | None = None
+        self.on_input: Callable[[Path], object] = lambda path: None
 
     def choose(self, operator: Any, in_browser: bool) -> None:
         """A browser replaces what `invoke` suggested. Without one, only an empty path is filled in."""
@@ -41,6 +46,7 @@ class Files:
         path = self._scratch / f"chosen{suffixes[0] if suffixes else Path(getattr(operator, 'filepath', '')).suffix}"
         if reads_a_file(type(operator)):
             path = self._to_import(suffixes, bool(getattr(operator, "filter_image", False)))
+            self.on_input(path)
         self.chosen = path
         values = {"filepath": str(path), "directory": f"{path.parent}/", "filename": path.name}
         for name in names:
@@ -55,7 +61,7 @@ class Files:
 
     def _to_import(self, suffixes: list[str], takes_images: bool) -> Path:
         for suffix in suffixes:
-            if (kept := self._kept / f"export{suffix}").exists():
+            if (kept := self._exports / f"export{suffix}").exists():
                 return Path(shutil.copy(kept, self._scratch))
         if not (takes_images or ".png" in suffixes):
             self._guard.stop(NEEDS_A_FILE)

@@ -34,6 +34,7 @@ class InnerCalls:
 
     def __init__(self, guard: Guard, presser: Presser, own: dict[str, Any]) -> None:
         self._guard, self._presser, self._own = guard, presser, own
+        self.is_for_script = False  # A person's script may render, and start from factory settings.
         lookups = vars(sys.modules["bpy.ops"])
         real = lookups["_bpy_ops_submodule__getattr__"]
         lookups["_bpy_ops_submodule__getattr__"] = lambda module, name: _Operator(
@@ -44,6 +45,8 @@ class InnerCalls:
 
     def replacement(self, name: str, real: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         """What to call in place of an operator."""
+        if self.is_for_script and name == "wm.read_factory_settings":  # That would disable the add-on.
+            return functools.partial(bpy.ops.wm.read_homefile, use_factory_startup=True)
         for pattern, reason in _STOPS.items():
             if re.fullmatch(pattern, name):
                 self._guard.stop(reason)
@@ -62,7 +65,7 @@ class InnerCalls:
         paths = []
         if name == "render.render":
             scene = bpy.data.scenes.get(keywords.get("scene", ""), bpy.context.scene)
-            if scene.render.engine != "CYCLES" or keywords.get("animation"):
+            if not self.is_for_script and (scene.render.engine != "CYCLES" or keywords.get("animation")):
                 self._guard.stop("it renders")
             paths = [scene.render.filepath] if keywords.get("write_still") else []
         elif name in ("image.save", "image.save_all_modified", "image.save_sequence"):

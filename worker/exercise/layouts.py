@@ -14,6 +14,17 @@ from .patching import Answer, call_as_caller, override
 _HOST = "WITNESS_MT_exercise"
 # What a panel's `self` has that a menu's lacks.
 _PANEL_MEMBERS = {"is_popover": False, "text": "", "custom_data": None, "use_pin": False}
+_SUB_LAYOUTS = ("row", "column", "box", "split", "column_flow", "grid_flow", "menu_pie")
+_ENTRIES = (
+    "label",
+    "menu",
+    "popover",
+    "prop_enum",
+    "prop_search",
+    "prop_menu_enum",
+    "operator_enum",
+    "operator_menu_enum",
+)
 
 
 @dataclass
@@ -26,7 +37,13 @@ class Drawn:
 
 
 class Layouts:
-    def __init__(self) -> None:
+    """With `notes_all`, `shown` gathers each button, setting and label that is drawn, and whether it is enabled."""
+
+    def __init__(self, notes_all: bool) -> None:
+        self.shown: dict[str, set[str]] = {}
+        self._entries: list[tuple[Any, Any]] = []
+        self._parents: dict[int, Any] = {}
+        self._notes_all = notes_all
         self._drawing: list[Callable[[Any], object]] = []
         self._drawn = Drawn()
         self._buttons: list[tuple[str, Any]] = []
@@ -38,7 +55,8 @@ class Layouts:
 
         bpy.utils.register_class(type(_HOST, (bpy.types.Menu,), {"bl_label": "", "draw": draw}))
         templates = [each.identifier for each in bpy.types.UILayout.bl_rna.functions if "template_" in each.identifier]
-        override(bpy.types.UILayout, {name: self._noting(name) for name in ("operator", "prop", *templates)})
+        more = (*_SUB_LAYOUTS, *_ENTRIES) if notes_all else ()
+        override(bpy.types.UILayout, {name: self._noting(name) for name in ("operator", "prop", *templates, *more)})
         override(bpy.types.UILayout, {"panel": _sub_panel, "panel_prop": _sub_panel})
         declared = {name: _declared(name) for name in ("bl_idname", "bl_label", "bl_description", "bl_options")}
         members = {name: _constant(value) for name, value in _PANEL_MEMBERS.items()}
@@ -48,7 +66,7 @@ class Layouts:
 
     def draw(self, function: Callable[[Any], object]) -> Drawn:
         """Call `function` with a menu that is being drawn. What it raises goes to `sys.excepthook`."""
-        self._drawn, self._buttons = Drawn(), []
+        self._drawn, self._buttons, self._entries, self._parents = Drawn(), [], [], {}
         self._drawing.append(function)
         try:
             # Ending the popover would show it, and crash.
@@ -56,12 +74,22 @@ class Layouts:
         finally:
             self._drawing.pop()
         self._drawn.buttons = [(name, arguments_of(button)) for name, button in self._buttons if button is not None]
+        for layout, call in self._entries:  # Only now, since a row is often disabled after it is filled.
+            self.shown.setdefault(_entry(*call), set()).add("enabled" if self._is_enabled(layout) else "greyed out")
         return self._drawn
+
+    def _is_enabled(self, layout: Any) -> bool:
+        parent = self._parents.get(layout.as_pointer())
+        return bool(layout.enabled and layout.active and (parent is None or self._is_enabled(parent)))
 
     def _noting(self, name: str) -> Answer:
         def answer(layout: Any, real: Callable[[], Any]) -> Any:
             def call(*arguments: Any, **keywords: Any) -> Any:
                 returned = call_as_caller(f"UILayout.{name}", real(), arguments, keywords)
+                if name in _SUB_LAYOUTS:
+                    self._parents[returned.as_pointer()] = layout
+                elif self._notes_all:
+                    self._entries.append((layout, (name, tuple(map(_described, arguments)), keywords, returned)))
                 if name == "operator" and arguments:
                     self._buttons.append((operator_name(arguments[0]), returned))
                 elif name == "prop" and len(arguments) > 1:
@@ -107,6 +135,20 @@ def arguments_of(properties: Any) -> str:
             value = getattr(properties, each.identifier)
             values[each.identifier] = sorted(value) if isinstance(value, set) else value
     return json.dumps(values, default=list, sort_keys=True)
+
+
+def _described(argument: Any) -> str:
+    return type(argument).__name__ if isinstance(argument, bpy.types.bpy_struct) else str(argument)
+
+
+def _entry(method: str, arguments: tuple[Any, ...], keywords: dict[str, Any], returned: Any) -> str:
+    """As in: button "Crop" for uv.crop(margin=2)."""
+    target = ".".join(arguments)
+    if method == "operator" and returned is not None:
+        given = ", ".join(f"{name}={value!r}" for name, value in json.loads(arguments_of(returned)).items())
+        target = f"{operator_name(target)}({given})"
+    word, text = {"operator": "button", "prop": "setting"}.get(method, method), keywords.get("text")
+    return " for ".join(filter(None, (f'{word} "{text}"' if text else word, target)))
 
 
 def _sub_panel(layout: Any, real: Callable[[], Any]) -> Any:

@@ -1,5 +1,6 @@
 """Calling one of the add-on's operators, and noting what it did."""
 
+import contextlib
 import functools
 import json
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from ...addons.exercise.cases import Case, End, Kind, Outcome
 from ...addons.exercise.plan import Plan
 from ...core.errors import UsageError
 from ...link import footprint
-from . import callbacks, changes, editors, properties
+from . import callbacks, editors, properties
 from .files import Files, reads_a_file
 from .items import Item
 from .layouts import guarded, operator_name
@@ -47,14 +48,15 @@ class Operators:
             name: set(value) for name, value in arguments.items() if getattr(declared[name], "is_enum_flag", False)
         }
         self._files.given, self._files.chosen = set(self._plan.arguments.get(case.name, ())), None
-        before, installed = changes.facts(), footprint.callbacks()
+        installed = footprint.callbacks()
         call = functools.partial(function, **arguments)
         try:
-            if issubclass(cls, bpy.types.Macro):
-                result = call()
-            else:
-                result, press = self._presser.press(cls, call, invoke=case.variant != EXECUTED)
-                outcome.reason = "" if press.executed else "`execute` was not reached"
+            with _noting_updates(outcome):
+                if issubclass(cls, bpy.types.Macro):
+                    result = call()
+                else:
+                    result, press = self._presser.press(cls, call, invoke=case.variant != EXECUTED)
+                    outcome.reason = "" if press.executed else "`execute` was not reached"
         except RuntimeError as error:  # Its exceptions have gone to the watcher, so this is an error that it reported.
             outcome.end, outcome.reason = (
                 End.REFUSED,
@@ -71,7 +73,6 @@ class Operators:
             if key not in installed and _is_due(trace):
                 guarded(callbacks.fire, trace)
         if outcome.end == End.FINISHED:
-            outcome.changes = changes.since(before)
             self._files.keep_export()
 
 
@@ -92,6 +93,20 @@ def enum_choices(name: str, cls: Any) -> Iterator[dict[str, Any]]:
 def operator_function(name: str) -> Any:
     module, _, rest = name.partition(".")
     return getattr(getattr(bpy.ops, module), rest)
+
+
+@contextlib.contextmanager
+def _noting_updates(outcome: Outcome) -> Iterator[None]:
+    def note(scene: Any, depsgraph: Any) -> None:
+        outcome.has_changed |= any(each.is_updated_geometry or each.is_updated_transform for each in depsgraph.updates)
+
+    bpy.context.view_layer.update()
+    (handlers := bpy.app.handlers.depsgraph_update_post).append(note)
+    try:
+        yield
+    finally:
+        if note in handlers:
+            handlers.remove(note)
 
 
 def _is_due(trace: footprint.Trace) -> bool:

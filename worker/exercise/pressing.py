@@ -47,6 +47,7 @@ class Presser:
         self._layouts, self._watcher, self._files = layouts, watcher, files
         self._presses: list[Press] = []
         self._layout: Any = None
+        self.reports: list[str] = []
         dialogs = ("invoke_props_dialog", "invoke_props_popup", "invoke_confirm", "invoke_search_popup")
         answers = {name: method(self._opening("dialog")) for name in dialogs}
         answers["invoke_popup"] = method(self._opening("popup"))
@@ -159,6 +160,7 @@ class Presser:
     def _reporting(self, operator: Any, real: Callable[[], Any]) -> Callable[..., None]:
         def report(type: set[str], message: str) -> None:
             real()(type, message)
+            self.reports.append(f"{' '.join(sorted(type)).capitalize()}: {message}")
             if any(each.startswith("ERROR") for each in type) and (error := sys.exception()):
                 self._watcher.note(error, handled=True)
 

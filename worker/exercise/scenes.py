@@ -161,8 +161,6 @@ def _strips() -> None:
     scene.sequence_editor.active_strip = strips_of(scene)["First"]
     scene.frame_current = 15
     scene.timeline_markers.new("Marker", frame=20)
-    if bpy.app.version >= (5, 0):
-        bpy.context.workspace.sequencer_scene = scene
 
 
 def _text() -> None:

@@ -5,23 +5,28 @@ import faulthandler
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 import bpy
 
-from ...addons.exercise.cases import Case, Cause, End, Fault, Kind, Outcome
+from ...addons.exercise.cases import ENABLING, Case, Cause, End, Fault, Kind, Outcome
 from ...addons.exercise.journal import Journal
 from ...addons.exercise.plan import Plan
 from ...core.errors import UsageError
 from ...link import footprint
 from ..addons import Installed
+from ..compare.recording import Recorder
+from ..compare.values import Text, without_scratch
 from ..guard import Guard
-from . import callbacks, drawing, editors, properties
+from . import callbacks, drawing, editors, life_cycle, properties
+from .coverage import Coverage
 from .files import Files
 from .inner_calls import InnerCalls
 from .items import Item
 from .layouts import Layouts
 from .operators import Operators, own_operators
 from .pressing import Presser
+from .scripts import Script
 from .stage import Stage
 from .watching import Watcher
 
@@ -29,33 +34,48 @@ from .watching import Watcher
 _PATIENCE = 120.0
 
 
-class AddonDisabled(Exception):
-    """A case disabled the add-on, so the rest need another worker."""
+class WorkerSpent(Exception):
+    """A case disabled the add-on, or was a script that may have changed anything. The rest need another worker."""
+
+
+class Folders:
+    """`home` is the worker's own. The others are as in a `Round`, and outlast it."""
+
+    def __init__(self, home: Path, results: Path | None, scenes: Path | None, exports: Path | None) -> None:
+        assert results is not None
+        self.home, self.results, self.scenes, self.exports = home, results, scenes or results, exports
 
 
 class Session:
-    """`home` is the worker's folder, with its profile. `folder` outlasts it, and holds the journal."""
-
-    def __init__(self, addon: Installed, guard: Guard, home: Path, folder: Path, plan: Plan) -> None:
-        module, installed, added = addon.module, addon.path, addon.added()
-        self.plan, self.journal = plan, Journal(folder)
-        self.stage = Stage(folder, home / "scratch", plan.scenes)
-        self.operators = own_operators(added)
-        self._module = module
-        self._guard = guard
-        self._watcher = Watcher(installed, self.journal, self._guard)
+    def __init__(self, addon: Installed, guard: Guard, coverage: Coverage, folders: Folders, plan: Plan) -> None:
+        self.plan, self.journal = plan, Journal(folders.results)
+        self.stage = Stage(folders.scenes, folders.home / "scratch", plan.scenes)
+        self._addon, self._guard, self._coverage, self._results = addon, guard, coverage, folders.results
+        self._watcher = Watcher(addon.path, self.journal, guard)
+        self._recorder = Recorder({"": self.stage.scratch, "~/": Path.home()}, addon.module)
         self._open: tuple[str, str] | None = None
+        self._is_spent = False
         self._fatal = {case.item for case, outcome in self.journal.outcomes.items() if outcome.fatal}
         self._callbacks = footprint.callbacks()
-        preferences = bpy.context.preferences.addons[module].preferences
-        self._preferences = properties.plain_values(preferences) if preferences else {}
+        self._preferences = properties.plain_values(own) if (own := self._own_preferences()) else {}
+        self._enabling_lines = coverage.take()
 
         editors.give_sizes()
-        layouts, files = Layouts(), Files(self.stage.scratch, folder, self._guard)
-        presser = Presser(layouts, self._watcher, files)
-        InnerCalls(self._guard, presser, self.operators)
-        found = [*drawing.Drawing(layouts).items(added), *callbacks.items(added, module)]
-        found += Operators(self.operators, plan, presser, files).items()
+        added, self._printed = addon.added(), list[str]()
+        self.operators = own_operators(added)
+        self._layouts = Layouts(notes_all=Kind.PANEL in plan.recorded)
+        files = Files(self.stage.scratch, folders.results, folders.exports, guard)
+        files.on_input = self._recorder.give
+        self._presser = Presser(self._layouts, self._watcher, files)
+        calls = InnerCalls(guard, self._presser, self.operators)
+        found = [*drawing.Drawing(self._layouts).items(added), *callbacks.items(added, addon.module)]
+        found += Operators(self.operators, plan, self._presser, files).items()
+        if addon.module and Kind.LIFE in plan.recorded:
+            found += life_cycle.items(addon, self._printed)
+        # A script that is compared has one name on every side.
+        for name, path in (plan.scripts if addon.module else dict.fromkeys(plan.scripts, addon.path)).items():
+            script = Script(Path(path), addon.path if addon.module else None, calls, self._printed)
+            found.append(Item(Kind.SCRIPT, name, None, script.perform))
         self.items: dict[tuple[str, str], Item] = {}
         for item in found:
             while (item.kind, item.name) in self.items:  # Two functions of one name, from two files.
@@ -67,27 +87,34 @@ class Session:
         """What an earlier worker tried is not tried again."""
         if case in self.journal.outcomes:
             return self.journal.outcomes[case]
-        if case.item in self._fatal or case.item not in self.items or not self._can_open(case):
+        if self._is_spent:
+            raise WorkerSpent
+        # Opening a scene is a case of its own, so that a handler that crashes there is not blamed on each item.
+        is_opening = case.kind == Kind.SCENE
+        if case.item in self._fatal or not (is_opening or self.attempt(Case(Kind.SCENE, case.scene, case.scene)).works):
             return Outcome(End.POLL)
-        item = self.items[case.item]
-        outcome = Outcome(place=self._watcher.place_of(item.code))
+        item = self.items.get(case.item)
+        outcome = Outcome(place=self._watcher.place_of(item and item.code))
         self.journal.begin(case, outcome.place)
         started = time.perf_counter()
-        if self.plan.skips(case.name):
+        if not (item or is_opening):
+            outcome.end = End.MISSING
+        elif item and self.plan.skips(case.name):
             outcome.end, outcome.reason = End.NOT_RUN, "the settings leave it out"
         elif self.enter(case):
-            self._run(item, case, outcome)
+            self._run_and_record(item, case, outcome)
         else:
             outcome.end = End.POLL
         outcome.seconds = round(time.perf_counter() - started, 4)
         self.journal.end(case, outcome)
-        if not (self._module in bpy.context.preferences.addons and self._module in sys.modules):
-            raise AddonDisabled
+        module = self._addon.module
+        is_enabled = module in bpy.context.preferences.addons and module in sys.modules
+        self._is_spent = case.kind == Kind.SCRIPT or not (is_enabled or not module)
         return outcome
 
     def enter(self, case: Case) -> bool:
         """Have the case's scene open and unchanged. False if the operator that is to prepare it does not finish."""
-        if self._open == (case.scene, case.after):
+        if self._open == (case.scene, case.after) and not case.repeat:
             return True
         self._open = None
         if case.after:
@@ -102,22 +129,37 @@ class Session:
             with self._watcher.watching(Outcome()):  # What a handler raises here, it raises again in its own case.
                 self._tidy()
             with self._watcher.watching(Outcome(), passes=(UsageError, RuntimeError)):
-                self.stage.open(case.scene)
+                self.stage.open(case.scene, case.repeat)
         self._open = (case.scene, case.after)
         return True
 
-    def _can_open(self, case: Case) -> bool:
-        """Opening a scene is a case of its own, so that a handler that crashes there is not blamed on each item."""
-        opening = Case(Kind.SCENE, case.scene, case.scene)
-        if opening not in self.journal.outcomes:
-            self.journal.begin(opening, self._watcher.place_of(None))
-            self.enter(opening)
-            self.journal.end(opening, Outcome())
-        return self.journal.outcomes[opening].works
+    def _run_and_record(self, item: Item | None, case: Case, outcome: Outcome) -> None:
+        """Without an item, the case is the scene as it opens."""
+        is_recorded = case.kind in self.plan.recorded
+        for said in (self._printed, self._presser.reports, self._layouts.shown):
+            said.clear()
+        if is_recorded:
+            self._recorder.begin()
+        if item:
+            self._coverage.take()
+            self._run(item, case, outcome)
+        outcome.lines = self._enabling_lines if case.item == ENABLING.item else self._coverage.take()
+        if is_recorded and outcome.end in (End.FINISHED, End.CANCELLED, End.REFUSED):
+            seen = {
+                "the output": Text.of("".join(self._printed)),
+                "the reports": Text.of("\n".join(self._presser.reports)),
+                ".layout": {
+                    without_scratch(key): " or ".join(sorted(states)) for key, states in self._layouts.shown.items()
+                },
+            }
+            with_file = item is None or item.changes_file
+            with self._watcher.watching(Outcome(), passes=(Exception,)), editors.inside("VIEW_3D" if with_file else ""):
+                self._recorder.keep(self._results / case.file_name, seen, with_file)
+            self._open = None if with_file else self._open
 
     def _run(self, item: Item, case: Case, outcome: Outcome) -> None:
         self._guard.reason = ""
-        self._set_alarm(self.plan.limit)
+        self._set_alarm(max(self.plan.limit, _PATIENCE) if item.kind == Kind.SCRIPT else self.plan.limit)
         outcome.end = End.POLL
         with self._watcher.watching(outcome, passes=(UsageError,)), editors.inside(case.editor, item.region):
             if item.applies():
@@ -133,7 +175,8 @@ class Session:
             outcome.faults = [each for each in outcome.faults if each.cause == Cause.CODE]
         if self._guard.reason:
             outcome.end, outcome.reason = End.NOT_RUN, self._guard.reason
-        if outcome.end != End.POLL and any(_is_raised(each, self._guard.reason) for each in outcome.faults):
+        is_its_own_judge = outcome.end == End.POLL or item.kind == Kind.SCRIPT  # A script may catch what it causes.
+        if not is_its_own_judge and any(_is_raised(each, self._guard.reason) for each in outcome.faults):
             outcome.end, outcome.reason = End.RAISED, ""
 
     def _tidy(self) -> None:
@@ -141,11 +184,14 @@ class Session:
         for key, trace in footprint.callbacks().items():
             if key not in self._callbacks and trace.kind != "handler":
                 trace.remove()
-        preferences = bpy.context.preferences.addons[self._module].preferences
+        preferences = self._own_preferences()
         for name, value in self._preferences.items():
             if getattr(preferences, name) != value:
                 with contextlib.suppress(TypeError):
                     setattr(preferences, name, value)
+
+    def _own_preferences(self) -> Any:
+        return getattr(bpy.context.preferences.addons.get(self._addon.module), "preferences", None)
 
     def _set_alarm(self, seconds: float) -> None:
         """A hang may be in C, so the worker prints its stack and ends."""

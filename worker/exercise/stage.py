@@ -1,17 +1,17 @@
 """The file that a case runs in: built once, and opened afresh whenever a case may have changed it."""
 
 import os
-import random
 import runpy
 import shutil
-import sys
 from pathlib import Path
 
 import bpy
 
+from ...addons.exercise.cases import DEFAULT_SCENE
 from ...core.errors import UsageError
 from ...core.tracebacks import explain
 from ..baseline import empty_file
+from . import chance
 from .scenes import STOCK
 
 
@@ -45,6 +45,8 @@ class Stage:
             except RuntimeError as error:
                 raise UsageError(f"cannot open the scene {scene}: {' '.join(str(error).split())}") from None
             bpy.ops.file.make_paths_absolute()
+        elif scene == DEFAULT_SCENE:
+            bpy.ops.wm.read_homefile(use_factory_startup=True)
         else:
             empty_file()
             # Small enough for an operator that renders or bakes.
@@ -56,17 +58,17 @@ class Stage:
                 STOCK[scene].build()
         bpy.ops.wm.save_as_mainfile(filepath=str(self._file(scene)), copy=True, compress=False, relative_remap=False)
 
-    def open(self, scene: str) -> None:
+    def open(self, scene: str, repeat: int = 0) -> None:
         self.build(scene)
-        os.chdir(self._kept)
+        os.chdir(self.scratch.parent)
         shutil.rmtree(self.scratch, ignore_errors=True)
-        self.scratch.mkdir(exist_ok=True)
+        (temporary := self.scratch / "tmp").mkdir(parents=True, exist_ok=True)
         os.chdir(self.scratch)
         bpy.ops.wm.open_mainfile(filepath=str(shutil.copy(self._file(scene), self.scratch / "scene.blend")))
-        # So that a difference between two Blenders is not one of chance.
-        random.seed(0)
-        if "numpy" in sys.modules:
-            sys.modules["numpy"].random.seed(0)
+        if bpy.app.version >= (5, 0) and bpy.context.scene.sequence_editor:
+            bpy.context.workspace.sequencer_scene = bpy.context.scene
+        chance.seed(temporary)
+        chance.shift_addresses(repeat)
         if (script := self._own.get(scene, "")).lower().endswith(".py"):
             try:
                 runpy.run_path(script, run_name="__main__")

@@ -1,35 +1,52 @@
 """Enable an add-on and use it: all of it, or only the cases given."""
 
 import faulthandler
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from ...addons.exercise.cases import Case
 from ...addons.exercise.plan import Plan
-from ...addons.source import AddonSource
+from ...core.diagnostics import Diagnostic
+from ...core.tracebacks import explain
 from ...runner.protocol import DEFAULT_TIMEOUT
 from .. import addons, timers
+from ..exercise.coverage import Coverage
 from ..exercise.exploring import Explorer
 from ..exercise.pressing import let_every_operator_execute
-from ..exercise.session import AddonDisabled, Session
+from ..exercise.session import Folders, Session, WorkerSpent
 from ..guard import Guard
 
 
-def run(path: str, folder: str, plan: dict[str, Any], has_gpu: bool | None, cases: list[str] | None) -> str:
-    """Returns "more" if another worker has to go on from the journal in `folder`."""
+def run(
+    path: str,
+    is_script: bool,
+    has_gpu: bool | None,
+    plan: dict[str, Any],
+    cases: list[str] | None,
+    folders: list[str | None],
+    traces: bool,
+) -> str | dict[str, Any]:
+    """Returns "more" if another worker has to go on from the journal, or a diagnostic if enabling raises."""
     faulthandler.dump_traceback_later(max(DEFAULT_TIMEOUT, plan["limit"]), exit=True, file=2)
-    home = Path.cwd()
-    source = AddonSource.find(Path(path))
-    addon, guard = addons.install(source, addons.build(source)), Guard()
+    places = Folders(Path.cwd(), *(Path(each) if each else None for each in folders))
+    addon = addons.Installed("", Path(path)) if is_script else addons.build_and_install(Path(path))
+    guard, coverage = Guard(), Coverage(addon.path)
     let_every_operator_execute()
-    addon.enable_guarded(guard, has_gpu)
+    if traces:
+        coverage.start()
+    try:
+        addon.enable_guarded(guard, has_gpu)
+    except (Exception, SystemExit) as error:
+        file, line = addons.innermost_line(error, addon.path)
+        return asdict(Diagnostic(explain(error, addon.path)[0], addon.name_of(file), line))
     timers.fire_due_timers()
-    session = Session(addon, guard, home, Path(folder), Plan(**plan))
+    session = Session(addon, guard, coverage, places, Plan(**plan))
     try:
         if cases is None:
             Explorer(session).run()
         for key in cases or ():
             session.attempt(Case.from_key(key))
-    except AddonDisabled:
+    except WorkerSpent:
         return "more"
     return "done"

@@ -1,0 +1,73 @@
+"""The baseline of a comparison, kept by content, so that a second edit pays only for its own side."""
+
+import contextlib
+import hashlib
+import json
+import os
+import shutil
+from collections.abc import Iterable
+from dataclasses import asdict
+from pathlib import Path
+
+from ...core.discovery import project_files
+from ...core.paths import PACKAGE_ROOT, user_folder
+from ..exercise.journal import Journal
+from ..exercise.plan import Plan
+from ..exercise.rounds import Round
+
+_MOST_KEPT = 6
+_OWN_FOLDERS = ("addons", "core", "idioms", "measure", "worker")
+
+
+class KeptBaseline:
+    """`edited` is what is being compared, whose files are no input of the baseline's even beside a use script."""
+
+    def __init__(self, baseline: Round, plan: Plan, edited: Path) -> None:
+        self._round, side = baseline, baseline.side
+        described = [side.title, str(side.blender.program), side.path.name, baseline.traces, asdict(plan)]
+        digest = hashlib.sha256(json.dumps(described).encode())
+        for file in project_files(side.path):
+            digest.update(os.fsencode(file.relative_to(side.path)) + b"\0" + _content(file))
+        scripts = [Path(each) for each in (*plan.scripts.values(), *plan.scenes.values())]
+        given = [each for values in plan.arguments.values() for each in values.values() if isinstance(each, str)]
+        # A script may import or read what lies beside it.
+        beside = {file for folder in {each.parent for each in scripts} for file in project_files(folder)}
+        inputs = {each for each in beside if not each.is_relative_to(edited)} | {*scripts, *map(Path, given)}
+        own = [file for name in _OWN_FOLDERS for file in (PACKAGE_ROOT / name).rglob("*.py")]
+        digest.update(_stamps([*(inputs - {edited}), *own, side.blender.program]))
+        self._folder = user_folder() / "baselines" / digest.hexdigest()[:24]
+
+    def restore(self) -> bool:
+        try:
+            os.utime(self._folder)
+            shutil.copytree(self._folder, self._round.folder, dirs_exist_ok=True)
+            self._round.outcomes = Journal(self._round.folder).outcomes
+        except (OSError, ValueError, KeyError):  # Another run is clearing it away.
+            shutil.rmtree(self._round.folder)
+            self._round.folder.mkdir()
+            return False
+        return True
+
+    def store(self) -> None:
+        """Also what readers have added to it. A cache that cannot be written costs only time."""
+        with contextlib.suppress(OSError):
+            is_new = not self._folder.exists()
+            target = self._folder.with_suffix(f".{os.getpid()}") if is_new else self._folder
+            target.mkdir(parents=True, exist_ok=True)
+            for file in self._round.folder.iterdir():
+                if not (target / file.name).exists():
+                    shutil.copyfile(file, target / "partial").replace(target / file.name)
+            target.replace(self._folder) if is_new else None
+            for old in sorted(self._folder.parent.iterdir(), key=os.path.getmtime)[:-_MOST_KEPT]:
+                shutil.rmtree(old.replace(old.with_suffix(".old")))
+
+
+def _content(file: Path) -> bytes:
+    with contextlib.suppress(OSError), open(file, "rb") as opened:
+        return hashlib.file_digest(opened, "sha256").digest()
+    return b""
+
+
+def _stamps(files: Iterable[Path]) -> bytes:
+    stats = [(str(each), os.stat(each)) for each in sorted(files) if os.path.isfile(each)]
+    return json.dumps([(name, each.st_size, each.st_mtime_ns) for name, each in stats]).encode()

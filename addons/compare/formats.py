@@ -1,0 +1,76 @@
+"""A comparison for people: as text, and as one HTML file with the results side by side."""
+
+import base64
+from collections.abc import Iterator
+from html import escape
+
+from ...core.paths import PACKAGE_ROOT
+from ...core.text import printable
+from .comparison import Comparison, Difference, span_text
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Witness compare</title>
+<link rel="icon" href="data:,">
+<style>{style}
+.sides {{ display: flex; flex-wrap: wrap; gap: 1rem; }}
+figure {{ flex: 0 1 400px; margin: 0; overflow-wrap: anywhere; }}
+figure img {{ display: block; width: 100%; border-radius: 6px; margin-bottom: .4rem; }}
+</style>
+</head>
+<body>
+<main>
+<h1>Witness compare</h1>
+<p><b>{summary}</b></p>
+{body}
+</main>
+</body>
+</html>
+"""
+
+
+def lines_of(comparison: Comparison) -> Iterator[str]:
+    for each in comparison.differences:
+        yield f"{each.path}:{each.line}: {each.sentence}"
+        yield from (f"    {line}" for line in each.details)
+    for heading, entries in _lists(comparison).items():
+        yield from (f"{heading}:", *(f"    {each}" for each in entries))
+    yield from comparison.report.notes
+    yield comparison.summary
+
+
+def as_html(comparison: Comparison) -> str:
+    parts = [*map(_section, comparison.differences)]
+    for heading, entries in _lists(comparison).items():
+        parts.append(f"<h2>{heading}</h2><ul>{''.join(f'<li>{_text(each)}</li>' for each in entries)}</ul>")
+    parts += [f'<p class="note">{_text(each)}</p>' for each in comparison.report.remarks]
+    style = (PACKAGE_ROOT / "reports" / "matrix.css").read_text("utf-8")
+    return _PAGE.format(style=style, summary=_text(comparison.summary), body="\n".join(parts))
+
+
+def _lists(comparison: Comparison) -> dict[str, list[str]]:
+    unproved = [f"{file}: {', '.join(map(span_text, spans))}" for file, spans in comparison.coverage.not_run.items()]
+    lists = {"Unstable, and so not blamed": comparison.unstable, "Changed lines that no stable case ran": unproved}
+    return {heading: entries for heading, entries in lists.items() if entries}
+
+
+def _section(each: Difference) -> str:
+    sides = [(f"Expected, on {each.baseline}", each.expected), (f"Got, on {each.blender}", each.got)]
+    figures = ""
+    for (caption, value), png in zip(sides, each.pictures or [b"", b""], strict=True):
+        image = f'<img alt="{_text(caption)}" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
+        figures += (
+            f"<figure>{image if png else ''}<figcaption>{_text(caption)}: <b>{_text(value)}</b></figcaption></figure>"
+        )
+    return (
+        f"<section><h2>{_text(each.case)}</h2>"
+        f"<p><code>{_text(f'{each.path}:{each.line}')}</code>: {_text(each.what)}. {_text(' '.join(each.details))}</p>"
+        f'<div class="sides">{figures}</div></section>'
+    )
+
+
+def _text(text: str) -> str:
+    return escape(printable(text))

@@ -1,0 +1,56 @@
+"""What a person asked of a comparison: the command's options and the `[compare]` table of the settings."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from ...core.errors import UsageError
+from ...core.settings import load
+from ...core.toml_file import check_keys
+from ..exercise.cases import Kind
+from ..exercise.plan import Plan, plan_for
+
+
+@dataclass(frozen=True)
+class CompareOptions:
+    """`uses` are scripts that use the add-on. `keep` is a folder for the .blend files of each difference.
+
+    `home` is the add-on's own place, where what is compared is a copy of it: its settings are looked for there.
+    """
+
+    uses: list[Path] = field(default_factory=list)
+    strict: bool = False
+    timeout: float | None = None
+    pictures: bool = False
+    keep: Path | None = None
+    home: Path | None = None
+
+
+def plan_and_accepted(path: Path, is_script: bool, options: CompareOptions) -> tuple[Plan, list[str]]:
+    """The plan, and the patterns of the differences that the settings accept."""
+    folder = path if path.is_dir() else path.parent
+    settings = load(folder)
+    settings = settings if settings.compare else load(Path.cwd())
+    where = f"{settings.path}: compare"
+    check_keys(settings.compare, ("use", "accept"), where)
+
+    def texts(key: str, example: str) -> list[str]:
+        values = settings.compare.get(key, [])
+        if not (isinstance(values, list) and all(isinstance(each, str) and each.strip("* ") for each in values)):
+            raise UsageError(f"{where}.{key} must be a list of texts in quotes, such as {example}, not {values!r}")
+        return values
+
+    accepted = texts("accept", '["my_tool.grow: the value of shape key"]')
+    plan = replace(plan_for(folder, ["*"], options.timeout), recorded=[*Kind])
+    if is_script:
+        if options.uses:
+            raise UsageError(f"--use is for an add-on, and {path} is a script, which is run itself")
+        return replace(plan, scripts={path.name: str(path)}, arguments={}, scenes={}), accepted
+    root = settings.path.parent if settings.path else folder
+    uses = [root / each.replace("\\", "/") for each in texts("use", '["tests/use.py"]')] + options.uses
+    scripts: dict[str, str] = {}
+    for script in uses:
+        if "\0" in str(script) or not script.is_file():
+            raise UsageError(f"the use script {script} does not exist")
+        if str(script.resolve()) not in scripts.values():
+            scripts[str(script) if script.name in scripts else script.name] = str(script.resolve())
+    return replace(plan, scripts=scripts), accepted

@@ -1,0 +1,66 @@
+"""`witness compare`"""
+
+import argparse
+import json
+from contextlib import nullcontext
+from pathlib import Path
+
+from ...addons.compare import formats
+from ...addons.compare.compare import compare
+from ...addons.compare.history import as_it_was
+from ...addons.compare.settings import CompareOptions
+from ...core import settings
+from ...core.errors import UsageError
+from ...core.text import printable
+from ...reports import github
+from .. import options, outputs
+from ..conclusion import conclude
+from ..context import Context
+from ..invocation import Invocation, Parser
+
+_KEPT_IN = Path("witness-compare")
+
+
+def configure(parser: Parser) -> None:
+    add = parser.add_argument
+    add("path", nargs="?", type=Path, metavar="PATH", help="a script or an add-on (default: the project's addon, or .)")
+    add("--against", type=Path, metavar="ORIGINAL", help="the original: a folder, a zip or a file (default: PATH)")
+    add("--since", metavar="GIT_REF", help="the original is PATH as it was at this commit")
+    add("--use", action="append", default=[], type=Path, metavar="SCRIPT", help="also run this script (repeatable)")
+    add(
+        "--keep",
+        nargs="?",
+        const=_KEPT_IN,
+        type=Path,
+        metavar="FOLDER",
+        help="keep both .blend files of each difference",
+    )
+    add("--strict", action="store_true", help="fail if a changed statement was not proved")
+    options.add_blenders(parser)
+    options.add_workers(parser)
+    outputs.add_options(parser, html="write each difference with its two results as pictures")
+
+
+def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
+    if arguments.against and arguments.since is not None:
+        raise UsageError("--against and --since each name the original; give one")
+    if arguments.keep not in (None, _KEPT_IN) and not arguments.path:  # In `--keep my_addon`, that is what to compare.
+        arguments.path, arguments.keep = arguments.keep, _KEPT_IN
+    path = arguments.path or settings.load(Path.cwd()).addon or Path.cwd()
+    files = outputs.Outputs(arguments, [path, *filter(None, [arguments.against]), *arguments.use])
+    chosen = CompareOptions(arguments.use, arguments.strict, arguments.timeout, bool(arguments.html), arguments.keep)
+
+    def say(line: str) -> None:
+        print(github.disarmed(printable(line)), file=files.console, flush=True)
+
+    earlier = nullcontext(arguments.against) if arguments.since is None else as_it_was(path, arguments.since)
+    with earlier as original, invocation.pool(arguments.jobs) as pool:
+        comparison = compare(path, original, Context(arguments, invocation, pool).blenders, pool, chosen, say)
+    try:
+        document = json.dumps(comparison.to_json(), indent=1) + "\n"
+        files.write(comparison.report, json=document, html=formats.as_html(comparison))
+    finally:
+        for line in ("", *formats.lines_of(comparison)):
+            say(line)
+        files.annotate(comparison.report)
+    return conclude(comparison.report.tally())
