@@ -65,7 +65,7 @@ class StepReader:
         finished = []
         for entry in map(json.loads, lines):
             result = entry["result"] and Result.from_json(entry["result"])
-            finished += [result] * entry["finished"]
+            finished += [result] if entry["finished"] else []
             self.unfinished = None if entry["finished"] else result
         return finished
 

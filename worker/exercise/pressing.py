@@ -30,7 +30,7 @@ class Event:
             setattr(self, f"mouse_region_{axis}", inside)
             setattr(self, f"mouse_{axis}", corner + inside)
             for earlier in ("prev", "prev_press"):
-                setattr(self, f"mouse_{earlier}_{axis}", corner + inside - 10 * bool(step))
+                setattr(self, f"mouse_{earlier}_{axis}", corner + inside - (10 if step else 0))
 
 
 @dataclass
