@@ -16,7 +16,6 @@ from ..runner.pool import Pool
 from ..runner.protocol import DEFAULT_TIMEOUT, Job
 from ..runner.steps import run_steps
 from .compare.differences import Finder
-from .compare.statements import statements_of
 from .exercise import reach
 from .exercise.cases import Kind
 from .exercise.columns import Column, exercise
@@ -25,6 +24,7 @@ from .exercise.rounds import Round, Side
 from .exercise.verdict import STEPS, Judge
 from .lint_step import AddonLint
 from .source import AddonSource
+from .statements import statements_of
 
 Progress = Callable[[Blender, Run, Result], object]
 

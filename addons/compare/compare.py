@@ -15,6 +15,7 @@ from ..exercise.cases import ENABLING, End, Fault, Kind, Outcome
 from ..exercise.plan import Plan
 from ..exercise.rounds import Round, Side, play
 from ..source import AddonSource
+from ..statements import Statement, statements_of
 from . import evidence
 from .baselines import KeptBaseline
 from .comparison import Comparison, Coverage, title_of
@@ -22,7 +23,6 @@ from .differences import Finder, Findings
 from .pairing import Pair, is_a_standard
 from .rows import fill_rows
 from .settings import CompareOptions, plan_and_accepted
-from .statements import Statement, statements_of
 
 _MOST_NAMED = 8
 

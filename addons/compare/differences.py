@@ -9,10 +9,10 @@ from ...runner.pool import Pool
 from ..exercise.cases import Case, Kind
 from ..exercise.plan import Plan
 from ..exercise.rounds import Round, Side, play
+from ..statements import Statement
 from .comparison import Difference, title_of
 from .mismatch import Mismatch
 from .pairing import OUTCOME, Pair, settle
-from .statements import Statement
 
 # A toss of a coin passes for a stable difference once in 2 ** (2 * _REPEATS + 1) times.
 _REPEATS = 5

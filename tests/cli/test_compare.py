@@ -97,7 +97,7 @@ def test_an_unchanged_addon_is_the_same_on_a_newer_blender(tmp_path):
     code, document, _ = compare(with_n(tmp_path, 1)[0], *BOTH)
     assert (code, document["verdict"], document["differences"], document["unstable"]) == (0, "same", [], [])
     coverage = document["coverage"]
-    assert (coverage["statements"] - coverage["run"], coverage["changed"]) == (1, 0)  # All but the cancelling return.
+    assert (coverage["run"], coverage["changed"]) == (coverage["statements"], 0) and coverage["run"] > 2 * len(CHANGES)
     assert f"{coverage['run']} of {coverage['statements']} statements ran" in document["summary"]
 
 

@@ -3,7 +3,7 @@
 import pytest
 from support import write_files
 
-from witness.addons.compare.statements import statements_of
+from witness.addons.statements import statements_of
 
 ORIGINAL = """\
 bl_info = {"name": "Tool"}

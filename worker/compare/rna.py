@@ -15,7 +15,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..exercise import properties
+from ..definitions import definitions
 from . import meshes
 from .values import Numbers, Tree, without_scratch
 
@@ -247,7 +247,7 @@ def _layout(cls: Any) -> _Layout:
 
 
 def _layout_of(rna: Any, cls: type | None = None, only_own: bool = False) -> _Layout:
-    layout, own = _Layout(has_custom=not only_own), properties.definitions(cls) if cls else {}
+    layout, own = _Layout(has_custom=not only_own), definitions(cls) if cls else {}
     for each in rna.properties:
         name = each.identifier
         if name in own:

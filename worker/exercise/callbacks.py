@@ -11,6 +11,7 @@ import bpy
 from ...addons.exercise.cases import Case, End, Kind, Outcome
 from ...link.footprint import Footprint, Trace
 from .. import desktop
+from ..definitions import definitions
 from . import editors, properties
 from .items import Item
 
@@ -45,7 +46,7 @@ def items(added: Footprint, module: str) -> Iterator[Item]:
         elif trace.kind == "property" and isinstance(key, tuple):
             yield from _updates(key[0], key[1])
         elif isinstance(key, type) and issubclass(key, bpy.types.AddonPreferences):
-            for name in properties.definitions(key):
+            for name in definitions(key):
                 yield from _updates(key, name)
 
 

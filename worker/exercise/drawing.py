@@ -8,6 +8,7 @@ import bpy
 
 from ...addons.exercise.cases import Case, End, Fault, Kind, Outcome
 from ...link.footprint import Footprint, callable_name
+from ..definitions import definitions
 from . import editors, properties
 from .items import Item
 from .layouts import Drawn, Layouts, guarded, instance
@@ -64,7 +65,7 @@ class Drawing:
             yield drawn
             for struct, name in drawn.lists:
                 items: Any = getattr(struct, name, ())
-                if name in properties.definitions(type(struct)) and not len(items) and _is_in_file(struct):
+                if name in definitions(type(struct)) and not len(items) and _is_in_file(struct):
                     items.add()
                     yield from explore(self._layouts.draw(draw))
                     return
@@ -170,7 +171,7 @@ def _is_in_file(struct: Any) -> bool:
 
 def _is_switch(struct: Any, name: str) -> bool:
     """One of the add-on's booleans or enums whose change runs no code, and so cannot free what was drawn."""
-    keywords = properties.definitions(type(struct)).get(name) if isinstance(struct, bpy.types.bpy_struct) else None
+    keywords = definitions(type(struct)).get(name) if isinstance(struct, bpy.types.bpy_struct) else None
     if keywords is None or keywords.keys() & {"update", "set", "get"} or name not in struct.bl_rna.properties:
         return False
     rna = struct.bl_rna.properties[name]

@@ -8,6 +8,7 @@ from dataclasses import replace
 import bpy
 
 from ...addons.exercise.cases import DEFAULT_SCENE, DISABLING, ENABLING, Case, End, Kind, Outcome
+from ..definitions import definitions
 from . import editors
 from .callbacks import ONCE
 from .drawing import UNFOLDED
@@ -15,7 +16,6 @@ from .files import NEEDS_A_FILE
 from .items import Item
 from .layouts import arguments_of, operator_name
 from .operators import EXECUTED, enum_choices
-from .properties import definitions
 from .session import Session
 
 _UNFOLDING = (Kind.PANEL, Kind.MENU, Kind.HEADER, Kind.APPENDED, Kind.PREFERENCES)

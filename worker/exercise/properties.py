@@ -1,34 +1,14 @@
 """The add-on's own properties: where they are, which have an update function, and other values to give them."""
 
-import contextlib
-import typing
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 import bpy
 
 from ...idioms.sequencer_strips import strips_of
+from ..definitions import definitions
 
-_Definition: Any = type(bpy.props.BoolProperty())
 _MOST_CHOICES = 12
-
-
-def definitions(cls: Any) -> dict[str, dict[str, Any]]:
-    """The keywords of each property that Python gave a class."""
-    return _definitions(cls)
-
-
-@cache
-def _definitions(cls: Any) -> dict[str, dict[str, Any]]:
-    found: dict[str, Any] = {}
-    for base in reversed(cls.__mro__):
-        found |= vars(base)
-        found |= getattr(base, "__annotations__", {})
-    if any(isinstance(each, str) and "Property(" in each for each in found.values()):
-        with contextlib.suppress(Exception):  # Annotations that were put off; Blender reads them the same way.
-            found |= typing.get_type_hints(cls)
-    return {name: each.keywords for name, each in found.items() if isinstance(each, _Definition)}
 
 
 def with_update(cls: type, name: str, seen: tuple[type, ...] = ()) -> Iterator[tuple[list[str], Any]]:

@@ -15,7 +15,7 @@ from .. import addons
 from ..compare import rna
 from ..compare.recording import SavedFile
 from ..compare.values import Tree, mismatches
-from ..exercise import properties
+from ..definitions import definitions
 from ..guard import Guard
 
 _MOST_MISMATCHES = 200
@@ -24,8 +24,8 @@ _PATIENCE = 600.0
 
 def run(addon: str | None, has_gpu: bool | None, pairs: list[list[str]], answers: str) -> None:
     """Appends a line to `answers` for each pair. The add-on is enabled, so that its own properties are read too."""
-    definitions = _enable(Path(addon), has_gpu) if addon else ""
-    reader = hashlib.sha256(f"{bpy.app.version_string} {bpy.app.build_hash} {definitions}".encode()).hexdigest()[:12]
+    registered = _enable(Path(addon), has_gpu) if addon else ""
+    reader = hashlib.sha256(f"{bpy.app.version_string} {bpy.app.build_hash} {registered}".encode()).hexdigest()[:12]
     warnings.simplefilter("ignore")
     for expected, got in pairs:
         faulthandler.dump_traceback_later(_PATIENCE, exit=True, file=2)
@@ -48,7 +48,7 @@ def _enable(path: Path, has_gpu: bool | None) -> str:
             (cls.__name__, name, keyword, _stable(value))
             for cls in classes
             if isinstance(cls, type) and not issubclass(cls, bpy.types.Operator)
-            for name, keywords in properties.definitions(cls).items()
+            for name, keywords in definitions(cls).items()
             for keyword, value in keywords.items()
         )
     )

@@ -1,0 +1,27 @@
+"""The properties that Python gave a class, as they were declared."""
+
+import contextlib
+import typing
+from functools import cache
+from typing import Any
+
+import bpy
+
+_Definition: Any = type(bpy.props.BoolProperty())
+
+
+def definitions(cls: Any) -> dict[str, dict[str, Any]]:
+    """The keywords of each property that Python gave a class."""
+    return _definitions(cls)
+
+
+@cache
+def _definitions(cls: Any) -> dict[str, dict[str, Any]]:
+    found: dict[str, Any] = {}
+    for base in reversed(cls.__mro__):
+        found |= vars(base)
+        found |= getattr(base, "__annotations__", {})
+    if any(isinstance(each, str) and "Property(" in each for each in found.values()):
+        with contextlib.suppress(Exception):  # Annotations that were put off; Blender reads them the same way.
+            found |= typing.get_type_hints(cls)
+    return {name: each.keywords for name, each in found.items() if isinstance(each, _Definition)}
