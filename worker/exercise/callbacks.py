@@ -10,9 +10,9 @@ import bpy
 
 from ...addons.exercise.cases import Case, End, Kind, Outcome
 from ...link.footprint import Footprint, Trace
-from .. import desktop
+from .. import desktop, properties
 from ..definitions import definitions
-from . import editors, properties
+from . import editors
 from .items import Item
 
 # The reason given by a timer that does not repeat.

@@ -8,8 +8,9 @@ import bpy
 
 from ...addons.exercise.cases import Case, End, Fault, Kind, Outcome
 from ...link.footprint import Footprint, callable_name
+from .. import properties
 from ..definitions import definitions
-from . import editors, properties
+from . import editors
 from .items import Item
 from .layouts import Drawn, Layouts, guarded, instance
 

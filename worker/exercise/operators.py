@@ -12,7 +12,8 @@ from ...addons.exercise.cases import Case, End, Kind, Outcome
 from ...addons.exercise.plan import Plan
 from ...core.errors import UsageError
 from ...link import footprint
-from . import callbacks, editors, properties
+from .. import properties
+from . import callbacks, editors
 from .files import Files, reads_a_file
 from .items import Item
 from .layouts import guarded, operator_name

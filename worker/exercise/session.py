@@ -14,11 +14,12 @@ from ...addons.exercise.journal import Journal
 from ...addons.exercise.plan import Plan
 from ...core.errors import UsageError
 from ...link import footprint
+from .. import properties
 from ..addons import Installed
 from ..compare.recording import Recorder
 from ..compare.values import Text, without_scratch
 from ..guard import Guard
-from . import callbacks, drawing, editors, life_cycle, properties
+from . import callbacks, drawing, editors, life_cycle
 from .coverage import Coverage
 from .files import Files
 from .inner_calls import InnerCalls

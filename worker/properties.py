@@ -5,8 +5,8 @@ from typing import Any
 
 import bpy
 
-from ...idioms.sequencer_strips import strips_of
-from ..definitions import definitions
+from ..idioms.sequencer_strips import strips_of
+from .definitions import definitions
 
 _MOST_CHOICES = 12
 
