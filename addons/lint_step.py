@@ -88,9 +88,10 @@ def _lint(source: AddonSource, target: int, tally: Tally) -> LintReport:
                 archive.extractall(folder, names)
         except (zipfile.BadZipFile, RuntimeError, OSError) as error:
             raise UsageError(f"cannot unpack {source.path}: {error}") from None
-        # A zip seldom holds its settings, so what the project around it knows and ignores applies.
+        # A zip seldom holds its settings, so what the project around it knows, selects and ignores applies.
         around = options_for([source.path])
-        report = lint_paths([Path(folder)], target, Options(ignore=around.ignore, known=around.known))
+        options = Options(ignore=around.ignore, known=around.known, select=around.select)
+        report = lint_paths([Path(folder)], target, options)
         for finding in report.findings:
             finding.path = Path(finding.path).relative_to(folder).as_posix()
     return report

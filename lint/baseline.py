@@ -32,8 +32,11 @@ def apply(report: LintReport, file: Path) -> None:
     for entry in _entries(file):
         path, rule, subject, code = (entry[name] for name in _FIELDS)
         allowed[path.replace("\\", "/"), rule, subject, _squeezed(code)].append(set(entry["versions"]))
+    subjects = {subject for _, _, subject, _ in allowed}
     new = []
     for finding in report.findings:
+        if finding.is_said_once and finding.subject in subjects:  # Which use is the first depends on the files given.
+            continue
         key = _key(finding, file)
         # A report from --json serves too; its paths are as they were given.
         listed = allowed.get(key) or allowed[(finding.path.replace("\\", "/"), *key[1:])]

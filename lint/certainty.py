@@ -21,6 +21,7 @@ from .places import chain_of
 
 # Any add-on may register properties on these.
 _REGISTRABLE = frozenset({"ID", "Bone", "EditBone", "PoseBone", "ViewLayer", "Node", "Strip", "Sequence", "Context"})
+ANOTHER_ADDONS = "another add-on may register it"
 _BY_NAME_ALONE = ("attribute", "ui-name", "socket")
 
 
@@ -122,7 +123,7 @@ def _judge_unknown_name(program: Program, trace: Trace, failure: FailedLookup, f
     if program.project.root is not None and not is_misspelt(failure):
         is_registrable = failure.owner == "ObjectData" or not _REGISTRABLE.isdisjoint(record.lineage(failure.owner))
         if is_member and is_registrable and not record.owners_of(failure.name):
-            return Judgement(fails, "warning", "another add-on may register it")
+            return Judgement(fails, "warning", ANOTHER_ADDONS)
     if failure.kind == "operator" and program.registry.has_unknown_identifier and not is_misspelt(failure):
         return None  # A `bl_idname` that could not be followed may be this one.
     return Judgement(fails)

@@ -59,6 +59,7 @@ class Finding:
     rename: Rewrite | None = None
     calls: tuple[tuple[str, int], ...] = ()
     rewrite: Rewrite | None = None
+    is_said_once: bool = False  # It stands for every use of its subject in the project.
 
     @property
     def versions(self) -> list[str]:

@@ -13,9 +13,9 @@ from ..analysis.program import Program
 from ..analysis.project import Project, absolute
 from ..analysis.sources import UnreadableError, compile_error
 from ..analysis.trace import FailedLookup, Trace
-from ..api_record.masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans
+from ..api_record.masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans, union
 from ..core.versions import PYTHON_OF, Version
-from .certainty import judge
+from .certainty import ANOTHER_ADDONS, judge
 from .explain import explain
 from .findings import Finding, LintReport
 from .ignores import Ignores
@@ -82,7 +82,21 @@ def report_on(
         if rewriter and trace.too_new is None:
             rewriter(trace, [places[id(each)] for each in report.findings if id(each) in places])
         whole.add(report)
+    whole.findings = _without_repeats(whole.findings)
     return whole
+
+
+def _without_repeats(findings: list[Finding]) -> list[Finding]:
+    """A property of another add-on is settled by one entry in `known`, so its first use stands for all."""
+    uses: dict[str, list[Finding]] = defaultdict(list)
+    for each in findings:
+        if each.is_said_once:
+            uses[each.subject].append(each)
+    for first, *others in uses.values():
+        if others:
+            first.mask |= union(each.mask for each in others)
+            first.message += f" (the first of {len(others) + 1:,} uses)"
+    return [each for each in findings if not each.is_said_once or each is uses[each.subject][0]]
 
 
 def _filter_into(report: LintReport, trace: Trace, findings: list[Finding], target: int) -> None:
@@ -195,6 +209,7 @@ def _finding(
         idiom=words.idiom or (rule.idiom if failure.kind == "modifier-input" else ""),
         rename=None if severity else rename_for(failure, words.other_spelling, trace.lines),
         calls=tuple(calls[:_MOST_CALLS]),
+        is_said_once=reason == ANOTHER_ADDONS,
     )
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from pathlib import Path
@@ -15,7 +16,8 @@ from ..core.errors import UsageError, suggestion
 from ..core.toml_file import check_keys, read_toml
 from .rules import all_rules
 
-_KEYS = ("target", "exclude", "ignore", "known", "baseline", "strict")
+_KEYS = ("target", "exclude", "select", "ignore", "known", "baseline", "strict")
+ALL_ADVICE = "advice"
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,12 @@ class Options:
     known: tuple[str, ...] = ()
     baseline: Path | None = None
     strict: bool = False
+    select: tuple[str, ...] = ()
+
+    @property
+    def disabled(self) -> tuple[str, ...]:
+        """The rules that are ignored, and the advice that is not selected."""
+        return (*self.ignore, *(name for name in _advice() if name not in self.select))
 
     def excludes(self, path: Path) -> bool:
         """As in .gitignore, a pattern with no slash inside it matches at any depth."""
@@ -66,15 +74,20 @@ def load(start: Path) -> Options:
     ):
         if not isinstance(table.get(key, kind()), kind):
             raise UsageError(f"{where}: {key} must be {wanted}, not {table[key]!r}")
-    ignore = texts("ignore")
+    ignore, select = texts("ignore"), texts("select")
     try:
         target = target_with_forecast(table["target"]) if "target" in table else 0
-        require_rules(ignore)
+        ignore, select = rules_named(ignore), rules_named(select)
     except UsageError as error:
         raise UsageError(f"{where}: {error}") from None
     folder = found.path.parent
     baseline = folder / table["baseline"].replace("\\", "/") if table.get("baseline") else None
-    return Options(folder, target, texts("exclude"), ignore, texts("known"), baseline, table.get("strict", False))
+    strict = table.get("strict", False)
+    return Options(folder, target, texts("exclude"), ignore, texts("known"), baseline, strict, select)
+
+
+def _advice() -> list[str]:
+    return [rule.name for rule in all_rules().values() if rule.is_advice]
 
 
 def require_rules(names: tuple[str, ...]) -> None:
@@ -83,9 +96,10 @@ def require_rules(names: tuple[str, ...]) -> None:
             raise UsageError(f"no rule is called {name!r}{suggestion(name, all_rules())}")
 
 
-def rules_named(given: list[str]) -> tuple[str, ...]:
-    """As `--ignore` takes them: repeated, or between commas."""
-    names = tuple(rule for each in given for rule in each.replace(",", " ").split())
+def rules_named(given: Iterable[str]) -> tuple[str, ...]:
+    """As `--select` and `--ignore` take them: repeated, or between commas. One word stands for all the advice."""
+    words = [word for each in given for word in each.replace(",", " ").split()]
+    names = tuple(name for word in words for name in (_advice() if word == ALL_ADVICE else [word]))
     require_rules(names)
     return names
 

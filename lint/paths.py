@@ -35,7 +35,7 @@ def lint_paths(
     with no_automatic_collection():
         for project, files, mask in projects_in(paths, target, options, tally):
             names: Names = {absolute(each): str(each) for each in files}
-            report.add(lint_project(project, names, mask, options.ignore, rewriter))
+            report.add(lint_project(project, names, mask, options.disabled, rewriter))
     return report
 
 
@@ -104,7 +104,7 @@ def lint_source(
     """A text that is not on disk, or not as it is now: standard input, or an editor's."""
     project, mask = project_of_text(path, target, options)
     with no_automatic_collection():
-        return lint_text(source.text, name, mask, project, path, options.ignore, rewriter)
+        return lint_text(source.text, name, mask, project, path, options.disabled, rewriter)
 
 
 def project_of_text(path: Path | None, target: int, options: Options) -> tuple[Project, int]:

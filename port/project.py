@@ -53,7 +53,7 @@ def port_paths(
     ported = Ported(report=LintReport(target=target or options.target))
     with no_automatic_collection():
         for project, files, mask in projects_in(paths, target, options, tally):
-            ported.add(port_project(project, files, mask, options.ignore, only_renames))
+            ported.add(port_project(project, files, mask, options.disabled, only_renames))
     return ported
 
 
@@ -93,7 +93,7 @@ def port_source(
     project, mask = project_of_text(path, target, options)
 
     def lint(sources: Sources) -> LintReport:
-        return lint_text(sources[name].text, name, mask, project, path, options.ignore, offer_rewrites)
+        return lint_text(sources[name].text, name, mask, project, path, options.disabled, offer_rewrites)
 
     with no_automatic_collection():
         rounds = Rounds({name: source}, lint, partial(_support, project, ""), only_renames, only).run()

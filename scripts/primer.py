@@ -66,6 +66,8 @@ class Side:
                 shutil.copytree(addon, folder / addon.name, ignore=shutil.ignore_patterns("__pycache__", ".git"))
             else:
                 shutil.copy(addon, folder)
+            if words[0] == "lint" and '"--select"' in (self.folder / "cli/commands/lint.py").read_text("utf-8"):
+                words = [*words, "--select=advice"]  # A commit without this option gives its advice unasked.
             stored = folder / "primer-report.json"
             command = [sys.executable, str(self.folder / "__main__.py"), *words, addon.name, "--json", str(stored)]
             done = subprocess.run(

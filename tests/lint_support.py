@@ -11,6 +11,7 @@ from witness.api_record.masks import EVERY, spans, target_with_forecast
 from witness.lint.linter import lint_text
 from witness.lint.options import Options
 from witness.lint.paths import lint_paths
+from witness.lint.rules import all_rules
 from witness.port.project import port_paths
 
 
@@ -55,7 +56,7 @@ def lint_extension(files, name="tally"):
         for path, text in _with_manifest(files, name).items():
             Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, path).write_text(text, "utf-8")
-        report = lint_paths([Path(folder)])
+        report = lint_paths([Path(folder)], options=Options(select=tuple(all_rules())))
     for finding in report.findings:
         finding.path = Path(finding.path).relative_to(folder).as_posix()
     return report

@@ -21,6 +21,7 @@ from ...core.tally import Tally
 from ...lint import formats
 from ...lint.findings import Finding, LintReport
 from ...lint.linter import lint_text, report_on
+from ...lint.options import Options
 from ...lint.paths import no_automatic_collection
 from ...port.fixers import offer_rewrites
 from ..source import MANIFEST, AddonSource
@@ -45,7 +46,7 @@ class _Effect(NamedTuple):
 def read(addon: Installed, known: str | None = None) -> Reading | None:
     """Nothing if `known` is the digest of an earlier reading, and neither its files nor Witness's have changed."""
     if not addon.path:
-        report = lint_text(addon.code, addon.name, rewriter=offer_rewrites)
+        report = lint_text(addon.code, addon.name, disabled=Options().disabled, rewriter=offer_rewrites)
         return _document(report, [(each, _Effect()) for each in report.findings])
     source = AddonSource.find(Path(addon.path))
     if not addon.is_extension:  # Among the legacy add-ons, Blender takes no notice of a manifest.
@@ -76,7 +77,7 @@ def _read(source: AddonSource, files: list[Path]) -> Reading:
     root = source.path if source.path.is_dir() else None
     names = {absolute(each): each.relative_to(root or source.path.parent).as_posix() for each in files}
     program = follow(Project(files, root), EVERY)
-    report = report_on(program, dict(names.items()), EVERY, rewriter=offer_rewrites)
+    report = report_on(program, dict(names.items()), EVERY, Options().disabled, offer_rewrites)
     traces = {name: program.modules[path].trace for path, name in names.items()}
     entry, buttons = root / "__init__.py" if root else source.path, Buttons(program)
     surely, maybe = Enabling(program, entry), Enabling(program, entry, every_branch=True)

@@ -15,8 +15,9 @@ from ...core.tally import Tally
 from ...lint import baseline, formats
 from ...lint.findings import LintReport
 from ...lint.linter import unreadable
-from ...lint.options import Options, require_rules, rules_named
+from ...lint.options import ALL_ADVICE, Options, require_rules, rules_named
 from ...lint.paths import lint_paths, lint_source, options_for
+from ...lint.rule import Rule
 from ...lint.rules import all_rules
 from ...port.fixers import offer_rewrites
 from ...reports import github
@@ -34,6 +35,13 @@ def configure(parser: Parser) -> None:
     add("--target", metavar="RANGE", help="such as 4.5, 4.5-6.0 or '>=5.0' (default: the add-on's own range, else all)")
     add("--strict", action="store_true", help="exit 1 for a warning too")
     add("--fix", action="store_true", help="rewrite names that have one spelling that works on the whole target")
+    add(
+        "--select",
+        action="append",
+        default=[],
+        metavar="RULE",
+        help=f"also give this advice on speed or tidiness, or with '{ALL_ADVICE}' all of it (repeatable)",
+    )
     add("--ignore", action="append", default=[], metavar="RULE", help="leave out this rule (repeatable)")
     add("--baseline", type=Path, metavar="FILE", help="report only the findings that this file does not list")
     add("--write-baseline", action="store_true", help="record the present findings in the baseline")
@@ -58,9 +66,11 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     names, targets = _inputs_and_outputs(arguments)
     paths = [Path(name) for name in names if name != STANDARD_INPUT]
     target = target_with_forecast(arguments.target) if arguments.target is not None else 0
-    ignored = rules_named(arguments.ignore)
+    selected, ignored = rules_named(arguments.select), rules_named(arguments.ignore)
     options = options_for(paths or [arguments.stdin_name or Path()])
-    options = replace(options, ignore=options.ignore + ignored, baseline=arguments.baseline or options.baseline)
+    ignored += tuple(name for name in options.ignore if name not in selected)  # The command line has the last word.
+    options = replace(options, select=options.select + selected, ignore=ignored)
+    options = replace(options, baseline=arguments.baseline or options.baseline)
     _require_baseline(options.baseline, arguments.write_baseline, paths, targets)
 
     is_piping = arguments.fix and STANDARD_INPUT in names
@@ -177,14 +187,18 @@ def _write(report: LintReport, targets: dict[str, str], style: str, is_piping: b
         sys.stdout.write((_annotations(report) if github.in_actions() else "") + github.disarmed(formats.text(report)))
 
 
+def _sort_of(rule: Rule) -> str:
+    return ALL_ADVICE if rule.is_advice else rule.severity
+
+
 def _listing() -> str:
-    return "\n".join(f"{rule.name:<24} {rule.severity:<8} {rule.summary}" for rule in all_rules().values())
+    return "\n".join(f"{rule.name:<24} {_sort_of(rule):<8} {rule.summary}" for rule in all_rules().values())
 
 
 def _explanation(name: str) -> str:
     require_rules((name,))
     rule = all_rules()[name]
-    parts = [f"{rule.name} ({rule.severity}): {rule.summary}", textwrap.fill(rule.reason, 100)]
+    parts = [f"{rule.name} ({_sort_of(rule)}): {rule.summary}", textwrap.fill(rule.reason, 100)]
     parts += [f'These are the __init__.py of an extension with the id "{rule.extension}".'] if rule.extension else []
     parts += [
         f"{title}:\n{textwrap.indent(code, '    ').rstrip()}" for title, code in (("Not", rule.bad), ("But", rule.good))

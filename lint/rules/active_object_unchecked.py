@@ -65,6 +65,7 @@ def check(trace: Trace) -> Iterator[Violation]:
 RULE = Rule(
     name="active-object-unchecked",
     severity="warning",
+    is_advice=True,
     summary="Check `context.active_object` before you use it.",
     reason="""
         It is None in an empty file, after the active object was deleted, and often in a background run. Test it where

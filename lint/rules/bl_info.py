@@ -22,6 +22,7 @@ def check(trace: Trace) -> Iterator[Violation]:
 RULE = Rule(
     name="bl-info",
     severity="warning",
+    is_advice=True,
     summary="Describe an add-on in blender_manifest.toml, not in `bl_info` alone.",
     reason="""
         Since 4.2 an add-on is an extension, and `bl_info` is not read from one. Without a manifest it installs only

@@ -34,6 +34,7 @@ def check(trace: Trace) -> Iterator[Violation]:
 RULE = Rule(
     name="bmesh-not-freed",
     severity="warning",
+    is_advice=True,
     summary="Free each bmesh that `bmesh.new()` made.",
     reason="""
         A bmesh holds its own copy of the geometry until Python collects it, which a traceback, a closure or a global

@@ -50,6 +50,7 @@ def check(trace: Trace) -> Iterator[Violation]:
 RULE = Rule(
     name="operator-in-loop",
     severity="warning",
+    is_advice=True,
     summary="In a loop, use the data API in place of an operator.",
     reason="""
         Every operator call updates the view layer, so a loop that adds or changes objects with operators takes

@@ -60,6 +60,7 @@ def check(trace: Trace) -> Iterator[Violation]:
 RULE = Rule(
     name="per-element-loop",
     severity="warning",
+    is_advice=True,
     summary="Move a mesh's or an image's numbers with `foreach_get` and `foreach_set`.",
     reason="""
         A loop makes a Python object for every vertex, and each subscript of `pixels` copies the whole image. One call

@@ -33,6 +33,7 @@ def check(trace: Trace) -> Iterator[Violation]:
 RULE = Rule(
     name="to-mesh-not-cleared",
     severity="warning",
+    is_advice=True,
     summary="Pair each `to_mesh` with `to_mesh_clear`.",
     reason="""
         The mesh belongs to the object and stays in memory until it is cleared, made again, or the object is evaluated

@@ -29,16 +29,55 @@ def test_json_names_the_line_the_versions_and_the_replacement(tmp_path):
 
 
 def test_warnings_fail_only_with_strict():
-    done = witness("lint", "-", input=SLOW)
+    done = witness("lint", "-", "--select", "advice", input=SLOW)
     assert (done.returncode, done.stdout.split(": ")[:2]) == (0, ["<stdin>:3:20", "warning"])
     assert "could not be resolved" in done.stdout
-    assert witness("lint", "-", "--strict", input=SLOW).returncode == 1
-    assert witness("lint", "-", "--strict", "--ignore", "operator-in-loop", input=SLOW).returncode == 0
+    assert witness("lint", "-", "--strict", "--select", "advice", input=SLOW).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("settings", "flags", "code"),
+    [
+        ("", "", 0),
+        ("", "--select bl-info", 0),
+        ("", "--select bl-info,operator-in-loop", 1),
+        ("", "--select advice --ignore operator-in-loop", 0),
+        ("", "--select advise", 2),
+        ('select = ["advice"]', "", 1),
+        ('select = ["advice"]', "--ignore advice", 0),
+        ('select = ["advice"]\nignore = ["operator-in-loop"]', "", 0),
+        ('ignore = ["operator-in-loop"]', "--select operator-in-loop", 1),
+        ('select = ["advise"]', "", 2),
+    ],
+)
+def test_advice_is_given_only_where_it_is_selected(tmp_path, settings, flags, code):
+    write_files(tmp_path, {"slow.py": SLOW, "witness.toml": f"[lint]\n{settings}\n"})
+    assert witness("lint", ".", "--strict", *flags.split(), cwd=tmp_path).returncode == code
+
+
+def test_a_baseline_that_lists_advice_serves_with_it_and_without(tmp_path):
+    command = ("lint", ".", "--strict", "--baseline", "old.json")
+    write_files(tmp_path, {"slow.py": SLOW, "old.py": OLD})
+    witness(*command, "--select", "advice", "--write-baseline", cwd=tmp_path)
+    for flags, covered in (((), 1), (("--select", "advice"), 2)):
+        code, report = witness_json(*command, *flags, cwd=tmp_path)
+        assert (code, report["summary"]["in_baseline"]) == (0, covered)
+
+
+def test_a_property_of_another_addon_is_said_once_and_a_baseline_covers_every_use(tmp_path):
+    use = "import bpy\nbpy.context.scene.farm_queue\nprint(bpy.context.scene.farm_queue)\n"
+    entry = 'bl_info = {"name": "Tally"}\nfrom . import a, b\n'
+    write_files(tmp_path, {"tally/__init__.py": entry, "tally/a.py": use, "tally/b.py": use})
+    (finding,) = lint_paths([tmp_path / "tally"]).findings
+    assert (finding.path[-4:], finding.line, "the first of 4 uses" in finding.message) == ("a.py", 2, True)
+    witness("lint", "tally", "--baseline", "old.json", "--write-baseline", cwd=tmp_path)
+    assert witness("lint", "tally/b.py", "--strict", cwd=tmp_path).returncode == 1
+    assert witness("lint", "tally/b.py", "--strict", "--baseline", "old.json", cwd=tmp_path).returncode == 0
 
 
 def test_sarif_is_valid(tmp_path):
     write_files(tmp_path, {"my scripts/öld #1.py": OLD, "slow.py": SLOW, "torn.py": "def ("})
-    witness("lint", ".", "--sarif", "out.sarif", cwd=tmp_path)
+    witness("lint", ".", "--select", "advice", "--sarif", "out.sarif", cwd=tmp_path)
     document = json.loads((tmp_path / "out.sarif").read_text("utf-8"))
     jsonschema.validate(document, json.loads(SARIF_SCHEMA.read_text("utf-8")))
     (run,) = document["runs"]
@@ -51,7 +90,7 @@ def test_sarif_is_valid(tmp_path):
 def test_in_ci_paths_start_at_the_repositorys_root_wherever_the_command_ran(tmp_path):
     write_files(tmp_path, {"addons/tool/old.py": OLD, "shared/old.py": OLD})
     options = {"cwd": tmp_path / "addons/tool", "GITHUB_WORKSPACE": tmp_path, "GITHUB_ACTIONS": "true"}
-    done = witness("lint", "old.py", "../../shared", "--sarif", "out.sarif", **options)
+    done = witness("lint", "old.py", "../../shared", "--select", "advice", "--sarif", "out.sarif", **options)
     results = json.loads((tmp_path / "addons/tool/out.sarif").read_text("utf-8"))["runs"][0]["results"]
     uris = sorted(each["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] for each in results)
     assert uris == ["addons/tool/old.py", "shared/old.py"]

@@ -7,6 +7,7 @@ from support import results_by_name, witness_json, write_files
 from witness.addons.lint_step import AddonLint
 from witness.addons.source import AddonSource
 from witness.core.results import Status
+from witness.core.versions import Version
 
 CODE = """\
     import bpy
@@ -21,6 +22,7 @@ CODE = """\
 
 def statuses(folder, oldest, columns):
     write_files(folder, {"blender_manifest.toml": f'blender_version_min = "{oldest}"', "__init__.py": CODE})
+    columns = list(map(Version, columns))
     linted = AddonLint(AddonSource.find(folder))
     return [each.status for each in (*map(linted.result, columns), *linted.other_versions(columns))]
 
@@ -33,6 +35,7 @@ def test_a_column_fails_for_its_own_version_and_those_that_no_column_checks_have
 
 def test_a_zip_is_linted_and_its_files_are_named(tmp_path):
     write_files(tmp_path, {"source/tool/__init__.py": '    bl_info = {"name": "Tool", "blender": (4, 2, 0)}\n' + CODE})
+    write_files(tmp_path, {"witness.toml": '[lint]\nselect = ["advice"]'})
     archive = shutil.make_archive(tmp_path / "tool", "zip", tmp_path / "source")
     code, report = witness_json("check-addon", archive, "--blender", "4.2")
     result = results_by_name(report)["lint"]

@@ -31,7 +31,7 @@ def checkout(tmp_path):
     shutil.copytree(ROOT, folder, ignore=unwanted)
     for words in (["init"], ["add", "."], ["-c", "user.name=A", "-c", "user.email=a@example.com", "commit", "-m", "A"]):
         assert call(["git", *words], cwd=folder).returncode == 0
-    write_files(tmp_path / "addons", {"tally/__init__.py": ADDON})
+    write_files(tmp_path / "addons", {"tally/__init__.py": ADDON, "tally/witness.toml": '[lint]\nselect = ["bl-info"]'})
     return folder
 
 
@@ -61,7 +61,7 @@ def test_it_shows_the_findings_hunks_and_results_that_came_and_went(checkout):
         assert [line[0] for line in lines if "lacks a manifest" in line] == ["+"]
     assert {"- b/tally/blender_compat.py", "+ b/tally/portable.py", "+ b/tally/__init__.py"} <= set(port)
     assert any(line.startswith("    +") and "portable" in line for line in port)
-    assert [path.name for path in checkout.parent.glob("addons/tally/*")] == ["__init__.py"]
+    assert {path.name for path in checkout.parent.glob("addons/tally/*")} == {"__init__.py", "witness.toml"}
 
 
 def test_a_side_that_crashed_or_checked_nothing_is_no_empty_diff(checkout):

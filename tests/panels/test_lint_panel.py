@@ -9,7 +9,7 @@ SCRIPT = (
     "import bpy\n"
     + "\n" * 150
     + 'größe = bpy.data.materials.new("Glass"); größe.shadow_method = "NONE"\n'
-    + "for index in range(9):\n    bpy.ops.object.empty_add()\n"
+    + "class Tally(bpy.types.PropertyGroup):\n    count = bpy.props.IntProperty()\n"
 )
 # The largest editor becomes the Text Editor, and a small one the viewport that the driver needs.
 OPEN = f"""
@@ -53,7 +53,7 @@ def test_one_click_lints_and_another_goes_to_the_line(blender):
 
 
 def test_the_versions_can_be_chosen(blender):
-    both = [[152, "attribute"], [154, "operator-in-loop"]]
+    both = [[152, "attribute"], [154, "property-assigned"]]
     blender.run("settings = bpy.context.window_manager.witness_lint; settings.versions = 'range'")
     assert blender.ask("len(reports)") == 0
     assert blender.ask("lint()") == both
