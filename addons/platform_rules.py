@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..analysis.sources import parse_newest
 from ..core.diagnostics import Diagnostic
 from .source import MANIFEST
 
@@ -90,7 +91,7 @@ def _reachable(loaded: set[Path]) -> Iterator[tuple[Path, ast.Module]]:
     while waiting:
         path = waiting.pop()
         with contextlib.suppress(SyntaxError, ValueError):  # The linter reports it.
-            tree = ast.parse(path.read_bytes())
+            tree = parse_newest(path.read_bytes())
             yield path, tree
             for node in ast.walk(tree):
                 if isinstance(node, ast.ImportFrom) and 0 < node.level <= len(path.parents):

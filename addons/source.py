@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from ..analysis.sources import parse_newest
 from ..core.diagnostics import Diagnostic
 from ..core.errors import UsageError
 from ..core.toml_file import parse_toml
@@ -76,7 +77,7 @@ class AddonSource:
         entry = _entry(self.root)
         assert entry is not None
         try:
-            for statement in ast.parse(entry.read_bytes()).body:
+            for statement in parse_newest(entry.read_bytes()).body:
                 if isinstance(statement, ast.Assign) and [ast.unparse(t) for t in statement.targets] == ["bl_info"]:
                     return dict(ast.literal_eval(statement.value))
         except SyntaxError as error:

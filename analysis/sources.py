@@ -3,7 +3,6 @@
 import ast
 import codecs
 import io
-import re
 import sys
 import tokenize
 import warnings
@@ -59,13 +58,14 @@ def read(path: Path) -> Source:
 
 
 def parse(text: str, python: tuple[int, int] | None = None) -> ast.Module:
-    """`python` refuses, as far as this Python can tell, syntax that came after that version."""
+    """`python` refuses, as far as this Python can tell, syntax that came after that version. Without it, the syntax
+    of every Blender's Python is taken."""
     if "\0" in text:
         raise UnreadableError("the file holds a null byte", text.count("\n", 0, text.index("\0")) + 1)
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return ast.parse(text, feature_version=python and min(python, sys.version_info[:2]))
+            return ast.parse(text, feature_version=min(python, sys.version_info[:2])) if python else parse_newest(text)
     except SyntaxError as error:
         raise UnreadableError(f"the file does not parse: {error.msg}", error.lineno or 1, error.offset or 1) from None
     except (RecursionError, MemoryError):
@@ -74,14 +74,32 @@ def parse(text: str, python: tuple[int, int] | None = None) -> ast.Module:
         raise UnreadableError(f"the file does not parse: {error}") from None
 
 
+def parse_newest(source: str | bytes) -> ast.Module:
+    """As `ast.parse`, also for syntax that is newer than the Python that runs this."""
+    try:
+        return ast.parse(source)
+    except SyntaxError as error:
+        if sys.version_info >= (3, 12):
+            raise
+        from . import newer_syntax
+
+        try:
+            return newer_syntax.parse(source if isinstance(source, str) else decode(source).text)
+        except SyntaxError as other:
+            # On an earlier line, this Python only stumbled over what a newer one takes.
+            raise (other if (other.lineno or 1) > (error.lineno or 1) else error) from None
+        except (UnreadableError, ValueError):
+            raise error from None
+
+
 def parse_for(text: str, oldest: tuple[int, int] | None) -> tuple[ast.Module, UnreadableError | None]:
     """The tree, and why the `oldest` Python cannot parse a text that a newer one can."""
     if oldest is None:
-        return _parse_newest(text), None
+        return parse(text), None
     try:
         return parse(text, oldest), None
     except UnreadableError as error:
-        return _parse_newest(text), error
+        return parse(text), error
 
 
 def compile_error(tree: ast.Module, lines: list[str]) -> UnreadableError | None:
@@ -99,17 +117,6 @@ def compile_error(tree: ast.Module, lines: list[str]) -> UnreadableError | None:
     except (RecursionError, MemoryError):
         pass  # A tree that is handed to the compiler has a lower limit than a file.
     return None
-
-
-def _parse_newest(text: str) -> ast.Module:
-    """Python 3.11 can still follow a file with the type parameters of 3.12, once they are blanked out."""
-    try:
-        return parse(text)
-    except UnreadableError:
-        if sys.version_info >= (3, 12):
-            raise
-    text = re.sub(r"(?m)^([ \t]*)type (\w+)(?=[ \[][^\n]*=)", r"\1\2     ", text)
-    return parse(re.sub(r"\b((?:def|class) \w+)(\[.*?\])(?=[(:])", lambda found: found[1] + " " * len(found[2]), text))
 
 
 def python_files(

@@ -2,7 +2,6 @@
 
 import ast
 import os
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
@@ -14,7 +13,6 @@ from ..analysis.project import Project, absolute
 from ..analysis.sources import UnreadableError, compile_error
 from ..analysis.trace import FailedLookup, Trace
 from ..api_record.masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans, union
-from ..core.versions import PYTHON_OF, Version
 from .certainty import ANOTHER_ADDONS, judge
 from .explain import explain
 from .findings import Finding, LintReport
@@ -22,7 +20,6 @@ from .ignores import Ignores
 from .places import chain_of, line_and_column, rename_for, spelled_in, start_of
 from .rules import all_rules
 
-_NEWEST_PYTHON = list(PYTHON_OF.values())[-1]
 _MOST_CALLS = 5
 
 
@@ -114,8 +111,6 @@ def _filter_into(report: LintReport, trace: Trace, findings: list[Finding], targ
 def unreadable(name: str, error: UnreadableError, mask: int) -> Finding:
     message = str(error)
     advice = "Correct the file, and save it as UTF-8; nothing in it was checked."
-    if "parse" in message and not mask & ON_OLDEST_PYTHON and sys.version_info[:2] < Version(_NEWEST_PYTHON):
-        advice += f" If this is syntax of a newer Python, run Witness on Python {_NEWEST_PYTHON}."
     return Finding(name, error.line, error.column, "syntax", "error", mask, message[0].upper() + message[1:], advice)
 
 
