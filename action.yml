@@ -8,7 +8,8 @@ inputs:
   commands:
     description: >
       One Witness command a line, without --blender, such as `check-addon --operators` or `test tests`. All of them
-      run, and any failure fails the step. A line with a --blender of its own runs on both, to compare them
+      run, and any failure fails the step. A line with a --blender of its own runs on both, to compare them.
+      `compare` with neither --against nor --since is held to a pull request's base, or to the commit before a push
     default: run
   working-directory:
     description: Where the commands run
@@ -32,6 +33,7 @@ runs:
       env:
         PYTHON: ${{ steps.any-python.outputs.python-path }}
         BLENDER: ${{ inputs.blender }}
+        COMMANDS: ${{ inputs.commands }}
       run: '"$PYTHON" "$GITHUB_ACTION_PATH/scripts/run_action.py" --python >> "$GITHUB_OUTPUT"'
     - id: python
       uses: actions/setup-python@v6
@@ -43,15 +45,19 @@ runs:
       uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/witness-cache/blenders
-        key: witness-${{ runner.os }}-${{ runner.arch }}-${{ steps.python.outputs.python-version }}-${{ inputs.blender }}
+        key: witness-${{ runner.os }}-${{ runner.arch }}-${{ steps.python.outputs.python-version }}-${{ inputs.blender }}${{ steps.wanted.outputs.others }}
     - name: Run Witness
       shell: bash
       working-directory: ${{ inputs.working-directory }}
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
         WITNESS_CACHE: ${{ runner.temp }}/witness-cache
+        # A line's own Blender may need another Python, which is cached with its wheel.
+        UV_PYTHON_INSTALL_DIR: ${{ runner.temp }}/witness-cache/blenders/pythons
         BLENDER: ${{ inputs.blender }}
         COMMANDS: ${{ inputs.commands }}
+        PULL_REQUEST_BASE: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha }}
+        BEFORE_PUSH: ${{ github.event.before }}
       run: '"$PYTHON" "$GITHUB_ACTION_PATH/scripts/run_action.py"'
     - name: Save the bpy wheel, after a failed check too
       if: ${{ !cancelled() && steps.cache.outputs.cache-hit != 'true' }}

@@ -1,5 +1,6 @@
 """The tools that check code, add-ons and models in Blenders of their own. Each is the command of the same name."""
 
+import hashlib
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -8,9 +9,14 @@ from typing import Any, Literal
 from mcp.server.mcpserver import Context
 
 from ..addons.check import CheckOptions, check
+from ..addons.compare import compare as comparing
+from ..addons.compare.comparison import Comparison, Difference, span_text
+from ..addons.compare.history import original_of
+from ..addons.compare.settings import CompareOptions
 from ..addons.source import AddonSource
 from ..core import settings
 from ..core.errors import UsageError
+from ..core.paths import user_folder
 from ..core.results import Report, Result, Status
 from ..core.tally import UNCHECKED
 from ..reports.wording import cause
@@ -45,6 +51,31 @@ async def check_addon(
         return check(source, chosen, pool, options, lambda _, run, result: say(f"{run.title} {result.title}"))
 
     return _of_runs(await in_thread(context, work))
+
+
+async def compare(
+    context: Context,
+    path: str,
+    against: str = "",
+    since: str = "",
+    blenders: list[str] | None = None,
+    use: list[str] | None = None,
+    code: str = "",
+) -> Answer:
+    """Did an edit, or a newer Blender, change what an add-on or a script does? Its original on the oldest of `blenders`
+    is the baseline, and `path` on each is held to it. The original is `against` (a folder, zip or file), or `path` at
+    the git ref `since`, or else `path` itself. It calls every operator, and runs each use script: the files in `use`,
+    and `code`. A use script does the add-on's job from the default scene, and needs no expected values. The verdict
+    `partly` is no proof: write one that reaches the lines in `not_run`, and compare again."""
+    edited, other = path_of(path), path_of(against) if against else None
+    options = CompareOptions([*map(path_of, use or ()), *([_use_script(code)] if code else [])])
+
+    def work(pool: Pool, say: Callable[[str], object]) -> Comparison:
+        with original_of(edited, other, since or None) as original:
+            chosen = resolve(blenders or settings.load(Path.cwd()).blenders)
+            return comparing.compare(edited, original, chosen, pool, options, say)
+
+    return _of_comparison(await in_thread(context, work))
 
 
 async def run_witness(context: Context, name: str, blenders: list[str] | None = None, falsifier: str = "") -> Answer:
@@ -110,6 +141,40 @@ def _result(result: Result, with_output: bool) -> Answer:
     }
     facts |= {"line": result.line, **explain(result.message)} if is_wrong and not result.faults else {}
     return {name: value for name, value in facts.items() if value}
+
+
+def _use_script(code: str) -> Path:
+    """The same code is the same untouched file, or the baseline would have to run again after each edit."""
+    content = code.encode("utf-8", "backslashreplace")
+    script = user_folder() / "uses" / hashlib.sha256(content).hexdigest()[:24] / "given_code.py"
+    if not script.is_file() or script.read_bytes() != content:
+        script.parent.mkdir(parents=True, exist_ok=True)
+        script.write_bytes(content)
+    return script
+
+
+def _of_comparison(comparison: Comparison) -> Answer:
+    answer: Answer = {
+        "verdict": comparison.verdict,
+        "summary": comparison.summary,
+        "differences": [*map(_difference, comparison.differences)],
+        "unstable": comparison.unstable,
+        "not_run": [
+            {"file": file, "lines": ", ".join(map(span_text, spans))}
+            for file, spans in comparison.coverage.not_run.items()
+        ],
+        "notes": comparison.report.remarks,
+    }
+    if (tally := comparison.report.tally()).exit_code() == UNCHECKED:
+        answer["error"] = "\n".join(tally.passed_over()) or "nothing was compared"
+    return answer
+
+
+def _difference(each: Difference) -> Answer:
+    facts = {"sentence": each.sentence, "file": each.path, "line": each.line, "changed_by": each.changed_by}
+    more = {"also": each.also, "more": each.more, "other_cases": len(each.cases) - 1}
+    more |= {"blenders": each.blenders} if len(each.blenders) > 1 else {}
+    return facts | {name: value for name, value in more.items() if value}
 
 
 def _of_assets(ran: Ran) -> Answer:

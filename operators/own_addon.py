@@ -1,5 +1,6 @@
 """The buttons of the My Add-on panel."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -9,9 +10,12 @@ from ..core.diagnostics import Diagnostic
 from ..core.errors import UsageError
 from ..props import preferences
 from ..props.tasks import Task, tasks
+from ..runner import blenders
 from ..runner.protocol import Job
-from . import background
+from . import background, session
 from .texts import show_generated
+
+_VERDICT_BADGES = {"same": "pass", "partly": "warning", "differs": "fail"}
 
 
 class _OnOwnAddon(background.InBackground):
@@ -71,6 +75,65 @@ class WITNESS_UI_OT_test_addon(_OnOwnAddon, bpy.types.Operator):
         background.run_on_each(("test", str(folder)), job, background.every_blender())
 
 
+class WITNESS_UI_OT_compare_addon(_OnOwnAddon, bpy.types.Operator):
+    """Run the add-on and its original in each Blender, and show whatever they do differently"""
+
+    bl_idname = "witness_ui.compare_addon"
+    bl_label = "Compare"
+
+    def start(self, context: Any) -> None:
+        folder, task = self.folder(), Task("Compare")
+
+        def take_in(answer: dict[str, Any]) -> None:
+            task.badges = {answer["summary"]: _VERDICT_BADGES[answer["verdict"]]}
+            task.faults = [Diagnostic(**each) for each in answer["found"]]
+
+        programs = [
+            each.program for each in (session.this_blender(), *map(blenders.only_one, preferences.other_blenders()))
+        ]
+        given = _original(context.window_manager.witness.original.strip(), folder)
+        job = background.long_job(
+            "compare_addon",
+            path=str(folder),
+            blenders=[*dict.fromkeys(map(str, programs))],
+            timeout=preferences.conditions().timeout,
+            **given,
+        )
+        session.pool.cancel(each.ticket for each in tasks.get(("compare", str(folder)), ()) if each.ticket)
+        tasks["compare", str(folder)] = [background.submit(task, job, take_in)]
+
+
+def _original(text: str, folder: Path) -> dict[str, str]:
+    """A path is told from a ref by how it is written, so that a folder `main` does not hide the branch."""
+    path = os.path.expanduser(bpy.path.abspath(text))
+    if os.path.isabs(path) or path.startswith(".") or path.lower().endswith(".zip"):
+        return {"against": str(folder / path), "since": ""}
+    return {"against": "", "since": text}
+
+
+class WITNESS_UI_OT_open_comparison(bpy.types.Operator):
+    """Show each difference in the browser, with a picture of both results"""
+
+    bl_idname = "witness_ui.open_comparison"
+    bl_label = "Open Page"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        cls.poll_message_set("Compare first")
+        return any(each.data for each in tasks.get(("compare", str(preferences.own_addon())), ()))
+
+    def execute(self, context: Any) -> set[str]:
+        (task,) = tasks["compare", str(preferences.own_addon())]
+        page = Path(bpy.app.tempdir, "witness-compare.html").absolute()  # Blender removes it when it quits.
+        try:
+            page.write_text(task.data["page"], "utf-8")
+        except OSError as error:
+            self.report({"ERROR"}, f"Cannot write {page}: {error.strerror}")
+            return {"CANCELLED"}
+        bpy.ops.wm.url_open(url=page.as_uri())
+        return {"FINISHED"}
+
+
 class WITNESS_UI_OT_preview_port(_OnOwnAddon, bpy.types.Operator):
     """Show the changes that would mend the add-on. Nothing is written"""
 
@@ -120,6 +183,6 @@ class WITNESS_UI_OT_apply_port(bpy.types.Operator):
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         task.badges = {f"{port['mended']} mended, {port['left']} left": "warning" if port["left"] else "pass"}
-        for step in ("lint", "check", "test"):  # They spoke of the files as they were.
+        for step in ("lint", "check", "test", "compare"):  # They spoke of the files as they were.
             tasks.pop((step, folder), None)
         return {"FINISHED"}

@@ -5,10 +5,12 @@ from typing import Any
 import bpy
 
 from ..props import preferences
-from ..props.tasks import tasks
+from ..props.tasks import Task, tasks
 from .progress import draw_progress, draw_tasks
 from .sidebar import InSidebar
 from .text import paragraph
+
+_MOST_NOTES = 5
 
 
 class WITNESS_PT_own_addon(InSidebar, bpy.types.Panel):
@@ -33,7 +35,12 @@ class WITNESS_PT_own_addon(InSidebar, bpy.types.Panel):
         row = layout.row(align=True)
         row.operator("witness_ui.preview_port")
         row.operator("witness_ui.apply_port")
+        row = layout.split(factor=0.35, align=True)
+        row.operator("witness_ui.compare_addon")
+        row.prop(context.window_manager.witness, "original", text="", placeholder="Last commit")
         draw_progress(layout)
+        for task in tasks.get(("compare", str(folder)), ()):
+            _draw_comparison(layout, context, task)
         for step in ("port", "lint", "check", "test"):
             if ran := tasks.get((step, str(folder))):
                 layout.separator(type="LINE")
@@ -41,3 +48,16 @@ class WITNESS_PT_own_addon(InSidebar, bpy.types.Panel):
                 draw_tasks(layout, context, ran, step)
         if not preferences.other_blenders():
             paragraph(layout, context, "For more badges, name other Blenders in the preferences.", quiet=True)
+
+
+def _draw_comparison(layout: Any, context: Any, task: Task) -> None:
+    layout.separator(type="LINE")
+    row = layout.row()
+    row.label(text=f"Compare: {task.data['verdict']}" if task.data else "Compare")
+    if task.data:
+        row.operator("witness_ui.open_comparison", icon="URL")
+    draw_tasks(layout, context, [task], "compare", heading="Findings")
+    for note in task.data["notes"][:_MOST_NOTES] if task.data else ():
+        paragraph(layout, context, note, quiet=True)
+    if task.data and (more := task.data["notes"][_MOST_NOTES:]):
+        paragraph(layout, context, f"The page has {len(more):,} more.", quiet=True)

@@ -24,7 +24,9 @@ def draw_progress(layout: Any) -> bool:
     return session.pool.busy
 
 
-def draw_tasks(layout: Any, context: Any, tasks: Sequence[Task], name: str, in_text: bool = False) -> None:
+def draw_tasks(
+    layout: Any, context: Any, tasks: Sequence[Task], name: str, in_text: bool = False, heading: str = "Faults"
+) -> None:
     """`name` tells this list of faults from the panel's others. With `in_text`, their lines are the shown text's."""
     badges = [each for task in tasks for each in task.statuses().items()]
     are_versions = all(len(label) < 5 for label, _ in badges)
@@ -43,7 +45,7 @@ def draw_tasks(layout: Any, context: Any, tasks: Sequence[Task], name: str, in_t
     if not found:
         return
     header, body = layout.panel(f"witness_{name}_faults")
-    header.label(text=f"Faults ({len(found):,})")
+    header.label(text=f"{heading} ({len(found):,})")
     for fault, labels in sorted(found.values(), key=lambda each: not each[0].is_error)[:_MOST_FAULTS] if body else ():
         where = f"On {', '.join(dict.fromkeys(labels))}: " if len(tasks) > 1 else ""
         _draw_fault(body.column(align=True), context, fault, where, in_text)

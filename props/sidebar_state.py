@@ -63,6 +63,11 @@ class WitnessSidebar(bpy.types.PropertyGroup):
     with_operators: BoolProperty(
         name="Check Calls Every Operator", description="In stock scenes, behind a guard rail that is no sandbox"
     )
+    original: StringProperty(
+        name="Original",
+        description="What Compare holds the add-on to: a git ref, a folder or a zip. If empty, the last commit",
+        subtype="FILE_PATH",
+    )
 
     def selected(self) -> WitnessInfo | None:
         """None for a row that the filters hide, so that no button acts on what cannot be seen."""

@@ -1,6 +1,7 @@
 """The composite action's script: each line of COMMANDS as a Witness command on BLENDER. No shell sees them.
 
-With --python it names the Python that BLENDER's wheel needs, as a step's output.
+A `compare` line that names no original is held to the commit PULL_REQUEST_BASE or else BEFORE_PUSH.
+With --python it names the Python that BLENDER's wheel needs, and the lines' own Blenders, as a step's outputs.
 """
 
 import os
@@ -17,26 +18,86 @@ NEED_NO_BLENDER = ("lint", "api", "report", "diff", "new", "guides")
 
 def wheel_python(blender: str) -> str:
     """Of a range, the first release counts. A path needs no wheel, so any Python does."""
-    runpy.run_path(str(ENTRY))["load_package"]()
     from witness.core.versions import DEFAULT_RELEASE, Version, python_of
 
     named = re.match(r"[<>= ]*(\d+\.\d+)", blender)
     return python_of(Version(named[1]) if named else DEFAULT_RELEASE)
 
 
+def own_versions(commands: list[list[str]]) -> str:
+    """For the cache's key: a cache is saved only once, so a wheel that a line asked for later would never enter it."""
+    named = re.findall(r"--blender[ =]([<>=\d.-]+)", " ".join(word for words in commands for word in words))
+    return "".join(f"+{each}" for each in sorted(set(named)))
+
+
+def since_base(arguments: list[str]) -> list[str]:
+    """What to add to a `compare` line. A pull request's base must be had; a push may have replaced its own."""
+    from witness.addons.compare.history import why_absent
+    from witness.cli.commands.compare import configure, path_of
+    from witness.cli.invocation import Parser
+    from witness.core.errors import UsageError
+
+    configure(parser := Parser())
+    given = parser.read(arguments)
+    if given.against or given.since is not None:
+        return []
+    path, base = path_of(given), os.environ.get("PULL_REQUEST_BASE")
+    commit = base or os.environ.get("BEFORE_PUSH", "")
+    if not commit.strip("0"):  # GitHub gives zeros for a new branch.
+        why = "there is no earlier commit"
+    elif not re.fullmatch(r"[0-9a-f]{40,64}", commit):
+        raise UsageError(f"{commit!r} is no commit")
+    elif (why := fetch(commit, path if path.is_dir() else path.parent)) and base:
+        raise UsageError(why)
+    elif not (why := why or why_absent(path, commit)):
+        return ["--since", commit]
+    annotate("notice", f"compare holds it to itself, since {why}")
+    return []
+
+
+def fetch(commit: str, folder: Path) -> str:
+    """Returns why it cannot be had. A whole clone stays whole."""
+
+    def git(*arguments: str) -> "subprocess.CompletedProcess[str]":
+        command = ["git", "-C", str(folder), *arguments]
+        return subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+
+    if git("cat-file", "-e", commit).returncode == 0:
+        return ""
+    depth = ["--depth=1"] if git("rev-parse", "--is-shallow-repository").stdout.strip() == "true" else []
+    done = git("fetch", "--quiet", "--no-tags", "--no-recurse-submodules", *depth, "origin", commit)
+    return f"git cannot fetch {commit}: {' '.join(done.stderr.split())}" if done.returncode else ""
+
+
+def annotate(level: str, message: str) -> None:
+    from witness.reports.github import annotation
+
+    print(annotation(level, message, title="Witness"), flush=True)
+
+
+def run(name: str, arguments: list[str]) -> int:
+    from witness.core.errors import UsageError
+
+    added = [] if name in NEED_NO_BLENDER else ["--blender", os.environ["BLENDER"]]
+    try:
+        added += since_base(arguments) if name == "compare" else []
+    except (UsageError, OSError) as error:
+        annotate("error", f"compare: {error}")
+        return 2
+    print(f"witness {shlex.join([name, *added, *arguments])}", flush=True)
+    return subprocess.run([sys.executable, ENTRY, name, *added, *arguments], check=False).returncode
+
+
 def main() -> int:
-    if sys.argv[1:] == ["--python"]:
-        print(f"python={wheel_python(os.environ['BLENDER'])}")
-        return 0
+    runpy.run_path(str(ENTRY))["load_package"]()
     commands = [words for line in os.environ["COMMANDS"].splitlines() if (words := shlex.split(line, comments=True))]
+    if sys.argv[1:] == ["--python"]:
+        print(f"python={wheel_python(os.environ['BLENDER'])}\nothers={own_versions(commands)}")
+        return 0
     if not commands:
         print("::error::The input `commands` is empty, so nothing was checked")
         return 2
-    codes = []
-    for name, *arguments in commands:
-        blender = [] if name in NEED_NO_BLENDER else ["--blender", os.environ["BLENDER"]]
-        print(f"witness {shlex.join([name, *blender, *arguments])}", flush=True)
-        codes.append(subprocess.run([sys.executable, ENTRY, name, *blender, *arguments], check=False).returncode)
+    codes = [run(name, arguments) for name, *arguments in commands]
     return next((code for code in codes if code), 0)
 
 

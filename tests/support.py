@@ -52,6 +52,15 @@ def call(command, cwd=None, timeout=900, input=None, **extra_environment):
     )
 
 
+def commit_all(folder):
+    """Commit all in that folder, which becomes a repository if it is none. Returns the commit."""
+    who = ["-c", "user.name=Tests", "-c", "user.email=tests@example.org", "-c", "commit.gpgsign=false"]
+    for command in (["init"], ["add", "."], [*who, "commit", "--allow-empty", "-m", "Work"], ["rev-parse", "HEAD"]):
+        done = call(["git", *command], cwd=folder)
+        assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
 def witness(*arguments, **options):
     """Run the command line in a process of its own."""
     return call([*WITNESS, *arguments], **options)

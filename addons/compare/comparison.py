@@ -83,6 +83,19 @@ class Coverage:
         ran = f"{self.run:,} of {counted(self.statements, 'statement')} ran{share}"
         return f"{ran}, and {self.changed_run:,} of {self.changed:,} changed ones" if self.changed else ran
 
+    def diagnostics(self, is_error: bool = False, folder: str = "") -> list[Diagnostic]:
+        return [
+            Diagnostic(
+                f"changed, but not proved: {'line' if span[0] == span[1] else 'lines'} {span_text(span)}",
+                file,
+                span[0],
+                is_error,
+                folder,
+            )
+            for file, spans in self.not_run.items()
+            for span in spans
+        ]
+
 
 @dataclass
 class Comparison:

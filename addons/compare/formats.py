@@ -16,15 +16,18 @@ _PAGE = """<!doctype html>
 <title>Witness compare</title>
 <link rel="icon" href="data:,">
 <style>{style}
+main {{ max-width: 54rem; overflow-wrap: anywhere; }}
+h2 {{ font-size: 1.15rem; }}
+section {{ margin: 1rem 0; padding: 0 1rem; border: 1px solid var(--line); border-radius: 10px; }}
 .sides {{ display: flex; flex-wrap: wrap; gap: 1rem; }}
-figure {{ flex: 0 1 400px; margin: 0; overflow-wrap: anywhere; }}
+figure {{ flex: 1 1 14rem; margin: 0; }}
 figure img {{ display: block; width: 100%; border-radius: 6px; margin-bottom: .4rem; }}
 </style>
 </head>
 <body>
 <main>
 <h1>Witness compare</h1>
-<p><b>{summary}</b></p>
+<p class="{status}"><b>{summary}</b></p>
 {body}
 </main>
 </body>
@@ -48,7 +51,8 @@ def as_html(comparison: Comparison) -> str:
         parts.append(f"<h2>{heading}</h2><ul>{''.join(f'<li>{_text(each)}</li>' for each in entries)}</ul>")
     parts += [f'<p class="note">{_text(each)}</p>' for each in comparison.report.remarks]
     style = (PACKAGE_ROOT / "reports" / "matrix.css").read_text("utf-8")
-    return _PAGE.format(style=style, summary=_text(comparison.summary), body="\n".join(parts))
+    status = {"same": "pass", "partly": "skip", "differs": "fail"}[comparison.verdict]
+    return _PAGE.format(style=style, status=status, summary=_text(comparison.summary), body="\n".join(parts))
 
 
 def _lists(comparison: Comparison) -> dict[str, list[str]]:
@@ -67,8 +71,8 @@ def _section(each: Difference) -> str:
         )
     return (
         f"<section><h2>{_text(each.case)}</h2>"
-        f"<p><code>{_text(f'{each.path}:{each.line}')}</code>: {_text(each.what)}. {_text(' '.join(each.details))}</p>"
-        f'<div class="sides">{figures}</div></section>'
+        f"<p><code>{_text(f'{each.path}:{each.line}')}</code>: {_text(each.what)}</p>"
+        f'<div class="sides">{figures}</div><p><small>{"<br>".join(map(_text, each.details))}</small></p></section>'
     )
 
 

@@ -5,16 +5,33 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 
 from ...core.errors import UsageError
+from .compare import subject
+
+
+def original_of(path: Path, against: Path | None, since: str | None) -> AbstractContextManager[Path | None]:
+    """What `--against` or `--since` names, for as long as it is needed. None with neither."""
+    if against and since is not None:
+        raise UsageError("--against and --since each name the original; give one")
+    return nullcontext(against) if since is None else as_it_was(path, since)
+
+
+def why_absent(path: Path, ref: str) -> str:
+    """Why git has no such add-on or script at that ref; empty if it has."""
+    try:
+        with as_it_was(path, ref):
+            return ""
+    except UsageError as error:
+        return str(error)
 
 
 @contextmanager
 def as_it_was(path: Path, ref: str) -> Iterator[Path]:
     """A temporary copy of the same name. An index of its own leaves the repository as it is."""
-    program, path = shutil.which("git"), path.resolve()
+    program, (path, _) = shutil.which("git"), subject(path)
     if program is None:
         raise UsageError("--since needs git, which is not on PATH")
     with tempfile.TemporaryDirectory(prefix="witness-", ignore_cleanup_errors=True) as name:
@@ -25,6 +42,8 @@ def as_it_was(path: Path, ref: str) -> Iterator[Path]:
             done = subprocess.run([program, *arguments], cwd=folder, env=environment, input=given, capture_output=True)
             if done.returncode:
                 said = " ".join(done.stderr.decode(errors="replace").split()).removeprefix("fatal: ")
+                if said.startswith("not a git repository"):
+                    raise UsageError(f"{path.name} is not in a git repository")
                 raise UsageError(f"cannot read {path} at {ref!r}: {said or 'git has no such commit; is it fetched?'}")
             return done.stdout
 
@@ -36,4 +55,8 @@ def as_it_was(path: Path, ref: str) -> Iterator[Path]:
             raise UsageError(f"git has no {path.name} at {ref!r}")
         copy = scratch / "tree" / root.name
         git("checkout-index", f"--prefix={copy.as_posix()}/", "-z", "--stdin", folder=root, given=files)
-        yield copy / path.relative_to(root)
+        try:
+            original, _ = subject(copy / path.relative_to(root))
+        except UsageError:  # Its own words would name the temporary copy.
+            raise UsageError(f"{path.name} is not an add-on at {ref!r}") from None
+        yield original

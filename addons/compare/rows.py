@@ -5,7 +5,7 @@ from dataclasses import replace
 from ...core.diagnostics import Diagnostic
 from ...core.results import Result, Run, Status
 from ..exercise.cases import Kind
-from .comparison import Comparison, span_text
+from .comparison import Comparison
 from .differences import Findings
 from .pairing import Pair
 
@@ -46,17 +46,7 @@ def fill_rows(comparison: Comparison, found: Findings, folder: str, strict: bool
             [replace(each.diagnostic(), folder=folder)],
         )
     if rows:
-        unproved = [
-            Diagnostic(
-                f"changed, but not proved: {'line' if span[0] == span[1] else 'lines'} {span_text(span)}",
-                file,
-                span[0],
-                strict,
-                folder,
-            )
-            for file, spans in comparison.coverage.not_run.items()
-            for span in spans
-        ]
+        unproved = comparison.coverage.diagnostics(strict, folder)
         result = row(next(reversed(rows))[0], "coverage")
         result.status, result.message = Status.PASS, str(comparison.coverage)
         if unproved and strict:

@@ -2,15 +2,13 @@
 
 import argparse
 import json
-from contextlib import nullcontext
 from pathlib import Path
 
 from ...addons.compare import formats
 from ...addons.compare.compare import compare
-from ...addons.compare.history import as_it_was
+from ...addons.compare.history import original_of
 from ...addons.compare.settings import CompareOptions
 from ...core import settings
-from ...core.errors import UsageError
 from ...core.text import printable
 from ...reports import github
 from .. import options, outputs
@@ -41,20 +39,21 @@ def configure(parser: Parser) -> None:
     outputs.add_options(parser, html="write each difference with its two results as pictures")
 
 
-def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
-    if arguments.against and arguments.since is not None:
-        raise UsageError("--against and --since each name the original; give one")
+def path_of(arguments: argparse.Namespace) -> Path:
     if arguments.keep not in (None, _KEPT_IN) and not arguments.path:  # In `--keep my_addon`, that is what to compare.
         arguments.path, arguments.keep = arguments.keep, _KEPT_IN
-    path = arguments.path or settings.load(Path.cwd()).addon or Path.cwd()
+    return arguments.path or settings.load(Path.cwd()).addon or Path.cwd()
+
+
+def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
+    path = path_of(arguments)
     files = outputs.Outputs(arguments, [path, *filter(None, [arguments.against]), *arguments.use])
     chosen = CompareOptions(arguments.use, arguments.strict, arguments.timeout, bool(arguments.html), arguments.keep)
 
     def say(line: str) -> None:
         print(github.disarmed(printable(line)), file=files.console, flush=True)
 
-    earlier = nullcontext(arguments.against) if arguments.since is None else as_it_was(path, arguments.since)
-    with earlier as original, invocation.pool(arguments.jobs) as pool:
+    with original_of(path, arguments.against, arguments.since) as original, invocation.pool(arguments.jobs) as pool:
         comparison = compare(path, original, Context(arguments, invocation, pool).blenders, pool, chosen, say)
     try:
         document = json.dumps(comparison.to_json(), indent=1) + "\n"

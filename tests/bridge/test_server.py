@@ -5,6 +5,7 @@ import sys
 
 import psutil
 import pytest
+from addon_support import operator, sample
 from assistant import BALL, PAINT, build_a_scene, connect, fail_outside_undo, red_share
 from lint_support import MANIFEST
 from support import (
@@ -23,7 +24,7 @@ from witness.bridge.answers import LONGEST, bounded
 
 pytestmark = pytest.mark.xdist_group("mcp")
 DEAD = "import bpy\nprint('curves:', len(bpy.data.actions.new('Walk').fcurves))\n"
-TOOLS = "api audit check_addon guide lint look port prepare run run_witness scene status try_script undo"
+TOOLS = "api audit check_addon compare guide lint look port prepare run run_witness scene status try_script undo"
 VERSIONS = [e if e in RECENT_LTS_VERSIONS else pytest.param(e, marks=pytest.mark.thorough) for e in ALL_VERSIONS]
 
 
@@ -157,6 +158,32 @@ def test_the_checking_tools(assistant, tmp_path):
     assert assistant.ok("audit", path=model)["assets"][0]["triangles"] == 12
     (asset,) = assistant.ok("prepare", path=model, engine="godot", out=str(tmp_path / "out"), height=1)["assets"]
     assert asset["failed_gates"] == [] and list((tmp_path / "out").rglob("*.glb"))
+
+
+def test_an_assistant_edits_compares_and_edits_again(assistant, tmp_path):
+    moves = operator("move", "context.object.location.x = 1", "poll = classmethod(lambda _, c: c.object is not None)")
+    before, source = sample(tmp_path / "before", moves, "def area(size):\n    return size * size\n")
+    after, _ = sample(tmp_path / "after é")
+    lines = {text: number for number, text in enumerate(map(str.strip, source.splitlines()), 1)}
+    edited = source.replace("size * size", "size**2")
+
+    def compare(text, **more):
+        (after / "__init__.py").write_text(text)
+        return assistant.ok("compare", path=str(after), against=str(before), blenders=["4.5"], **more)
+
+    wrong = compare(edited.replace("x = 1", "x = 2"))
+    (found,) = wrong["differences"]
+    assert (wrong["verdict"], found["file"], found["changed_by"]) == ("differs", "__init__.py", "edit")
+    assert found["line"] == lines["context.object.location.x = 1"] and "2.0" in found["sentence"]
+    mended = compare(edited)
+    assert (mended["verdict"], mended["differences"], mended["unstable"]) == ("partly", [], [])
+    assert mended["not_run"] == [{"file": "__init__.py", "lines": str(lines["return size * size"])}]
+    proved = compare(edited, code="from bl_ext.user_default import sample\nprint(sample.area(3))")
+    assert (proved["verdict"], proved["not_run"]) == ("same", []) and "1 of 1 changed" in proved["summary"]
+
+    assert "give one" in assistant.refused("compare", path=str(after), against=str(before), since="HEAD")["error"]
+    assert "not in a git repository" in assistant.refused("compare", path=str(after), since="HEAD")["error"]
+    assert "does not exist" in assistant.refused("compare", path=str(after), use=[str(tmp_path / "no.py")])["error"]
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,23 @@
 """The Add-ons, Look Up and Develop jobs of the sidebar, clicked in a real window."""
 
 import json
+import urllib.request
 import zipfile
 
 import pytest
 import window
+from addon_support import operator, sample
 from lint_support import MANIFEST
-from support import NEWEST_VERSION, call, executable, write_files
+from support import NEWEST_VERSION, call, commit_all, executable, write_files
 
 pytestmark = pytest.mark.xdist_group("questions")
 
 # In pixels from the sidebar's top left corner.
 ADDONS, LOOK_UP, DEVELOP = (135, 47), (220, 47), (50, 69)
 CHECK_ADDONS, CANCEL, FIRST_ADDON, PASTE = (135, 161), (135, 181), (100, 192), (135, 155)
-LINT, CHECK, TEST, PREVIEW, APPLY, FIRST_FAULT = (55, 161), (135, 161), (215, 161), (80, 213), (200, 213), (135, 355)
+LINT, CHECK, TEST, PREVIEW, APPLY, FIRST_FAULT = (55, 161), (135, 161), (215, 161), (80, 213), (200, 213), (135, 381)
+COMPARE, OPEN_PAGE, FIRST_FINDING = (55, 239), (200, 275), (135, 381)
+EDITOR = "next(a for w in manager.windows for a in w.screen.areas if a.type == 'TEXT_EDITOR').spaces.active"
 CODE = """import bpy
 
 class OBJECT_OT_count(bpy.types.Operator):
@@ -128,19 +132,18 @@ AttributeError: 'Action' object has no attribute 'fcurves'
 
 def test_an_own_addon_is_linted_checked_tested_and_ported(blender, tmp_path):
     folder = write_files(tmp_path / "my add-on", {**ADDON, "tests/test_keys.py": TESTS})
-    editor = "next(a for w in manager.windows for a in w.screen.areas if a.type == 'TEXT_EDITOR').spaces.active"
     blender.run(f"preferences.own_addon = {str(folder)!r}")
     blender.run("next(each for each in bpy.context.screen.areas if each.type == 'PROPERTIES').type = 'TEXT_EDITOR'")
     blender.click(*DEVELOP)
     press(blender, LINT)
     assert blender.ask("[badges('lint')['4.5'], badges('lint')['5.0']]") == ["pass", "fail"]
     blender.click(*FIRST_FAULT)
-    assert "fcurves" in blender.ask(f"{editor}.text.current_line.body")
+    assert "fcurves" in blender.ask(f"{EDITOR}.text.current_line.body")
     press(blender, TEST)
     assert blender.ask(f"badges('test')['{NEWEST_VERSION}']") == "fail"
 
     press(blender, PREVIEW)
-    assert "+++ b/__init__.py" in blender.ask(f"{editor}.text.as_string()")
+    assert "+++ b/__init__.py" in blender.ask(f"{EDITOR}.text.as_string()")
     (folder / "__init__.py").write_text(CODE + "# Edited meanwhile.\n")
     blender.run("try: bpy.ops.witness_ui.apply_port()\nexcept RuntimeError as error: refusal = str(error)")
     assert "changed since it was read" in blender.ask("refusal")
@@ -150,6 +153,56 @@ def test_an_own_addon_is_linted_checked_tested_and_ported(blender, tmp_path):
         press(blender, place)
     assert "# Edited meanwhile." in (folder / "__init__.py").read_text()
     assert blender.ask("[*badges('test').values(), *badges('check').values()]") == ["pass"] * 4
+
+
+def test_an_own_addon_is_compared_with_its_last_commit_a_ref_or_a_folder(blender, tmp_path):
+    moves = operator(
+        "move", "context.object.location.x = 1", "poll = classmethod(lambda _, c: len(c.selected_objects) == 2)"
+    )
+    folder, source = sample(tmp_path / "my é", moves, "def area(size):\n    return size * size\n")
+    edited = source.replace("size * size", "size**2")
+    task = f"tasks['compare', {str(folder)!r}][0]"
+    blender.run(f"preferences.own_addon = {str(folder)!r}")
+    blender.run("next(each for each in bpy.context.screen.areas if each.x > viewport()['area'].x).type = 'TEXT_EDITOR'")
+    blender.click(*DEVELOP)
+
+    def compared(original):
+        blender.run(f"manager.witness.original = {original!r}; bpy.ops.witness_ui.compare_addon()")
+        ((summary, status),) = blender.ask("badges('compare')").items()
+        return status, blender.ask(f"{task}.note") or summary
+
+    assert compared("main") == ("error", "sample is not in a git repository")
+    status, summary = compared("")
+    assert (status, "The same as itself" in summary, "statements ran" in summary) == ("pass", True, True)
+
+    commit_all(folder)
+    (folder / "__init__.py").write_text(edited.replace("x = 1", "x = 2"))
+    blender.click(*COMPARE)
+    assert blender.ask("badges('compare')") == {"Compare": "running"}  # The window answers meanwhile.
+    blender.wait_for("not pool.busy")
+    assert blender.ask(f"[*badges('compare').values(), *(each.is_error for each in {task}.faults)]") == [
+        "fail",
+        True,
+        False,
+    ]
+    blender.click(*FIRST_FINDING)
+    assert "x = 2" in blender.ask(f"{EDITOR}.text.current_line.body")
+    blender.run("""
+        import webbrowser
+        opened = []
+        webbrowser.open = opened.append
+    """)
+    blender.click(*OPEN_PAGE)
+    (address,) = blender.ask("opened")
+    assert urllib.request.urlopen(address).read().count(b"<img") == 2
+
+    (folder / "__init__.py").write_text(edited)
+    write_files(
+        tmp_path / "old",
+        {"blender_manifest.toml": (folder / "blender_manifest.toml").read_text(), "__init__.py": source},
+    )
+    status, summary = compared("../../old")
+    assert (status, "0 of 1 changed" in summary) == ("warning", True)
 
 
 def test_a_new_addon_goes_only_into_an_empty_folder(blender, tmp_path):

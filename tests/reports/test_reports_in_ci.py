@@ -5,7 +5,8 @@ import sys
 
 import pytest
 import yaml
-from support import ROOT, call, witness, witness_json, write_files
+from addon_support import operator, sample
+from support import ROOT, call, commit_all, witness, witness_json, write_files
 
 from witness.core.results import GateResult, Report, Result, Run, Status
 from witness.reports import github, json_report
@@ -125,6 +126,57 @@ def test_the_action_gives_annotations_and_a_summary_that_a_witness_cannot_steer(
     assert commands[0].startswith("::error file=checks%2C mine/five.py,line=27,title=echo on Blender 5.2")
     summary = (tmp_path / "summary.md").read_text("utf-8")
     assert ("4 passed, 1 error" in summary, "wave-displace" in summary, "<img>" in summary) == (True, True, False)
+
+
+def action(folder, *arguments, **variables):
+    given = {"COMMANDS": "compare sample", "BLENDER": "5.2", "PULL_REQUEST_BASE": "", "BEFORE_PUSH": ""} | variables
+    return call([sys.executable, ROOT / "scripts/run_action.py", *arguments], cwd=folder, **given)
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A shallow clone, and the commits before its own: one with no add-on, and one in which that moves less far."""
+    remote = write_files(tmp_path / "remote", {"sample/README": "Soon"})
+    empty = commit_all(remote)
+    only_there = "poll = classmethod(lambda _, c: len(c.selected_objects) == 2)"
+    commits = []
+    for distance in (1, 2):
+        sample(remote, operator("move", f"context.object.location.x = {distance}", only_there))
+        commits.append(commit_all(remote))
+    assert call(["git", "clone", "--depth=1", remote.as_uri(), tmp_path / "my clone"]).returncode == 0
+    assert call(["git", "cat-file", "-e", commits[0]], cwd=tmp_path / "my clone").returncode != 0
+    return tmp_path / "my clone", empty, commits[0]
+
+
+def test_the_action_fetches_a_pull_requests_base_and_holds_both_blenders_to_it(checkout):
+    folder, empty, base = checkout
+    line = "compare sample --blender 4.5 --json r.json"
+    done = action(
+        folder, COMMANDS=line, PULL_REQUEST_BASE=base, BEFORE_PUSH=empty, GITHUB_ACTIONS="true", GITHUB_WORKSPACE=folder
+    )
+    assert (done.returncode, "::error file=sample/__init__.py,line=" in done.stdout) == (1, True), done.stdout
+    (found,) = json.loads((folder / "r.json").read_text())["differences"]
+    assert [each[:3] for each in (found["baseline"], *found["blenders"])] == ["4.5", "4.5", "5.2"]
+    assert action(folder, "--python", COMMANDS=line).stdout.split() == ["python=3.13", "others=+4.5"]
+
+
+def test_the_action_chooses_the_original_by_the_event(checkout):
+    folder, empty, base = checkout
+    gone, line = "a" * 40, "compare sample --use none.py"  # It stops there, before any case is run.
+    for variables, said in [
+        ({"BEFORE_PUSH": base}, f"witness compare --blender 5.2 --since {base} sample"),
+        ({"BEFORE_PUSH": "0" * 40}, "itself, since there is no earlier commit"),
+        ({"BEFORE_PUSH": gone}, "itself, since git cannot fetch"),
+        ({"PULL_REQUEST_BASE": empty}, "itself, since sample is not an add-on at"),
+        ({"PULL_REQUEST_BASE": base, "COMMANDS": f"{line} --since=HEAD"}, "witness compare --blender 5.2 sample"),
+    ]:
+        done = action(folder, **{"COMMANDS": line} | variables)
+        assert said in done.stdout and "none.py does not exist" in done.stderr, done.stdout + done.stderr
+    for commit, said in ((gone, "git cannot fetch"), ("main", "'main' is no commit")):
+        done = action(folder, PULL_REQUEST_BASE=commit)
+        assert (done.returncode, done.stdout.startswith(f"::error title=Witness::compare: {said}")) == (2, True)
+    steps = yaml.safe_load((ROOT / "action.yml").read_text())["runs"]["steps"]
+    assert not any("${{" in step.get("run", "") for step in steps)
 
 
 def test_an_annotation_escapes_its_parts():

@@ -5,7 +5,7 @@ import struct
 
 import pytest
 import yaml
-from support import ROOT, WITNESS, call, executable, wheel_python, witness, write_files
+from support import ROOT, WITNESS, call, commit_all, executable, wheel_python, witness, write_files
 
 from witness.core.paths import product_version
 
@@ -102,6 +102,7 @@ def test_the_tutorial_ends_in_a_green_matrix(tmp_path):
     witness("new", "addon", tmp_path / "made", "--name", "ring_tool")
     folder = tmp_path / "ring_tool"
     write_files(folder, {path.name: path.read_text() for path in (tmp_path / "made").glob("[_bop]*.*")})
+    commit_all(folder)
     commands = 0
     for language, text in re.findall(r"```(\w+)\n(.*?)```", (ROOT / "docs/your-addon.md").read_text(), re.DOTALL):
         if language in ("python", "toml", "yaml"):
@@ -112,5 +113,5 @@ def test_the_tutorial_ends_in_a_green_matrix(tmp_path):
                 done = call([*WITNESS, *words], cwd=folder)
                 assert done.returncode == int((re.findall(r"# exit (\d+)", line) or [0])[0]), line + done.stdout
                 commands += 1
-    assert commands >= 5
+    assert commands >= 6
     assert (folder / "matrix.html").read_text().count("make-ring") >= 1
