@@ -50,6 +50,36 @@ def breaches(manifest: Mapping[str, Any], root: Path, loaded: set[Path]) -> Iter
         yield Diagnostic(f"{name} uses the network, and nothing asks bpy.app.online_access", file, line)
 
 
+def violations(listed: list[str], root: Path, loaded: set[Path]) -> list[Diagnostic]:
+    """Blender's own "Policy violation" lines, each at the import or the change of `sys.path` that it is about."""
+    changes: list[tuple[str, int, str]] = []
+    imports: list[tuple[str, int, str]] = []
+    for path, tree in _reachable(loaded):
+        file = path.relative_to(root).as_posix()
+        changes += [(file, line, ast.unparse(node)) for line, name, node in _uses(tree) if _SEARCH_PATH.fullmatch(name)]
+        imports += [(file, line, name) for line, name in sorted(_absolute_imports(tree))]
+    found = []
+    for text in listed:
+        kind, _, subject = text.partition(": ")
+        if kind.endswith("sys.path"):
+            folder = Path(subject).name
+            places = [each for each in changes if len(changes) == 1 or (folder and f"{folder}'" in each[2])]
+        elif f"{kind}: {subject.rpartition('.')[0]}" in listed:
+            continue  # A bundled package may have hundreds of modules.
+        else:
+            places = [each for each in imports if each[2].partition(".")[0] == subject]
+        found.append(Diagnostic(text, *places[0][:2]) if places else Diagnostic(text))
+    return found
+
+
+def _absolute_imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((node.lineno, each.name) for each in node.names)
+        elif isinstance(node, ast.ImportFrom) and not node.level:
+            yield node.lineno, node.module or ""
+
+
 def _permission_for(name: str, node: ast.AST) -> str:
     if _NETWORK.fullmatch(name):
         return "network"

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import sys
+import weakref
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ _classes: dict[type, None] = {}
 _timers: dict[int, tuple[Callable[[], Any], dict[str, Any]]] = {}
 _previews: list[tuple[Any, str]] = []
 _draw_handlers: dict[Hashable, "Trace"] = {}
+_taken_out: set[Hashable] = set()  # Draw handlers that were removed behind the back of the code that added them.
+_own_draws: "weakref.WeakKeyDictionary[type, Any]" = weakref.WeakKeyDictionary()
 _register_class = bpy.utils.register_class
 _is_tracking = False
 
@@ -54,6 +57,7 @@ def start_tracking() -> contextlib.ExitStack:
     def register_class(cls: Any) -> None:
         own_register_class(cls)
         _classes[cls] = None
+        _note_own_draw(cls)
 
     @functools.wraps(own_register_timer)
     def register_timer(function: Any, **options: Any) -> None:
@@ -69,13 +73,20 @@ def start_tracking() -> contextlib.ExitStack:
     def add_draw_handler(space: Any, function: Any, arguments: Any, region: str, stage: str, /) -> Any:
         handle = space_methods["draw_handler_add"].__get__(None, space)(function, arguments, region, stage)
         name = f"{callable_name(function)} in {space.__name__}"
-        remove = functools.partial(remove_draw_handler, space, handle, region)
+        remove = functools.partial(take_out, space, handle, region)
         _draw_handlers[handle] = Trace("draw handler", name, remove, functools.partial(function, *arguments), space)
         return handle
 
     def remove_draw_handler(space: Any, handle: Any, region: str, /) -> None:
-        space_methods["draw_handler_remove"].__get__(None, space)(handle, region)
-        _draw_handlers.pop(handle, None)
+        if handle in _taken_out:
+            _taken_out.remove(handle)
+        else:
+            space_methods["draw_handler_remove"].__get__(None, space)(handle, region)
+            _draw_handlers.pop(handle, None)
+
+    def take_out(space: Any, handle: Any, region: str) -> None:
+        remove_draw_handler(space, handle, region)
+        _taken_out.add(handle)
 
     for owner, name, stand_in in (
         (bpy.types.Space, "draw_handler_add", classmethod(add_draw_handler)),
@@ -196,9 +207,22 @@ def _type_additions() -> Iterator[tuple[Hashable, Trace]]:
             if type(value) is _PropertyDefinition:
                 remove, add = functools.partial(delattr, cls, name), functools.partial(setattr, cls, name, value)
                 yield (cls, name, value), Trace("property", f"{cls.__name__}.{name}", remove, add=add)
+        _note_own_draw(cls)
         entries: list[Any] = getattr(attributes.get("draw"), "_draw_funcs", [])
         for key, entry in _numbered(entries) if entries else ():
-            # The list starts out with the menu's own draw function.
-            if not any(getattr(entry, "__qualname__", "") == f"{base.__qualname__}.draw" for base in cls.__mro__):
+            if not _is_own_draw(cls, entry):
                 name = f"{callable_name(entry)} in {cls.__name__}"
                 yield (cls, key), _listed("menu entry", name, entries, entry, cls)
+
+
+def _note_own_draw(cls: type) -> None:
+    """The first `append` makes it one of a list, where nothing marks it, and it may have any name."""
+    draw = getattr(cls, "draw", None)
+    if draw is not None and not hasattr(draw, "_draw_funcs"):
+        _own_draws[cls] = draw
+
+
+def _is_own_draw(cls: type, entry: Any) -> bool:
+    if cls in _own_draws:
+        return entry is _own_draws[cls]
+    return any(getattr(entry, "__qualname__", "") == f"{base.__qualname__}.draw" for base in cls.__mro__)

@@ -4,9 +4,11 @@ import hashlib
 import importlib.util
 import os
 import re
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..api_record import record
 from ..core.errors import UsageError
 from ..core.launch import running_blender
 from ..core.paths import cache_folder
@@ -18,6 +20,37 @@ _NAME = re.compile(r"[A-Za-z0-9][^/\\@:]*")
 _URL = re.compile(r"([A-Za-z0-9][^/\\@]*@\s*)?[a-z][a-z0-9+]+:.+")
 _PATH = re.compile(r"(?:[A-Za-z0-9][\w.-]*\s*@\s*)?(.+?)(\[[\w\s,.-]*\])?")
 _FILES = (".whl", ".zip", ".tar.gz", ".txt")
+_MISSING = re.compile(r"No module named '(\w+)'|No package metadata was found for ([\w.-]+)")
+# Where a package is not called as its module is.
+_PACKAGE_OF = {
+    "PIL": "pillow",
+    "yaml": "PyYAML",
+    "cv2": "opencv-python",
+    "skimage": "scikit-image",
+    "sklearn": "scikit-learn",
+    "bs4": "beautifulsoup4",
+    "dateutil": "python-dateutil",
+    "dotenv": "python-dotenv",
+    "attr": "attrs",
+    "git": "GitPython",
+    "pxr": "usd-core",
+    "pkg_resources": "setuptools",
+}
+
+
+def advice_for(message: str) -> str:
+    """What to add to the message of a suite that lacks a package. Nothing if it is about something else."""
+    if "unrecognized arguments" in message:
+        return "; if a plugin of pytest takes that, add --with PLUGIN"
+    found = _MISSING.search(message)
+    if not found:
+        return ""
+    module, distribution = found.groups("")
+    if distribution:
+        return f"; add --with {distribution}, or --with . if that is this project"
+    if module in sys.stdlib_module_names or module.startswith(("bpy", "_bpy", "bl_")) or record.namespace(module):
+        return ""
+    return f"; if that is a package, add --with {_PACKAGE_OF.get(module, module)}"
 
 
 def is_from_index(package: str) -> bool:

@@ -10,6 +10,7 @@ from ..core.errors import UsageError
 from ..core.launch import Blender
 from ..core.results import Result, Status
 from ..core.settings import LONGEST_TIMEOUT
+from .packages import advice_for
 from .pool import Pool, Ticket
 from .protocol import Job, Reply
 from .steps import StepReader
@@ -64,6 +65,7 @@ class _Run:
 
     def _add(self, result: Result) -> None:
         self._done[result.witness] = result.status
+        result.message += advice_for(result.message)
         self._on_result(result)
 
     def _start(self) -> Ticket:
@@ -82,7 +84,7 @@ class _Run:
         if reply.status is Status.PASS:
             return
         if reply.status is Status.ERROR and reply.message.startswith(REFUSED):
-            raise UsageError(reply.message)
+            raise UsageError(reply.message + advice_for(reply.message))
         in_hand = self._steps.unfinished
         result = in_hand or Result(SESSION, path=self._suite.folder, line=1)
         result.status, result.message, result.traceback = reply.status, reply.message, reply.traceback

@@ -21,7 +21,7 @@ from ..core.discovery import project_files
 from ..core.errors import Skip, UsageError
 from ..core.tracebacks import explain
 from ..link import footprint
-from . import desktop
+from . import desktop, message_bus
 from .guard import Guard
 
 _REPOSITORY = "user_default"
@@ -50,6 +50,7 @@ class Installed:
         if has_gpu is not False:
             desktop.start_gpu_for(self.path, known_to_work=bool(has_gpu))
         desktop.pose_as_window(self.path)
+        message_bus.start_tracking()
         self._before = footprint.take()
         guard.switch_on()
         if self.module:

@@ -42,7 +42,7 @@ class Judge:
         ]
         found += self._silent_changes if step == "operators" else []
         deprecated = {(f.file, f.line, f.message) for outcome in outcomes.values() for f in outcome.deprecations}
-        found += [Diagnostic(f"deprecated: {text}", file, line, False) for file, line, text in sorted(deprecated)]
+        found += [Diagnostic(text, file, line, False) for file, line, text in sorted(deprecated)]
         result.diagnostics = [self._source.located(each) for each in found]
         result.seconds = round(sum(each.seconds for each in outcomes.values()), 4)
         result.message = reach.counts(outcomes) or "the add-on has none"

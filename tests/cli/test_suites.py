@@ -276,3 +276,27 @@ def test_inside_an_executable_with_a_window_a_menu_opens(command, tmp_path):
     assert witness(*arguments, cwd=tmp_path).returncode == 1
     done = witness(*arguments, "--window", cwd=tmp_path, DISPLAY="", WAYLAND_DISPLAY="")
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_a_src_layout_is_found_and_a_missing_package_names_the_option(tmp_path):
+    files = {
+        "project/pyproject.toml": "",
+        "project/src/answers/__init__.py": "VALUE = 1",
+        "project/tests/test_a.py": "import answers\ndef test_value(): assert answers.VALUE == 1",
+        "project/tests/test_b.py": "import yaml",
+        "project/tests/test_c.py": "import bgl",
+        "project/tests/test_d.py": "import answers.absent",
+    }
+    write_files(tmp_path, files)
+    _, report = witness_json("test", "project/tests", "--blender", "5.2", cwd=tmp_path)
+    results = report["runs"][0]["results"]
+    assert {each["witness"].rpartition("/")[2]: (each["status"], each["message"]) for each in results} == {
+        "test_a.py::test_value": ("pass", ""),
+        "test_b.py": ("error", "ModuleNotFoundError: No module named 'yaml'; if that is a package, add --with PyYAML"),
+        "test_c.py": ("error", "ModuleNotFoundError: No module named 'bgl'"),
+        "test_d.py": ("error", "ModuleNotFoundError: No module named 'answers.absent'"),
+    }
+
+    write_files(tmp_path, {"project/tests/conftest.py": "import answers, syrupy"})
+    done = witness("test", cwd=tmp_path / "project")
+    assert (done.returncode, "add --with syrupy" in done.stdout + done.stderr) == (1, True)

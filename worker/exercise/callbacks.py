@@ -1,4 +1,4 @@
-"""Firing the add-on's handlers, timers, draw handlers and property update functions."""
+"""Firing the add-on's handlers, timers, draw handlers, message-bus callbacks and property update functions."""
 
 import contextlib
 import functools
@@ -8,16 +8,18 @@ from typing import Any
 
 import bpy
 
-from ...addons.exercise.cases import Case, End, Kind, Outcome
+from ...addons.exercise.cases import Case, Cause, End, Kind, Outcome
 from ...link.footprint import Footprint, Trace
-from .. import desktop, properties
+from .. import desktop, message_bus, properties
 from ..definitions import definitions
 from . import editors
 from .items import Item
+from .layouts import guarded
 
 # The reason given by a timer that does not repeat.
 ONCE = "it runs once"
 _KINDS = {"handler": Kind.HANDLER, "timer": Kind.TIMER, "draw handler": Kind.DRAW_HANDLER}
+_BLENDER_DATA = (bpy.types.bpy_struct, bpy.types.bpy_prop)
 _SPACES = {
     "SpaceView3D": "VIEW_3D",
     "SpaceImageEditor": "IMAGE_EDITOR",
@@ -34,6 +36,14 @@ _SPACES = {
 }
 # These take what cannot be made here, or end the add-on's life.
 _NOT_FIRED = ("blend_import_", "annotation_", "xr_", "exit_", "_extension", "translation_")
+# The events that Blender always sends first.
+_EARLIER = {
+    **dict.fromkeys(("render_pre", "render_stats"), ("render_init",)),
+    **dict.fromkeys(("render_post", "render_write", "render_complete", "render_cancel"), ("render_init", "render_pre")),
+    **dict.fromkeys(("object_bake_complete", "object_bake_cancel"), ("object_bake_pre",)),
+    **{f"{event}_post": (f"{event}_pre",) for event in ("save", "undo", "redo", "animation_playback")},
+    "save_post_fail": ("save_pre",),
+}
 
 
 def items(added: Footprint, module: str) -> Iterator[Item]:
@@ -42,12 +52,16 @@ def items(added: Footprint, module: str) -> Iterator[Item]:
             space = _SPACES.get(getattr(trace.host, "__name__", ""))
             shown_in = editors.of_space(space) if space else ("",)
             name = trace.name.removeprefix(f"{module}.")
-            yield Item(_KINDS[trace.kind], name, trace.function, functools.partial(_perform, trace), shown_in)
+            earlier = [each for event in _EARLIER.get(trace.host, ()) for each in added.values() if each.host == event]
+            yield Item(_KINDS[trace.kind], name, trace.function, functools.partial(_perform, trace, earlier), shown_in)
         elif trace.kind == "property" and isinstance(key, tuple):
             yield from _updates(key[0], key[1])
         elif isinstance(key, type) and issubclass(key, bpy.types.AddonPreferences):
             for name in definitions(key):
                 yield from _updates(key, name)
+    for name, each in message_bus.subscriptions.items():
+        perform = functools.partial(_notify, name, each)
+        yield Item(Kind.HANDLER, name.removeprefix(f"{module}."), each.notify, perform, ("",))
 
 
 def fire(trace: Trace) -> Any:
@@ -70,13 +84,45 @@ def fire(trace: Trace) -> Any:
     return trace.function(first) if takes_one else trace.function(first, second)
 
 
-def _perform(trace: Trace, case: Case, outcome: Outcome) -> None:
+def _perform(trace: Trace, earlier: list[Trace], case: Case, outcome: Outcome) -> None:
     if trace.kind == "handler" and trace.host.startswith(_NOT_FIRED):
         outcome.end, outcome.reason = End.NOT_RUN, "its event cannot be caused here"
     elif trace.kind == "handler" and trace.host.startswith("object_bake_") and not bpy.context.object:
         outcome.end = End.POLL
-    elif fire(trace) is None and trace.kind == "timer":
-        outcome.reason = ONCE
+    else:
+        _fire_earlier(earlier, outcome)
+        known = set(message_bus.subscriptions)
+        if fire(trace) is None and trace.kind == "timer":
+            outcome.reason = ONCE
+        # Opening a file ends every subscription, so many are made only in `load_post`.
+        for name, each in list(message_bus.subscriptions.items()):
+            if each.is_live and (name not in known or str(trace.host).startswith("load_post")):
+                _call_subscriber(each, outcome)
+
+
+def _fire_earlier(earlier: list[Trace], outcome: Outcome) -> None:
+    """A handler may count on what that of an earlier event has kept. What that one raises, its own case shows."""
+    known = len(outcome.faults)
+    for trace in earlier:
+        guarded(fire, trace)
+    del outcome.faults[known:]
+
+
+def _notify(name: str, first: message_bus.Subscription, case: Case, outcome: Outcome) -> None:
+    subscription = message_bus.subscriptions.get(name, first)
+    if not subscription.is_live and any(isinstance(each, _BLENDER_DATA) for each in subscription.arguments):
+        outcome.end, outcome.reason = End.NOT_RUN, "its arguments belong to a file that is no longer open"
+    elif not _call_subscriber(subscription, outcome):
+        outcome.end, outcome.reason = End.NOT_RUN, "the change that it waits for cannot be made here"
+
+
+def _call_subscriber(subscription: message_bus.Subscription, outcome: Outcome) -> bool:
+    """False if it lacks something. Nothing has really changed, so the thing that would have may not be there."""
+    known = len(outcome.faults)
+    guarded(subscription.notify, *subscription.arguments)
+    raised = outcome.faults[known:]
+    outcome.faults[known:] = [each for each in raised if each.cause != Cause.SCENE]
+    return not raised or len(outcome.faults) > known
 
 
 def _cause_event(trace: Trace) -> None:

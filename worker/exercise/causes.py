@@ -1,6 +1,8 @@
 """Telling a mistake in the code from the lack of the right scene, by one exception or one printed complaint."""
 
+import inspect
 import re
+import traceback
 from functools import cached_property
 from pathlib import Path
 from types import ModuleType
@@ -21,9 +23,27 @@ _ALWAYS_WRONG = re.compile(
             r"Writing to ID classes in this context|can't modify blend data in this state",
             r"'(?!NoneType)\w+' object is not callable|this type doesn't support IDProperties",
             r"Element-wise multiplication|not all arguments converted|not enough arguments for format",
+            r"id properties not supported for this type|(dictionary|Set) changed size during iteration",
+            r"Invalid (format|conversion) specifi|unsupported format character|incomplete format|Replacement index",
+            r"Single '[{}]' encountered|in format spec|before end of string|cannot switch from \w+ field",
         )
     )
 )
+# A value of the wrong type. Another scene would give another value, but of that same type.
+WRONG_TYPE = re.compile(
+    r"^(Type|Value)Error: .*("
+    r"can only concatenate|can't concat|unsupported operand type|bad operand type|not supported between instances"
+    r"|can't multiply sequence|invalid type for this operation|cannot be interpreted as an integer|unhashable type"
+    r"|expected \w+ instance, \w+ found|a bytes-like object is required|must be (str|real number), not"
+    r"|requires string as left operand|Unknown format code|unsupported format string|format: an? [\w ]+ is required"
+    r"|expected an? (int|float|string) type, not|(?P<container>object is not (iterable|subscriptable)|has no len\(\)"
+    r"|indices must be integers|object does not support item|is not iterable|cannot unpack non-iterable))"
+)
+# What stands for "nothing found", and the worker's own stand-ins.
+_NO_REAL_VALUE = re.compile(r"\b(NoneType|bool|_[A-Z]\w+)\b")
+# How many values these hand over depends on the scene.
+_SPREADS = re.compile(r"[(,]\s*\*{1,2}[\w(\[]|%\s*tuple\(")
+_WRONG_COUNT = re.compile(r"positional argument|arguments (converted|for format)|Replacement index")
 _LACKS_SOMETHING = re.compile(
     r"NoneType|not None|is None|'None'|poll\(\)|[Cc]ontext is incorrect|not in edit ?mode|empty|has been removed"
     r"|^RuntimeError: Error: |zero-size|not enough values"
@@ -59,13 +79,19 @@ class Causes:
         text = f"{type(error).__name__}: {error}"
         if _OTHER_SYSTEMS.search(text) or isinstance(error, UnboundLocalError | OSError):
             return Cause.SCENE
+        if isinstance(error, NameError) and re.search(rf"\bglobal [\w, ]*\b{error.name}\b", self._source):
+            return Cause.SCENE if self._is_assigned(str(error.name)) else Cause.CODE  # By a function yet to run.
         if isinstance(error, NameError | ImportError | SyntaxError):
+            return Cause.CODE
+        if isinstance(error, re.error) and any(f"{quote}{error.pattern!s}{quote}" in line for quote in "'\""):
             return Cause.CODE
         if not raised_by_addon:
             return Cause.SCENE
         if line.startswith(("raise ", "assert ")):  # It is the add-on's own word that something is lacking.
             return Cause.SCENE
-        if _ALWAYS_WRONG.search(text) and "Traceback" not in text:
+        if _WRONG_COUNT.search(text) and _SPREADS.search(line):
+            return Cause.SCENE
+        if "Traceback" not in text and (_ALWAYS_WRONG.search(text) or _is_plain_mistake(error, text, line)):
             return Cause.CODE
         if isinstance(error, AttributeError):
             return self._of_attribute_error(error)
@@ -106,7 +132,8 @@ class Causes:
             # A number or a text where an object was expected is often a placeholder for "none yet".
             return Cause.UNKNOWN if record.owners_of(name) or self._defines(name) else Cause.CODE
         if type_name.startswith(("bpy_", "BM")):  # One Python type, or a few, for many kinds of element.
-            return Cause.CODE if record.members(type_name, name) or not record.owners_of(name) else Cause.UNKNOWN
+            has_had = record.members(type_name, name) or record.members(f"bmesh.types.{type_name}", name)
+            return Cause.CODE if has_had or not record.owners_of(name) else Cause.UNKNOWN
         return Cause.SCENE if self._defines(name) else Cause.CODE
 
     def _of_member(self, type_name: str, name: str) -> Cause:
@@ -131,6 +158,9 @@ class Causes:
         depends_on_object = choices.startswith("'OBJECT'") and item in modes
         return Cause.CODE if is_spelled_out and choices and not depends_on_object else Cause.SCENE
 
+    def _is_assigned(self, name: str) -> bool:
+        return bool(re.search(rf"^\s*([\w, ]*,\s*)?{name}\b[\w, ]*=(?!=)", self._source, re.MULTILINE))
+
     def _defines(self, name: str) -> bool:
         """Whether the add-on gives something that attribute anywhere, so that it may only not have yet."""
         patterns = (
@@ -139,6 +169,28 @@ class Causes:
             rf"""["']{name}["']""",
         )
         return any(re.search(pattern, self._source, re.MULTILINE) for pattern in patterns)
+
+
+def _is_plain_mistake(error: BaseException, text: str, line: str) -> bool:
+    """As in `"Objects: " + len(objects)`, `for index in len(objects)` and `"{name}".format(title=title)`."""
+    if isinstance(error, KeyError) and error.args:
+        is_field = re.search(rf"\{{{re.escape(str(error.args[0]))}[}}:!.].*[\"']\.format\(", line)
+        return bool(is_field) and not _SPREADS.search(line)
+    found = WRONG_TYPE.search(text)
+    if not found or _NO_REAL_VALUE.search(text):
+        return False
+    return not (found["container"] and _names_placeholder(error, line))
+
+
+def _names_placeholder(error: BaseException, line: str) -> bool:
+    """Whether the line reads a variable that holds 0, -1 or "", as one may until there is a list to put in it."""
+    for frame, _ in list(traceback.walk_tb(error.__traceback__))[-1:]:
+        scope = {**frame.f_globals, **frame.f_locals}
+        for name, attribute in re.findall(r"(?<![\w.])(\w+)(?:\.(\w+))?", line):
+            value = inspect.getattr_static(scope.get(name), attribute, None) if attribute else scope.get(name)
+            if type(value) in (int, float, str) and value in (0, -1, ""):
+                return True
+    return False
 
 
 def _is_scripted(cls: type) -> bool:

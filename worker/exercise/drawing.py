@@ -1,5 +1,6 @@
 """Drawing the add-on's panels, menus, headers, lists, nodes, appended functions and preferences."""
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -11,8 +12,9 @@ from ...link.footprint import Footprint, callable_name
 from .. import properties
 from ..definitions import definitions
 from . import editors
+from .causes import WRONG_TYPE
 from .items import Item
-from .layouts import Drawn, Layouts, guarded, instance
+from .layouts import Drawn, Layouts, guarded, instance, operator_name
 
 # The variant of a case that opens every section, picks every tab and puts an item into every list.
 UNFOLDED = "unfolded"
@@ -23,8 +25,10 @@ _Draw = Callable[[Any], object]
 class Drawing:
     def __init__(self, layouts: Layouts) -> None:
         self._layouts = layouts
+        self._browsers: list[Any] = []
 
     def items(self, added: Footprint) -> Iterator[Item]:
+        self._browsers = [key for key in added if _opens_browser(key)]
         for key, trace in reversed(added.items()):
             if trace.kind == "menu entry":
                 name = f"{callable_name(trace.function).rpartition('.')[2]} in {trace.host.__name__}"
@@ -48,6 +52,9 @@ class Drawing:
 
     def _item(self, kind: Kind, name: str, cls: Any, draw: _Draw, code: Any) -> Item:
         perform, region = functools.partial(self._perform, draw), getattr(cls, "bl_region_type", "WINDOW")
+        if _is_in_browser(cls):
+            perform = functools.partial(self._in_browser, cls, draw)
+            return Item(kind, name, code, perform, ("VIEW_3D",), changes_file=False)
         return Item(kind, name, code, perform, editors.of_class(cls), functools.partial(_is_shown, cls), region, False)
 
     def _perform(self, draw: _Draw, case: Case, outcome: Outcome) -> None:
@@ -55,7 +62,27 @@ class Drawing:
         if case.variant == UNFOLDED:
             drawings = list(self._unfold(draw, drawings[0]))
         buttons = dict.fromkeys(button for drawn in drawings for button in drawn.buttons)
-        outcome.buttons = [[name, arguments, case.editor] for name, arguments in buttons]
+        outcome.buttons += [[name, arguments, case.editor] for name, arguments in buttons]
+
+    def _in_browser(self, cls: Any, draw: _Draw, case: Case, outcome: Outcome) -> None:
+        """Beside each importer and exporter in turn. Only a call makes an instance, but none of its code runs."""
+
+        def show(operator: Any, context: Any) -> None:
+            with editors.browsing(operator):
+                if _is_shown(cls):
+                    outcome.end = End.FINISHED
+                    self._perform(draw, case, outcome)
+
+        outcome.end = End.POLL
+        browsers = dict.fromkeys([*self._browsers, *_named_in_poll(cls)])
+        if not browsers:
+            outcome.end, outcome.reason = End.NOT_RUN, "it belongs to the file browser of another's operator"
+        for each in browsers:
+            module, _, name = operator_name(each.bl_idname).partition(".")
+            call = getattr(getattr(bpy.ops, module), name)
+            if call.poll():
+                with _in_place_of_execute(each, show):
+                    call()
 
     def _unfold(self, draw: _Draw, drawn: Drawn) -> Iterator[Drawn]:
         """Draw again after each change of a switch that was drawn, since most of a panel may hide behind them."""
@@ -74,7 +101,7 @@ class Drawing:
                 if _is_switch(struct, name) and (struct.as_pointer(), name) not in done:
                     done.add((struct.as_pointer(), name))
                     before = getattr(struct, name)
-                    for value, _ in zip(properties.other_values(struct, name), redraws, strict=False):
+                    for value, _ in zip(properties.other_values(_holder(struct), name), redraws, strict=False):
                         setattr(struct, name, value)
                         yield from explore(self._layouts.draw(draw))
                     if before != "":
@@ -89,6 +116,8 @@ class Drawing:
             outcome.end = End.POLL
             return
         self._layouts.draw(lambda menu: menu.layout.template_list(name, "", scene, "objects", scene, "frame_step"))
+        # An item of its own may have another type under the same name.
+        outcome.faults[:] = [each for each in outcome.faults if not WRONG_TYPE.search(each.message)]
 
     def _preferences(self, cls: Any, case: Case, outcome: Outcome) -> None:
         entry = bpy.context.preferences.addons.get(cls.bl_idname)
@@ -141,6 +170,37 @@ def _draw_appended(host: Any, function: Any, menu: Any) -> None:
     function(instance(host, menu), bpy.context)
 
 
+@contextlib.contextmanager
+def _in_place_of_execute(cls: Any, function: Callable[[Any, Any], object]) -> Iterator[None]:
+    def execute(operator: Any, context: Any) -> set[str]:
+        guarded(function, operator, context)
+        return {"CANCELLED"}
+
+    own, cls.execute = vars(cls).get("execute"), execute
+    try:
+        yield
+    finally:
+        delattr(cls, "execute") if own is None else setattr(cls, "execute", own)
+
+
+def _is_in_browser(cls: Any) -> bool:
+    """Whether it is among an operator's options, in the file browser."""
+    return (getattr(cls, "bl_space_type", ""), getattr(cls, "bl_region_type", "")) == ("FILE_BROWSER", "TOOL_PROPS")
+
+
+def _opens_browser(cls: Any) -> bool:
+    is_operator = isinstance(cls, type) and issubclass(cls, bpy.types.Operator)
+    return is_operator and bool(definitions(cls).keys() & {"filepath", "directory", "filename", "files"})
+
+
+def _named_in_poll(cls: Any) -> list[Any]:
+    """A panel may add to the options of another add-on's exporter, such as glTF's."""
+    constants = getattr(getattr(getattr(cls, "poll", None), "__code__", None), "co_consts", ())
+    named = [getattr(bpy.types, each, None) for each in constants if isinstance(each, str) and "_OT_" in each]
+    parent = getattr(bpy.types, getattr(cls, "bl_parent_id", ""), None)
+    return [*filter(_opens_browser, named), *(_named_in_poll(parent) if parent else ())]
+
+
 def _is_shown(cls: Any) -> bool:
     parent = getattr(bpy.types, getattr(cls, "bl_parent_id", ""), None)
     if not editors.shows(cls) or (parent and not _is_shown(parent)) or not _has_menu_bar(cls.__name__):
@@ -170,10 +230,14 @@ def _is_in_file(struct: Any) -> bool:
     return isinstance(getattr(struct, "id_data", None), bpy.types.ID)
 
 
+def _holder(struct: Any) -> Any:
+    return struct.properties if isinstance(struct, bpy.types.Operator) else struct
+
+
 def _is_switch(struct: Any, name: str) -> bool:
     """One of the add-on's booleans or enums whose change runs no code, and so cannot free what was drawn."""
     keywords = definitions(type(struct)).get(name) if isinstance(struct, bpy.types.bpy_struct) else None
-    if keywords is None or keywords.keys() & {"update", "set", "get"} or name not in struct.bl_rna.properties:
+    if keywords is None or keywords.keys() & {"update", "set", "get"} or name not in _holder(struct).bl_rna.properties:
         return False
-    rna = struct.bl_rna.properties[name]
+    rna = _holder(struct).bl_rna.properties[name]
     return rna.type == "ENUM" or (rna.type == "BOOLEAN" and not rna.is_array)

@@ -1,20 +1,22 @@
 """Entering an editor with no window, with the context that it would have if it were on screen."""
 
 import contextlib
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import bpy
 
 from .patching import override
 
-# An editor is named by its `ui_type`, and a tab of the Properties editor as in PROPERTIES/material.
+# An editor is named by its `ui_type`, and one of its tabs or views as in PROPERTIES/material.
 _OF_SPACE = {
     "IMAGE_EDITOR": ("UV", "IMAGE_EDITOR"),
     "NODE_EDITOR": ("ShaderNodeTree", "GeometryNodeTree", "CompositorNodeTree"),
     "DOPESHEET_EDITOR": ("DOPESHEET",),
     "GRAPH_EDITOR": ("FCURVES",),
     "FILE_BROWSER": ("FILES",),
+    "SEQUENCE_EDITOR": ("SEQUENCE_EDITOR", "SEQUENCE_EDITOR/PREVIEW"),
     **dict.fromkeys(("EMPTY", "TOPBAR", "STATUSBAR"), ("VIEW_3D",)),
 }
 # Menus and lists name no space, but by custom their names start with one.
@@ -51,7 +53,10 @@ _DATA_MEMBERS = {
     "GREASEPENCIL": "grease_pencil",
     "VOLUME": "volume",
     "POINTCLOUD": "pointcloud",
+    "SPEAKER": "speaker",
+    "LIGHT_PROBE": "lightprobe",
 }
+_PHYSICS = ("cloth", "soft_body", "fluid", "collision", "dynamic_paint")
 # The `bl_context` of a panel in the 3D Viewport, where it is not the mode's name in small letters.
 _MODE_OF_CONTEXT = {
     "objectmode": "OBJECT",
@@ -70,6 +75,26 @@ def give_sizes() -> None:
     override(bpy.types.PreferencesSystem, dict.fromkeys(("ui_scale", "pixel_size"), lambda _, real: real() or 1.0))
     override(bpy.types.Region, dict.fromkeys(("width", "height"), lambda _, real: real() if real() > 1 else 300))
     override(bpy.types.Node, {"dimensions": lambda node, real: type(real())((node.width, 120.0))})
+
+
+def give_tools() -> None:
+    """With a window each mode of each editor has an active tool. In the background none has."""
+    tools = bpy.context.window_manager.windows[0].workspace.tools
+    if any(each.space_type == "NODE_EDITOR" and each.idname for each in tools):
+        return
+    for name in ("from_space_view3d_mode", "from_space_image_mode", "from_space_sequencer"):
+        for mode in (each.identifier for each in tools.bl_rna.functions[name].parameters["mode"].enum_items):
+            if (tool := getattr(tools, name)(mode, create=True)) and not tool.idname:
+                tool.idname = _first_tool(mode)
+    tools.from_space_node(create=True).idname = _first_tool("")
+
+
+def _first_tool(mode: str) -> str:
+    if mode == "PARTICLE":
+        return "builtin_brush.Comb"
+    if any(word in mode for word in ("PAINT", "SCULPT", "WEIGHT", "VERTEX")):
+        return "builtin.brush" if bpy.app.version >= (4, 3) else "builtin_brush.Draw"
+    return {"VIEW": "builtin.sample", "EDIT_TEXT": "builtin.select_text"}.get(mode, "builtin.select_box")
 
 
 def of_space(space: str) -> tuple[str, ...]:
@@ -98,6 +123,8 @@ def shows(cls: Any) -> bool:
         return True
     if tab in ("bone", "bone_constraint"):
         return bpy.context.active_bone is not None and (tab == "bone" or obj.mode == "POSE")
+    if tab in ("strip", "strip_modifier"):
+        return _active_strip() is not None
     if tab in ("material", "modifier", "particle"):
         return obj is not None and hasattr(obj.data, "materials")
     return obj is not None or tab not in ("object", "data", "constraint", "physics", "shaderfx")
@@ -107,24 +134,58 @@ def shows(cls: Any) -> bool:
 def inside(editor: str, region_type: str = "WINDOW") -> Iterator[None]:
     """With no editor named, the context has a window only, as a timer's has."""
     window = bpy.context.window_manager.windows[0]
+    give_tools()
     if not editor:
         with bpy.context.temp_override(window=window):
             yield
         return
     # The Properties editor and the others keep their places, and the 3D Viewport stays, for code that looks for one.
-    ui_type = editor.partition("/")[0]
+    ui_type, _, tab = editor.partition("/")
     areas = window.screen.areas
     area = next((each for each in areas if each.ui_type == ui_type), None)
     area = area or next((each for each in areas if each.type not in ("VIEW_3D", "PROPERTIES", "OUTLINER")), areas[0])
     with bpy.context.temp_override(window=window, area=area):
         if area.ui_type != ui_type:
             area.ui_type = ui_type
-        _show_something(area.spaces.active, ui_type)
+        _show_something(area.spaces.active, ui_type, tab)
     regions = {region.type: region for region in area.regions}
-    members = _properties_context(editor.partition("/")[2]) if ui_type == "PROPERTIES" else {}
-    region = regions.get(region_type, regions["WINDOW"])
-    with bpy.context.temp_override(window=window, area=area, region=region, **members):
+    members = _properties_context(tab) if ui_type == "PROPERTIES" else {}
+    region = regions.get(tab if region_type == "WINDOW" else region_type, regions["WINDOW"])
+    shown = {"context": tab.upper()} if ui_type == "PROPERTIES" and tab else {}
+    with bpy.context.temp_override(window=window, area=area, region=region, **members), _showing(area, shown):
         yield
+
+
+@contextlib.contextmanager
+def browsing(operator: Any) -> Iterator[None]:
+    """In the side region of the file browser that an operator has opened."""
+    shown = {"active_operator": operator, "operator": operator}
+    with inside("FILES", "TOOL_PROPS"), _showing(bpy.context.area, shown):
+        yield
+
+
+@contextlib.contextmanager
+def _showing(area: Any, members: dict[str, Any]) -> Iterator[None]:
+    """Give an editor the members that only Blender can set, and only as it draws."""
+    shown = _members_shown(area.spaces.active.bl_rna.identifier, tuple(members)) if members else {}
+    before = dict(shown)
+    shown |= members
+    try:
+        yield
+    finally:
+        shown.clear()
+        shown |= before
+
+
+@functools.cache
+def _members_shown(space_type: str, names: tuple[str, ...]) -> dict[str, Any]:
+    shown: dict[str, Any] = {}
+
+    def answer(name: str, space: Any, real: Callable[[], Any]) -> Any:
+        return shown[name] if name in shown else real()
+
+    override(getattr(bpy.types, space_type), {name: functools.partial(answer, name) for name in names})
+    return shown
 
 
 def _is_own_tree(cls: Any) -> bool:
@@ -136,13 +197,18 @@ def _context_of(cls: Any) -> str:
     return str(getattr(cls, "bl_context", "") or (_context_of(parent) if parent else ""))
 
 
-def _show_something(space: Any, ui_type: str) -> None:
+def _show_something(space: Any, ui_type: str, view: str) -> None:
     """An editor picks up its tree, image or text only as it is drawn."""
     obj, scene = bpy.context.object, bpy.context.scene
     if space.type == "IMAGE_EDITOR" and not space.image:
         space.image = next((each for each in bpy.data.images if each.type != "RENDER_RESULT"), None)
     elif space.type == "TEXT_EDITOR" and not space.text:
         space.text = next(iter(bpy.data.texts), None)
+    elif space.type == "SEQUENCE_EDITOR":
+        if space.view_type != (view or "SEQUENCER"):
+            space.view_type = view or "SEQUENCER"
+        if bpy.app.version >= (5, 0) and not bpy.context.workspace.sequencer_scene:
+            bpy.context.workspace.sequencer_scene = scene
     elif space.type == "NODE_EDITOR":
         tree = next((each for each in bpy.data.node_groups if each.bl_idname == ui_type), None)
         if ui_type == "ShaderNodeTree":
@@ -166,4 +232,18 @@ def _properties_context(tab: str) -> dict[str, Any]:
         members |= {"material": obj.active_material, "material_slot": obj.material_slots[obj.active_material_index]}
     if obj and (bone := context.active_bone) and obj.type == "ARMATURE":
         members |= {"edit_bone": bone} if obj.mode == "EDIT" else {"bone": bone, "pose_bone": obj.pose.bones[bone.name]}
+    if obj:
+        members |= {each.type.lower(): each for each in obj.modifiers if each.type.lower() in _PHYSICS}
+    if obj and (system := obj.particle_systems.active):
+        members |= {"particle_system": system, "particle_system_editable": system, "particle_settings": system.settings}
+    if tab == "texture":
+        members["texture"] = next(iter(bpy.data.textures), None)
+    if "strip" in members and (strip := _active_strip()):
+        members |= {"strip": strip, "strip_modifier": next(iter(strip.modifiers), None)}
+    if line_set := context.view_layer.freestyle_settings.linesets.active:
+        members["line_style"] = line_set.linestyle
     return members
+
+
+def _active_strip() -> Any:
+    return getattr(bpy.context.scene.sequence_editor, "active_strip", None)

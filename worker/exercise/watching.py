@@ -8,9 +8,11 @@ import sys
 import traceback
 import warnings
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+
+import bpy
 
 from ...addons.exercise.cases import Cause, Fault, Outcome
 from ...addons.exercise.journal import Journal
@@ -20,6 +22,7 @@ from ...core.tracebacks import explain
 from .. import addons, streams, timers
 from ..guard import Guard, Stopped, would_be_raised_again
 from .causes import Causes
+from .files import NEEDS_A_FILE
 
 # A line from one of Blender's C functions, and under it the line of Python that called that.
 # On Windows a blank line lies between the two.
@@ -27,6 +30,11 @@ _COMPLAINT = re.compile(r"^(?:[\w:.]+(?:\(\))?:? )(.+)\n+(.+\.py):(\d+)$", re.MU
 # Frames that only pass an attribute or a call on.
 _GO_BETWEENS = (str(PACKAGE_ROOT / "worker"), "bpy_types.py", os.path.join("bpy", "ops.py"))
 _LONGEST_TEXT = 200
+# Context that Blender fills in only as it draws, or for what is under the pointer.
+_NOT_GIVEN = re.compile(
+    r"\b(?:context|ctx)\.(button_\w+|ui_list|property|active_operator|active_file|selected_files|asset|selected_assets"
+    r"|id|texture_(?:slot|user|node)\w*|brush)\b|\b(?:space\w*|sfile|active)\.(params|active_operator)\b"
+)
 
 
 class Watcher:
@@ -51,7 +59,8 @@ class Watcher:
             print_exc(*arguments, **keywords)
 
         traceback.print_exc = print_and_keep
-        warnings.simplefilter("always", DeprecationWarning)
+        for category in (DeprecationWarning, RuntimeWarning):
+            warnings.simplefilter("always", category)
         warnings.showwarning = self._note_warning
 
     @contextmanager
@@ -143,18 +152,33 @@ class Watcher:
             file, line = self._innermost_caller() or self.outcome.place
         source = linecache.getline(str(self.root / file), line).strip() if theirs else ""
         cause = self._causes.of_exception(error, source, not frames or self.owns(frames[-1].filename))
+        if cause is not Cause.CODE and (reason := self._not_given(error)):
+            self._guard.reason = reason
+            return None
         if handled and cause is not Cause.CODE:
             cause = Cause.HANDLED
         trace = addons.as_in_source(explain(error, self._installed)[1])
         return Fault(_brief(error), file, line, cause=cause, traceback=trace)
+
+    def _not_given(self, error: BaseException) -> str:
+        """Why it is not run, if it raised for want of something that a person's Blender would have given it."""
+        stack = [each for each in traceback.walk_tb(error.__traceback__) if self.owns(each[0].f_code.co_filename)]
+        if isinstance(error, FileNotFoundError):
+            chosen = [_path_of(frame.f_locals.get("self")) for frame, _ in stack]
+            return NEEDS_A_FILE if error.filename and str(error.filename) in chosen else ""
+        if not (stack and re.search("NoneType|not None|'Context' object", str(error))):
+            return ""
+        code, line = stack[-1][0].f_code, stack[-1][1]
+        found = _NOT_GIVEN.search("".join(linecache.getlines(code.co_filename)[code.co_firstlineno - 1 : line]))
+        return f"it needs a window, for `{found[1] or found[2]}`" if found else ""
 
     def _add(self, fault: Fault) -> None:
         if (fault.file, fault.line) not in ((each.file, each.line) for each in self.outcome.faults):
             self.outcome.faults.append(fault)
 
     def _note_warning(self, message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
-        if issubclass(category, DeprecationWarning) and (place := self._innermost_caller(direct=True)):
-            deprecation = Fault(str(message), *place)
+        if (text := worth_passing_on(message, category)) and (place := self._innermost_caller(direct=True)):
+            deprecation = Fault(text, *place)
             if deprecation not in self.outcome.deprecations:
                 self.outcome.deprecations.append(deprecation)
 
@@ -170,6 +194,20 @@ class Watcher:
 
     def _relative(self, path: str) -> str:
         return Path(path).relative_to(self.root).as_posix()
+
+
+def worth_passing_on(message: Warning | str, category: type[Warning]) -> str:
+    """A warning as it is reported. numpy's, such as of a division by zero, tell only of the scene."""
+    if issubclass(category, DeprecationWarning):
+        return f"deprecated: {message}"
+    is_numpys = re.search(r"encountered in|empty slice|All-NaN|Degrees of freedom", str(message))
+    return f"RuntimeWarning: {message}" if issubclass(category, RuntimeWarning) and not is_numpys else ""
+
+
+def _path_of(operator: Any) -> str:
+    with suppress(ReferenceError):
+        return str(getattr(operator, "filepath", "")) if isinstance(operator, bpy.types.Operator) else ""
+    return ""
 
 
 def _brief(error: BaseException) -> str:

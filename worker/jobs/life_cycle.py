@@ -3,6 +3,7 @@
 import re
 import sys
 import traceback
+import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,8 +19,10 @@ from ...core.errors import Skip, UsageError, one_line
 from ...core.results import Result, Status
 from ...core.tracebacks import explain
 from ...runner.steps import StepWriter
-from .. import addons, desktop, timers
+from .. import addons, desktop, message_bus, timers
+from ..exercise import editors
 from ..exercise.operators import operator_function, own_operators
+from ..exercise.watching import worth_passing_on
 from ..guard import Guard, Refused, would_be_raised_again
 
 # Operators by name, each with what its poll raised.
@@ -29,7 +32,7 @@ _Polls = list[tuple[str, BaseException]]
 def run(path: str, steps_file: str, platform: bool = False) -> dict[str, Any]:
     """Returns what the steps that use the add-on need to know before they start."""
     source, steps = AddonSource.find(Path(path)), StepWriter(steps_file)
-    life = _Life(source)
+    life = _Life(source, platform)
     # Each step, and the one that must have passed before it.
     plan: list[tuple[str, Callable[[Result], None], str]] = [
         ("manifest", life.manifest, ""),
@@ -81,13 +84,13 @@ def run(path: str, steps_file: str, platform: bool = False) -> dict[str, Any]:
 
 
 class _Life:
-    def __init__(self, source: AddonSource) -> None:
-        self.source = source
+    def __init__(self, source: AddonSource, is_for_platform: bool) -> None:
+        self.source, self.is_for_platform = source, is_for_platform
         self.package = source.path
         self.addon = addons.Installed("", source.path)
         self.guard = Guard()
         self.files: dict[str, tuple[int, int]] = {}
-        self.violations: list[str] = []
+        self.violations: list[Diagnostic] = []
         self.cut_short: list[str] = []  # The steps that a refusal ended.
         self.has_more = False  # Than operators.
         self.operators: dict[str, list[str]] = {}  # With their properties.
@@ -123,8 +126,21 @@ class _Life:
         self.files = self._files()
 
     def enable(self, result: Result) -> None:
-        self.addon.enable_guarded(self.guard)
-        self.violations = self.addon.policy_violations()
+        editors.give_tools()
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", RuntimeWarning)
+            self.addon.enable_guarded(self.guard)
+        said = {
+            (each.filename, each.lineno, text)
+            for each in caught
+            if each.category is RuntimeWarning and Path(each.filename).is_relative_to(self.addon.path)
+            if (text := worth_passing_on(each.message, each.category))
+        }
+        result.diagnostics += [Diagnostic(text, file, line, is_error=False) for file, line, text in sorted(said)]
+        if listed := self.addon.policy_violations():
+            self.violations = platform_rules.violations(listed, self.addon.path, self._loaded())
+        if not self.is_for_platform:
+            result.diagnostics += [replace(each, is_error=False) for each in self.violations]
 
     def enable_again(self, result: Result) -> None:
         self.addon.enable()
@@ -146,11 +162,11 @@ class _Life:
     def polls(self, result: Result) -> None:
         added = self.addon.added()
         own = own_operators(added)
-        self.has_more = len(added) > len(own)
+        self.has_more = len(added) > len(own) or bool(message_bus.subscriptions)
         self.operators = {name: operator_function(name).get_rna_type().properties.keys() for name in own}
         operators = [cls for cls in own.values() if hasattr(cls, "poll")]
         faults: _Polls = []
-        warnings: _Polls = []
+        elsewhere: _Polls = []
         for operator in sorted(operators, key=lambda cls: str(cls.bl_idname)):
             with bpy.context.temp_override(**desktop.viewport()):
                 error = _poll_error(operator)
@@ -161,8 +177,8 @@ class _Life:
             if error and not is_out_of_place:
                 faults.append((operator.bl_idname, error))
             elif error := error or _poll_error(operator):
-                warnings.append((operator.bl_idname, error))
-        found = [*self._poll_lines(faults, is_error=True), *self._poll_lines(warnings, is_error=False)]
+                elsewhere.append((operator.bl_idname, error))
+        found = [*self._poll_lines(faults, is_error=True), *self._poll_lines(elsewhere, is_error=False)]
         _fail_for(result, found, "a poll raises in an empty file")
 
     def disable(self, result: Result) -> None:
@@ -189,10 +205,12 @@ class _Life:
     def platform(self, result: Result) -> None:
         if not self.source.is_extension:
             raise UsageError("the Extensions Platform takes only extensions, with a blender_manifest.toml")
+        found = platform_rules.breaches(self.source.declaration(), self.addon.path, self._loaded())
+        _fail_for(result, [*self.violations, *found], "it breaks rules of the Extensions Platform")
+
+    def _loaded(self) -> set[Path]:
         files = {Path(getattr(each, "__file__", None) or "") for each in list(sys.modules.values())}
-        loaded = {each for each in files if each.is_relative_to(self.addon.path) and each.suffix == ".py"}
-        found = platform_rules.breaches(self.source.declaration(), self.addon.path, loaded)
-        _fail_for(result, [*map(Diagnostic, self.violations), *found], "it breaks rules of the Extensions Platform")
+        return {each for each in files if each.is_relative_to(self.addon.path) and each.suffix == ".py"}
 
     def _files(self) -> dict[str, tuple[int, int]]:
         root = self.addon.path if self.addon.path.is_dir() else self.addon.path.parent

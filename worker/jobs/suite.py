@@ -12,6 +12,7 @@ from ...runner.steps import StepWriter
 from ...runner.suite import Suite
 from .. import addons
 from ..suites import by_unittest
+from ..suites.files import source_folders
 from ..suites.progress import Progress
 
 
@@ -28,6 +29,7 @@ def run(suite: dict[str, Any], packages: str | None, done: dict[str, str], steps
     # As `python -m pytest` has it.
     os.chdir(wanted.folder)
     sys.path.insert(0, wanted.folder)
+    sys.path += map(str, source_folders(wanted.paths))  # Last, so that what `--with` installed is what is tested.
     sys.argv = sys.argv[:1]
     if packages:
         from ..suites import by_pytest
