@@ -1,5 +1,6 @@
 """What a person asked of a comparison: the command's options and the `[compare]` table of the settings."""
 
+import codecs
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -49,8 +50,21 @@ def plan_and_accepted(path: Path, is_script: bool, options: CompareOptions) -> t
     uses = [root / each.replace("\\", "/") for each in texts("use", '["tests/use.py"]')] + options.uses
     scripts: dict[str, str] = {}
     for script in uses:
-        if "\0" in str(script) or not script.is_file():
-            raise UsageError(f"the use script {script} does not exist")
+        _check_script(script)
         if str(script.resolve()) not in scripts.values():
             scripts[str(script) if script.name in scripts else script.name] = str(script.resolve())
     return replace(plan, scripts=scripts), accepted
+
+
+def _check_script(script: Path) -> None:
+    """Before the baseline is run for nothing."""
+    try:
+        content = script.read_bytes()
+    except FileNotFoundError:
+        raise UsageError(f"the use script {script} does not exist") from None
+    except OSError as error:
+        raise UsageError(f"cannot read the use script {script}: {error.strerror}") from None
+    except ValueError as error:  # A NUL, or a locale without accents.
+        raise UsageError(f"the use script {str(script)!a} cannot be a path here: {error}") from None
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise UsageError(f"the use script {script} is saved as UTF-16, which Python cannot run: save it as UTF-8")

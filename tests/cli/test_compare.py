@@ -219,11 +219,13 @@ def test_check_addon_sees_an_importer_that_reads_the_same_file_otherwise(tmp_pat
         (["sample", "--against", "a.py"], "is a script, and the other is an add-on"),
         (["sample", "--against", "sample", "--since", "HEAD"], "give one"),
         (["sample", "--use", "missing.py"], "does not exist"),
+        (["sample", "--use", "sample"], "cannot read the use script"),
+        (["sample", "--use", "wide.py"], "saved as UTF-16"),
         (["a.py", "--use", "a.py"], "--use is for an add-on"),
         (["a.py", "--json", "a.py"], "will not write"),
     ],
 )
 def test_bad_usage_names_its_cause(arguments, said, tmp_path):
-    sample(write_files(tmp_path, {"a.py": "print(1)"}))
+    sample(write_files(tmp_path, {"a.py": "print(1)", "wide.py": "print(1)".encode("utf-16")}))
     done = witness("compare", *arguments, cwd=tmp_path)
     assert (done.returncode, said in done.stderr) == (2, True), done.stderr
