@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...core.diagnostics import Diagnostic
 from ...core.results import Result, Status
 from ..source import AddonSource
-from . import reach
+from . import reach, unoffered
 from .cases import Case, Cause, End, Fault, Kind
 from .columns import Column
 
@@ -34,7 +34,7 @@ class Judge:
     def result(self, step: str, column: Column) -> Result:
         result = Result(step, status=Status.PASS, path=self._source.declared_in, line=1)
         outcomes = {case: each for case, each in column.outcomes.items() if case.kind in STEPS[step]}
-        found = [each for each in self._lines(step) if column.title in each.versions]
+        found = unoffered.folded([each for each in self._lines(step) if column.title in each.versions], column.outcomes)
         found += [
             Diagnostic(f"{case.kind} {case.call}: {each.reason}", is_error=False)
             for case, each in outcomes.items()

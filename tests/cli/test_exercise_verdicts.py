@@ -44,6 +44,14 @@ def test_context_is_given_as_in_a_window_or_the_item_is_not_run(blender, tmp_pat
         def invoke(self, context, event):
             context.window_manager.fileselect_add(self)
             return {"RUNNING_MODAL"}
+        def draw(self, context): self.layout.prop(context.space_data.active_operator, "loud")
+    """
+    overlay = """
+        def invoke(self, context, event):
+            bpy.types.SpaceView3D.draw_handler_add(lambda: self.bl_idname and self.name, (), "WINDOW", "POST_PIXEL")
+            context.window_manager.modal_handler_add(self)
+            return {"RUNNING_MODAL"}
+        def modal(self, context, event): return {"PASS_THROUGH"}
     """
     options = """
 class SAMPLE_PT_options(bpy.types.Panel):
@@ -72,6 +80,7 @@ def unregister(remove=unregister): remove(); bpy.types.VIEW3D_MT_edit_curve.remo
         operator("add_list", "open(self.filepath).read()", browser),
         operator("tool", tool, f"poll = classmethod(lambda _, context: bool({tool}))"),
         operator("toggle", toggle, "handle = None"),
+        operator("overlay", "pass", overlay),
         operator("hovered", "context.button_prop.name"),
         options,
         tab,
@@ -95,6 +104,22 @@ def unregister(remove=unregister): remove(); bpy.types.VIEW3D_MT_edit_curve.remo
     assert "it needs a window, for `params`: panel SAMPLE_PT_folder" in notes
     assert "it needs a window, for `button_prop`: operator sample.hovered" in notes
     assert "it needs a file to read" in notes
+
+
+def test_what_raises_only_where_no_button_offers_it_is_one_warning(tmp_path):
+    buttons = "self.layout.operator('sample.shown'); context.object and self.layout.operator('sample.hidden')"
+    folder, source = sample(
+        tmp_path,
+        operator("hidden", "context.object.name"),
+        operator("other", "context.object.type"),
+        operator("shown", "context.object.mode"),
+        panel("buttons", buttons),
+    )
+    _, results = check(folder, "--operators")
+    shown, rest = results["operators"]["warnings"]
+    assert shown.startswith(f"{place_of(source, 'object.mode')} AttributeError")
+    lines = ", ".join(place_of(source, each).split(":")[1] for each in ("object.name", "object.type"))
+    assert f"2 lines raise (__init__.py:{lines}) [operators sample.hidden, sample.other;" in rest
 
 
 def test_subscribers_are_notified_and_blenders_own_warnings_are_passed_on(tmp_path):

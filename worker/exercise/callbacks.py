@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 
 from ...addons.exercise.cases import Case, Cause, End, Kind, Outcome
-from ...link.footprint import Footprint, Trace
+from ...link.footprint import Footprint, Trace, callbacks
 from .. import desktop, message_bus, properties
 from ..definitions import definitions
 from . import editors
@@ -82,6 +82,13 @@ def fire(trace: Trace) -> Any:
     # Blender leaves the second out for a function that takes just one.
     takes_one = inspect.isfunction(trace.function) and trace.function.__code__.co_argcount == 1
     return trace.function(first) if takes_one else trace.function(first, second)
+
+
+def end_drawing_since(before: Footprint | None) -> None:
+    """A modal operator that would have run on is ended here, and its draw handlers may still refer to it."""
+    for key, trace in callbacks().items() if before is not None else ():
+        if trace.kind == "draw handler" and key not in (before or {}):
+            trace.remove()
 
 
 def _perform(trace: Trace, earlier: list[Trace], case: Case, outcome: Outcome) -> None:

@@ -143,7 +143,9 @@ def inside(editor: str, region_type: str = "WINDOW") -> Iterator[None]:
     ui_type, _, tab = editor.partition("/")
     areas = window.screen.areas
     area = next((each for each in areas if each.ui_type == ui_type), None)
-    area = area or next((each for each in areas if each.type not in ("VIEW_3D", "PROPERTIES", "OUTLINER")), areas[0])
+    # Nor may the one in use change: an operator goes on in it once its file browser has closed.
+    spare = [each for each in areas if each.type not in ("VIEW_3D", "PROPERTIES") and each != bpy.context.area]
+    area = area or min(spare, key=lambda each: each.type == "OUTLINER", default=areas[0])
     with bpy.context.temp_override(window=window, area=area):
         if area.ui_type != ui_type:
             area.ui_type = ui_type

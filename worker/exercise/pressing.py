@@ -2,13 +2,14 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
 import bpy
 
 from ...link import footprint
-from . import callbacks
+from . import callbacks, editors
 from .files import Files
 from .layouts import Layouts, guarded
 from .patching import method, override
@@ -107,7 +108,8 @@ class Presser:
         if press.opened:
             if hasattr(type(operator), "check") and press.opened != "file browser":
                 operator.check(context)
-            self._draw(operator)
+            with editors.browsing(operator) if press.opened == "file browser" else nullcontext():
+                self._draw(operator)
             if press.opened != "popup" and hasattr(type(operator), "execute"):
                 return self._execute(operator, context, press)
         return self._modal(operator, context, press, before) if press.is_modal else {"FINISHED"}
@@ -127,6 +129,7 @@ class Presser:
                     guarded(callbacks.fire, trace)
         if hasattr(type(operator), "cancel"):
             operator.cancel(context)
+        callbacks.end_drawing_since(before)
         return {"CANCELLED"}
 
     def _draw(self, operator: Any) -> None:
