@@ -127,7 +127,7 @@ def updated(dictionary: Value, addition: Value) -> Value:
 def subscripted(walk: Walk, node: ast.Subscript, owner: Value, key: Value) -> Value:
     """`owner[key]`"""
     if owner is UNKNOWN:
-        if text_of(key) in hints.RIGIFYS:
+        if text_of(key) in hints.RIGIFYS or (node.ctx.__class__ is ast.Store and text_of(key)):
             walk.record_site(node)
         if _MODIFIER_KEY.fullmatch(text_of(key) or "") and last_name(node.value) not in ("inputs", "outputs"):
             check_modifier_inputs(walk, node, instance("NodesModifier", evidence=GUESSED), walk.live)

@@ -183,6 +183,8 @@ def own_attribute(walk: Walk, node: ast.AST, atom: Atom, name: str) -> Value:
         if value is None and isinstance(atom, OwnInstance) and atom.cls.api_base:
             found = find(walk, lookup.of_type(atom.cls.api_base)[0][0], name)
             value = found.value if found and found.mask == EVERY else None
+            if value and name in ("inputs", "outputs"):  # Its own node makes its own sockets.
+                value = lookup.of_type(f"Node{name.title()}[NodeSocket]")
     elif isinstance(atom, Instance):
         value = walk.registry.held_by(atom.name, name)
     else:

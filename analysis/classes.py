@@ -64,7 +64,9 @@ def define(walk: Walk, node: ast.ClassDef) -> None:
                 value = TAINTED if atom.tests_version and atom.size <= 2 else value
         if is_version_flag(value, walk.live) and not lookup.is_common_name(name):
             walk.index.version_flags.add(name)
-    _note_callbacks(walk, node, cls)
+    for statement in node.body:
+        if isinstance(statement, ast.AnnAssign):
+            registering.note_callbacks(walk, cls.instance, last_name(statement.target), statement.annotation)
     for each in cls.lineage[1:]:  # Of a mixin, what the other bases define counts too.
         each.overridden.update(*(other.members for other in cls.lineage[: cls.lineage.index(each)]))
     walk.bind(node.name, only(cls))
@@ -75,14 +77,6 @@ def define(walk: Walk, node: ast.ClassDef) -> None:
     registering.note_class(walk, node, cls)
     if cls.api_base and isinstance(sole(_inherited_member(cls, "bl_idname") or UNKNOWN), Function):
         registering.note_identifier(walk, attribute(walk, node, cls, "bl_idname"), None)
-
-
-def _note_callbacks(walk: Walk, node: ast.ClassDef, cls: OwnClass) -> None:
-    """In `size: FloatProperty(update=resize)`, the `self` of `resize` is of this class."""
-    for each in node.body:
-        for keyword in getattr(getattr(each, "annotation", None), "keywords", ()):
-            if isinstance(function := sole(walk.trace.values.get(keyword.value, UNKNOWN)), Function):
-                function.property_of = function.property_of or cls
 
 
 def _needed_by(node: ast.ClassDef) -> int:

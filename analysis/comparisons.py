@@ -66,6 +66,8 @@ def comparison(walk: Walk, node: ast.Compare) -> Value:
         right = walk.evaluate(operand)
         if isinstance(left[0][0], EnumValue) or isinstance(right[0][0], EnumValue) or last_name(node.left) in KINDS:
             walk.record_site(node)
+        elif isinstance(sign, (ast.In, ast.NotIn)) and right[0][0].__class__ not in (Items, Mapping, Const):
+            walk.record_site(node)  # It may ask for a custom property.
         results.append(_compare(walk, sign, left, right, operand))
         left = right
     if last_name(node.left) in ("name", "identifier") and walk.trace.is_a(

@@ -70,7 +70,7 @@ class Function(Atom):
     def __init__(self, node: FunctionNode, scope: Scope, trace: Trace) -> None:
         self.node, self.scope, self.trace = node, scope, trace
         self.owner: OwnClass | None = None
-        self.property_of: OwnClass | None = None  # The class whose property has it as `update`, `get` or the like.
+        self.property_of: Value | None = None  # That whose property has it as `update`, `get` or the like.
         self.decorators: list[str] = []
         self.defaults: dict[str, Value] = {}
         self.annotations: dict[str, Value] = {}

@@ -231,7 +231,7 @@ def _arguments(function: Function, live: int) -> dict[str, Value]:
         given = [only(function.owner) if "classmethod" in function.decorators else function.owner.instance]
         given += [lookup.of_type(each.type) for each in record.parameters(_signature_in_api(function)).values()]
     elif function.property_of is not None and function.positional[:1] == ["self"]:
-        given = [function.property_of.instance]
+        given = [function.property_of]
     arguments = dict(zip(function.positional, given, strict=False))
     for name in function.parameters[len(arguments) :] if function.arguments_seen else ():
         values = [each[name] for each in function.arguments_seen]

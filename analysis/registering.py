@@ -10,6 +10,7 @@ from .registry import ANY
 from .state import Walk
 from .trace import last_name
 from .values import (
+    INFERRED,
     TAINT,
     UNKNOWN,
     Const,
@@ -23,6 +24,7 @@ from .values import (
     join,
     many,
     only,
+    sole,
 )
 
 _LOOKUP_HOOKS = ("__getattribute__", "__getattr__")
@@ -45,6 +47,8 @@ def note_store(walk: Walk, owner: Value, name: str, value: Value, written: ast.A
         if isinstance(atom, Module):
             for each in _names_served(value) if name in _LOOKUP_HOOKS else (name,):
                 walk.registry.add(atom.name, each, walk.live & mask, held)
+            if held is not None:
+                note_callbacks(walk, annotations.instance_of(atom, INFERRED), name, written)
         elif isinstance(atom, OwnClass):
             walk.registry.members.add(name)
         elif atom is TAINT or lookup.is_unknown(only(atom)) or getattr(atom, "is_guess", False):
@@ -52,6 +56,15 @@ def note_store(walk: Walk, owner: Value, name: str, value: Value, written: ast.A
                 walk.registry.add(ANY, name, EVERY)
             else:
                 walk.registry.stored.add(name)
+
+
+def note_callbacks(walk: Walk, owner: Value, name: str, written: ast.AST | None) -> None:
+    """In `size: FloatProperty(update=resize)`, the `self` of `resize` is the property's owner."""
+    for keyword in getattr(written, "keywords", ()):
+        if keyword.arg in ("get", "set"):
+            walk.registry.computed.add(name)
+        if isinstance(function := sole(walk.trace.values.get(keyword.value, UNKNOWN)), Function):
+            function.property_of = join((function.property_of or (), owner))
 
 
 def _names_served(hook: Value) -> list[str]:

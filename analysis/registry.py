@@ -23,6 +23,7 @@ class Registry:
     def __init__(self, known: Iterable[str] = ()) -> None:
         self.attributes: dict[str, dict[str, int]] = defaultdict(dict)  # By name and type, the releases.
         self.properties: dict[str, dict[str, Value]] = defaultdict(dict)  # Those from `bpy.props`, with what they hold.
+        self.computed: set[str] = set()  # The names of the properties that have their own `get` or `set`.
         self.identifiers = set(known)  # Each `bl_idname`, and each class's name.
         self.has_unknown_identifier = False
         self.members: set[str] = set()  # Of its own classes and command lines.

@@ -1,71 +1,93 @@
 """A registered property used as if it were a custom one."""
 
 import ast
-import re
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ...analysis import hints
+from ...analysis.definitions import OwnInstance
 from ...analysis.lookup import is_a
-from ...analysis.tested import tests_over
-from ...analysis.trace import Trace
-from ...analysis.values import UNKNOWN, Instance, text_of
+from ...analysis.tested import expressions_tested
+from ...analysis.trace import Trace, last_name
+from ...analysis.values import UNKNOWN, Atom, Instance, alternatives, text_of
+from ...api_record import record
 from ...api_record.masks import mask_of
+from ..dictionary_uses import DictionaryUse, dictionary_uses
 from ..rule import Rule, Violation
 
-_OWNERS = ("ID", "PoseBone", "Bone", "ViewLayer")
+# Not a property group, nor an operator's properties: a subscript still reaches theirs.
+_OWNERS = ("ID", "PoseBone", "Bone", "ViewLayer", "Node")
 _KEPT_APART = mask_of(">=5.0")
+_ASKING = {"get": "get", "pop": "pop", "__contains__": "`in`"}
 
 
-def _is_registered(trace: Trace, owner: ast.expr, name: str | None) -> bool:
-    types = [
-        atom.name
-        for atom in trace.atoms(owner)
-        if isinstance(atom, Instance) and is_a(atom, "bpy_struct") and not atom.is_guess
-    ]
-    return name is not None and any(
-        name == "cycles" or trace.registry.registers(each, name) for each in types if each != "Nodes"
+def _has_registered(trace: Trace, atom: Atom, name: str) -> bool:
+    if isinstance(atom, OwnInstance):
+        is_owner = not set(_OWNERS).isdisjoint(record.lineage(atom.cls.api_base))
+        return is_owner and any(name in each.declared for each in atom.cls.lineage)
+    if not isinstance(atom, Instance) or atom.is_guess or not any(is_a(atom, each) for each in _OWNERS):
+        return False
+    return name == "cycles" or trace.registry.registers(atom.name, name)
+
+
+def _is_registered(trace: Trace, use: DictionaryUse) -> bool:
+    """A property with its own getter stores nothing, so a key of its name is a custom property on every release."""
+    atoms = alternatives(trace.values.get(use.owner, UNKNOWN))
+    return (
+        use.key not in trace.registry.computed
+        and all(isinstance(each, Instance | OwnInstance) for each in atoms)
+        and any(_has_registered(trace, each, use.key or "") for each in atoms)
     )
 
 
-def _read_by_get(trace: Trace) -> Iterator[Violation]:
-    for site, node in trace.uses("get", *_OWNERS):
-        given = getattr(trace.parent(site), "args", None)
-        name = text_of(trace.values.get(given[0], UNKNOWN)) if given else None
-        if (
-            name
-            and _is_registered(trace, node.value, name)
-            and not re.search(rf"\[.{re.escape(name)}.\]", trace.source)
-        ):
-            message = f"get does not find the registered property {name}"
-            yield Violation(site, message, f"Use the attribute {name}.", _KEPT_APART, "warning")
+def _is_pose_bone(trace: Trace, use: DictionaryUse) -> bool:
+    """By its type, or by what else is asked of it. Its key alone does not tell it from a dictionary that was saved."""
+    if atoms := [each for each in trace.atoms(use.owner) if isinstance(each, Instance)]:
+        return any(is_a(each, "PoseBone") for each in atoms)
+    used = trace.members_used.get((use.site.scope, getattr(use.owner, "id", "")), ())
+    is_taken_from_pose = last_name(getattr(getattr(use.owner, "value", None), "value", None)) == "pose"
+    return is_taken_from_pose or any(name in hints.RIGIFYS or record.members("PoseBone", name) for name in used)
+
+
+def _is_under_get(trace: Trace, use: DictionaryUse) -> bool:
+    """As in `if scene.get("size"): del scene["size"]`."""
+    parts = expressions_tested(trace, use.site.scope, use.site.node)
+    calls = (call for part in parts for call in ast.walk(part) if isinstance(call, ast.Call) and call.args)
+    return any(
+        last_name(each) == "get" and text_of(trace.values.get(each.args[0], UNKNOWN)) == use.key for each in calls
+    )
 
 
 def check(trace: Trace) -> Iterator[Violation]:
-    yield from _read_by_get(trace)
-    for site in trace.sites[ast.Subscript]:
-        node = site.node
-        assert isinstance(node, ast.Subscript)
-        name = text_of(trace.values.get(node.slice, UNKNOWN))
-        if name in hints.RIGIFYS and not site.is_caught:
-            message = f"A subscript does not reach Rigify's property {name}"
-            yield Violation(site, message, f"Use the attribute {name}.", _KEPT_APART, "warning")
-        if (
-            not name
-            or site.is_caught
-            or not trace.is_a(node.value, *_OWNERS)
-            or not _is_registered(trace, node.value, name)
-        ):
-            continue
-        # Code that tests for the key, or that stores it itself, as a setter does, may mean the custom property.
-        quoted = rf"[\"']{re.escape(name)}[\"']"
-        is_tested = re.search(rf"{quoted} (not )?in |self\[{quoted}\]", trace.source) or any(
-            f"get('{name}'" in ast.unparse(each) for each in tests_over(trace, site.scope, node)
-        )
-        is_silent = re.search(rf"\[{quoted}\]\s*=[^=]", trace.source)
-        if not is_tested and (isinstance(node.ctx, ast.Store) or not is_silent):
-            advice = f'Use the attribute {name}, and property_unset("{name}") to reset it.'
-            message = f"The registered property {name} is not reached by subscript"
-            yield Violation(site, message, advice, _KEPT_APART, "warning" if is_silent else "error")
+    by_key: dict[str, list[DictionaryUse]] = defaultdict(list)
+    for use in dictionary_uses(trace):
+        if use.key and not use.method.startswith("id_properties"):
+            by_key[use.key].append(use)
+    for name, uses in by_key.items():
+        methods = {each.method for each in uses}
+        for use in uses:
+            if use.site.is_caught:
+                continue
+            if name in hints.RIGIFYS and _is_pose_bone(trace, use):
+                message = f"Rigify's property {name} is not among the custom properties"
+                yield Violation(use.site, message, f"Use the attribute {name}.", _KEPT_APART, "warning")
+            elif _is_registered(trace, use):
+                yield from _violation(trace, use, methods)
+
+
+def _violation(trace: Trace, use: DictionaryUse, methods: set[str]) -> Iterator[Violation]:
+    """`methods` is all that the file does with this key. If it stores the key, that is the line to mend, and a read
+    finds what was stored. If it asks for the key first, the question is, and a read is not reached."""
+    name, is_stored = use.key, "__setitem__" in methods
+    if use.method in _ASKING:
+        if not is_stored:
+            message = f"{_ASKING[use.method]} does not find the registered property {name}"
+            advice = f'Use the attribute {name}, and is_property_set("{name}") to ask whether it was set.'
+            yield Violation(use.site, message, advice, _KEPT_APART, "warning")
+    elif use.method == "__setitem__" or not (is_stored or "__contains__" in methods or _is_under_get(trace, use)):
+        advice = f'Use the attribute {name}, and property_unset("{name}") to reset it.'
+        message = f"The registered property {name} is not reached by subscript"
+        yield Violation(use.site, message, advice, _KEPT_APART, "warning" if is_stored else "error")
 
 
 RULE = Rule(
@@ -74,8 +96,8 @@ RULE = Rule(
     summary="Reach a registered property as an attribute, not by subscript.",
     reason="""
         From 5.0 the values of `bpy.props` properties are kept apart from custom properties. A subscript no longer
-        finds them: a read or a `del` raises KeyError, and a write makes an unrelated custom property, which is
-        reported as a warning.
+        finds them: a read or a `del` raises KeyError, `in` and `get` find nothing, and a write makes an unrelated
+        custom property. What raises nothing is reported as a warning.
     """,
     bad="""
         import bpy

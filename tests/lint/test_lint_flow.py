@@ -219,7 +219,10 @@ FOUND = {
         "def read(self): return self['n']\nclass P(bpy.types.AddonPreferences):\n n: bpy.props.IntProperty(get=read)",
         [f"preferences-subscript 5.0-{NEWEST_VERSION}"],
     ),
-    "a property of Rigify's": ("def f(it): it['rigify_type']", [f"registered-subscript 5.0-{NEWEST_VERSION}"]),
+    "a property of Rigify's": (
+        "def f(it): it['rigify_type'], it.custom_shape",
+        [f"registered-subscript 5.0-{NEWEST_VERSION}"],
+    ),
     "an item that is gone": ("scene.objects[0].type == 'GPENCIL'", [f"enum-comparison 4.5-{NEWEST_VERSION}"]),
 }
 
