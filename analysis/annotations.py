@@ -15,6 +15,7 @@ from .values import (
     UNKNOWN,
     Evidence,
     Items,
+    Mapping,
     Module,
     Value,
     join,
@@ -25,6 +26,7 @@ from .values import (
 )
 
 _CONTAINERS = {"list", "List", "set", "Set", "Sequence", "Iterable", "Iterator", "Collection", "frozenset", "tuple"}
+_MAPPINGS = {"dict", "Dict", "Mapping", "MutableMapping", "defaultdict", "DefaultDict", "OrderedDict"}
 _MAYBE_NONE = tentative(NONE)
 
 
@@ -57,9 +59,13 @@ def _of_generic(walk: Walk, node: ast.Subscript, is_lazy: bool) -> Value:
     if generic == "Literal":
         return UNKNOWN
     is_open = bool(parts) and getattr(parts[-1], "value", None) is Ellipsis
+    if generic in ("ClassVar", "Final", "Annotated", "InitVar") and parts:
+        return value_of(walk, parts[0], is_lazy)
     types = [value_of(walk, part, is_lazy) for part in (parts[:-1] if is_open else parts)]
     if generic in ("tuple", "Tuple") and not is_open:
         return only(Items(tuple(types)))
+    if generic in _MAPPINGS and len(types) == 2:
+        return UNKNOWN if types[1] is UNKNOWN else only(Mapping({}, False, types[1]))
     if generic in ("Optional", "Union"):
         return join(types)
     return many(join(types)) if generic in _CONTAINERS else UNKNOWN

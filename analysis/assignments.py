@@ -57,6 +57,8 @@ def assign(walk: Walk, target: ast.expr, value: Value, written: ast.expr | None 
         subscripted(walk, target, owner, key)
         if text_of(key) == "bl_idname":
             registering.note_identifier(walk, value, written)
+        if owner is UNKNOWN:
+            owner = classes.container_in(walk, target.value)
         if is_any(owner, Mapping):
             mutate(walk, target.value, with_entry(owner, key, value))
         elif is_any(owner, Items):

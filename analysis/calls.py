@@ -12,6 +12,7 @@ from .registry import ANY
 from .state import Walk
 from .trace import last_name
 from .values import (
+    ANYTHING,
     FOREIGN,
     TAINT,
     TAINTED,
@@ -24,6 +25,7 @@ from .values import (
     Module,
     Partial,
     Value,
+    alternatives,
     is_all,
     is_none,
     join,
@@ -35,6 +37,8 @@ from .values import (
     verdict,
 )
 
+_ADDING = ("append", "add", "extend", "insert", "update")
+
 
 def call(walk: Walk, node: ast.Call) -> Value:
     func = node.func
@@ -44,12 +48,16 @@ def call(walk: Walk, node: ast.Call) -> Value:
         arguments = _arguments(walk, node)
         if last_name(func) == "setattr" and not arguments.is_whole:
             walk.registry.add(ANY, ANY, EVERY)
+        if not node.args and last_name(func) in ("list", "set"):
+            return only(Items(()))
         return builtin(walk, node, arguments) if arguments.positional or last_name(func) == "dict" else UNKNOWN
     called = walk.evaluate(func)
     arguments = _arguments(walk, node)
-    if isinstance(func, ast.Attribute) and (receiver := walk.trace.values.get(func.value)) is not None:
-        value = _python_method(walk, func, receiver, arguments)
-        if value is not None:
+    if isinstance(func, ast.Attribute):
+        receiver = walk.trace.values.get(func.value, UNKNOWN)
+        if receiver is UNKNOWN and func.attr in _ADDING:
+            receiver = classes.container_in(walk, func.value)
+        if receiver is not UNKNOWN and (value := _python_method(walk, func, receiver, arguments)) is not None:
             return value
     if (called is FOREIGN or called is UNKNOWN) and (value := library.call(walk, node, arguments)) is not None:
         return value
@@ -75,7 +83,8 @@ def _call_union(walk: Walk, node: ast.Call, called: Value, arguments: Arguments)
         walk.live = live
         return value
 
-    if is_all(called, Method) and len({getattr(atom, "name", "") for atom, _ in called}) == 1:
+    known = [atom for atom in alternatives(called) if atom is not ANYTHING]
+    if all(isinstance(atom, Method) for atom in known) and len({getattr(atom, "name", "") for atom in known}) == 1:
         return walk.each_alternative(called, call_one)
     return join([restrict(call_one(atom, mask), mask) for atom, mask in called])
 
@@ -121,6 +130,8 @@ def _call(walk: Walk, node: ast.Call, atom: Atom, arguments: Arguments, on: int)
             functions.call(walk, node, maker, given, arguments.keywords, arguments.is_whole)
         else:
             library.fill_fields(walk, atom, arguments)
+            if isinstance(finisher := classes.constructor(atom, "__post_init__"), Function):
+                functions.call(walk, node, finisher, [atom.made], {}, is_whole=False)
         _forget_changed(walk, node, arguments)
         return atom.made
     if isinstance(atom, OwnInstance) and isinstance(

@@ -65,6 +65,8 @@ def read_attribute(
         if isinstance(atom, (Instance, Module)):
             found = lookup.attribute(atom, name)
             if found is not None and found.mask == EVERY:  # Nearly every use, so it takes a short way.
+                if name in walk.registry.properties and walk.registry.registers(atom.name, name):
+                    return restrict(walk.registry.held_by(atom.name, name), mask)  # As in Rigify's own source.
                 walk.record_attribute(node, name, True)
                 return found.value if mask == EVERY else restrict(found.value, mask)
         elif not isinstance(atom, Const):
@@ -282,6 +284,8 @@ def write_attribute(walk: Walk, node: ast.Attribute, owner: Value, value: Value,
             forms += [(atom, member, mask & member.mask) for member in found.members if mask & member.mask]
         elif not isinstance(atom, Const):
             return
+    if forms and all(atom.name == "ObjectData" and "r" in member.flags for atom, member, _ in forms):
+        _check_lost_data(walk, node, forms[0][0], union(mask for _, _, mask in forms))
     # Where it may be one of several types, what is wrong for one may be right for another.
     once = twice = 0
     for _, mask in dict.fromkeys(each[1:] for each in forms):
@@ -305,8 +309,18 @@ def write_attribute(walk: Walk, node: ast.Attribute, owner: Value, value: Value,
             )
             evidence = atom.evidence if is_own_member or atom.name != "Node" else max(atom.evidence, INFERRED)
             check_item(walk, node, written, whose, key, value, mask, evidence)
+            if member.type == "flags" and not atom.is_guess and len(value) == 1:
+                _check_shape(walk, node, atom, member, value[0][0], mask & value[0][1])
         elif not atom.is_guess and len(value) == 1:
             _check_shape(walk, node, atom, member, value[0][0], mask & value[0][1])
+
+
+def _check_lost_data(walk: Walk, node: ast.Attribute, data: Instance, on: int) -> None:
+    """No type of data lets `obj.data.layers` be assigned to, so the armature's, which went, is meant."""
+    for name in lookup.family(data.name):
+        if replacements.find(name, "", node.attr) and not record.members(name, node.attr):
+            failure = FailedLookup("attribute", node, name, "", node.attr, 0, "AttributeError", node, data.evidence)
+            walk.fail(failure, on)
 
 
 def _check_shape(walk: Walk, node: ast.Attribute, owner: Instance, member: Member, given: Atom, on: int) -> None:

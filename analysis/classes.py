@@ -4,7 +4,7 @@ import ast
 import contextlib
 
 from ..api_record.masks import EVERY, mask_of
-from . import functions, lookup, mentions, modules, registering
+from . import annotations, functions, lookup, mentions, modules, registering
 from .definitions import Bound, Function, OwnClass, OwnInstance, OwnModule, Scope
 from .state import Walk
 from .trace import last_name
@@ -51,7 +51,7 @@ def define(walk: Walk, node: ast.ClassDef) -> None:
     walk.scope, walk.is_tainted = Scope(node, outer, {}), start.is_tainted or is_guarded
     walk.live &= _needed_by(node)
     walk.run(node.body)
-    cls.members, walk.scope = walk.scope.variables, outer
+    cls.members, cls.stated, walk.scope = walk.scope.variables, dict(walk.scope.declared), outer
     walk.restore(start)
     cls.declared = [last_name(each.target) for each in node.body if isinstance(each, ast.AnnAssign)]
     for name, value in cls.members.items():
@@ -67,6 +67,10 @@ def define(walk: Walk, node: ast.ClassDef) -> None:
     for statement in node.body:
         if isinstance(statement, ast.AnnAssign):
             registering.note_callbacks(walk, cls.instance, last_name(statement.target), statement.annotation)
+            if cls.stated.get(name := last_name(statement.target)) is UNKNOWN and not cls.api_base:
+                cls.forward[name] = statement.annotation, outer, walk.trace
+    if "TypedDict" in map(last_name, node.bases):
+        cls.instance = cls.made = only(Mapping(cls.stated, is_exact=False))
     for each in cls.lineage[1:]:  # Of a mixin, what the other bases define counts too.
         each.overridden.update(*(other.members for other in cls.lineage[: cls.lineage.index(each)]))
     walk.bind(node.name, only(cls))
@@ -96,8 +100,41 @@ def _inherited_member(cls: OwnClass, name: str) -> Value | None:
     return None
 
 
-def constructor(cls: OwnClass) -> Atom:
-    return sole(_inherited_member(cls, "__init__") or UNKNOWN)
+def constructor(cls: OwnClass, name: str = "__init__") -> Atom:
+    return sole(_inherited_member(cls, name) or UNKNOWN)
+
+
+def note_stated(walk: Walk, target: ast.expr, stated: Value) -> None:
+    """`self.name: Type = value`"""
+    if isinstance(owner := _owner_in(walk, target), OwnInstance) and stated is not UNKNOWN:
+        owner.cls.stated.setdefault(last_name(target), stated)
+
+
+def _owner_in(walk: Walk, node: ast.expr) -> Atom | None:
+    return sole(walk.trace.values.get(node.value, UNKNOWN)) if isinstance(node, ast.Attribute) else None
+
+
+def _stated_type(walk: Walk, cls: OwnClass, name: str) -> Value | None:
+    """What a field's annotation says, for where its values say nothing."""
+    for each in cls.lineage:
+        if name in each.forward and walk.live and walk.module_of[each.forward[name][2]].has_run:
+            here = walk.scope, walk.trace
+            annotation, walk.scope, walk.trace = each.forward.pop(name)
+            if not isinstance(annotation, ast.Call):
+                each.stated[name] = annotations.value_of(walk, annotation, is_lazy=True)
+            walk.scope, walk.trace = here
+        if (stated := each.stated.get(name)) is not None:
+            return None if stated is UNKNOWN else stated
+    return None
+
+
+def container_in(walk: Walk, holder: ast.expr) -> Value:
+    """The empty list or dictionary in `self.name`, for code that adds to it. For any other it is unknown."""
+    if isinstance(owner := _owner_in(walk, holder), OwnInstance | OwnClass):
+        for each in (owner.cls if isinstance(owner, OwnInstance) else owner).lineage:
+            if value := each.fields.get(name := last_name(holder)) or each.members.get(name):
+                return value if _is_placeholder(value) else UNKNOWN
+    return UNKNOWN
 
 
 def attribute(walk: Walk, node: ast.AST, atom: OwnClass | OwnInstance, name: str) -> Value | None:
@@ -122,6 +159,8 @@ def attribute(walk: Walk, node: ast.AST, atom: OwnClass | OwnInstance, name: str
             return None
         if field is not None or name in walk.index.stored or name in walk.index.mutated or name in each.declared:
             value = changeable(walk, name, value, is_proved=walk.trace.index.objects_on_self[name] <= 1)
+        if lookup.is_unknown(value):
+            value = _stated_type(walk, cls, name) or value
         return None if value is UNKNOWN else value
     return None
 
@@ -175,7 +214,7 @@ def changeable(walk: Walk, name: str, value: Value, is_proved: bool = False) -> 
     if value is TAINTED or any(walk.live & ~mask for _, mask in value):
         return value  # It was chosen by version.
     if is_any(value, (Items, Mapping)):
-        return types_in(value) if name in walk.index.mutated else _unless_placeholder(value)
+        return types_in(value) if name in walk.index.mutated else UNKNOWN if _is_placeholder(value) else value
     kept = [(atom, mask) for atom, mask in value if not isinstance(atom, Const) or _is_a_name(atom.value)]
     if not kept:
         return UNKNOWN
@@ -186,11 +225,12 @@ def _is_a_name(literal: object) -> bool:
     return isinstance(literal, str) and literal != ""
 
 
-def _unless_placeholder(value: Value) -> Value:
+def _is_placeholder(value: Value) -> bool:
     """An empty `[]` or `{}` is there to be filled."""
-    atom = sole(value)
-    is_placeholder = is_empty(atom) or (isinstance(atom, Mapping) and not atom.entries)
-    return UNKNOWN if is_placeholder and getattr(atom, "is_exact", False) else value
+    return all(
+        (is_empty(atom) or (isinstance(atom, Mapping) and not atom.entries)) and getattr(atom, "is_exact", False)
+        for atom in alternatives(value)
+    )
 
 
 def types_in(container: Value) -> Value:
@@ -208,14 +248,15 @@ def types_in(container: Value) -> Value:
 def keep_field(walk: Walk, cls: OwnClass, name: str, value: Value, stores: int) -> None:
     """`self.name = value`.
 
-    Any method may change it at any time, so a literal is kept only if no more than `stores` lines assign to it.
+    Any method may change it at any time, so where more than `stores` lines assign to it, only its texts and the type
+    of its items are kept.
     """
     before = cls.fields.get(name, ())
     is_chosen = is_version_flag(value, walk.live)
     if is_chosen and not lookup.is_common_name(name) and not isinstance(getattr(value[0][0], "value", None), str):
         walk.index.version_flags.add(name)
     if is_any(value, (Const, Items, Mapping)) and not follows_version(value, walk.live):
-        if is_none(sole(value)):
+        if is_none(sole(value)) or (before and _is_placeholder(value) and name in walk.index.mutated):
             return
         is_flag = is_any(value, Const) and not all(
             isinstance(getattr(a, "value", ""), str) for a in alternatives(value)
@@ -223,7 +264,9 @@ def keep_field(walk: Walk, cls: OwnClass, name: str, value: Value, stores: int) 
         if is_all(value, Const) and walk.live != walk.target and not walk.is_tainted:
             value = restrict(value, walk.live)
             before = before or restrict(_inherited_member(cls, name) or (), ~walk.live)
-        elif is_flag or walk.is_tainted or walk.trace.index.stores_on_self[name] > stores:
+        elif is_flag or walk.is_tainted:
             value = UNKNOWN
+        elif walk.trace.index.stores_on_self[name] > stores and not _is_placeholder(value):
+            value = tentative(value) if is_all(value, Const) else types_in(value)
     if not (is_version_flag(before or UNKNOWN, walk.target) and is_chosen is False and value is UNKNOWN):
         cls.fields[name] = value if is_chosen and before is UNKNOWN else join((before, value))

@@ -42,6 +42,8 @@ class OwnClass(Atom):
         self.members: dict[str, Value] = {}
         self.fields: dict[str, Value] = {}
         self.declared: list[str] = []  # The names that its body annotates.
+        self.stated: dict[str, Value] = {}  # The types that annotations give its fields.
+        self.forward: dict[str, tuple[ast.expr, Scope, Trace]] = {}  # Annotations that may name a later class.
         self.overridden: set[str] = set()  # The names that a class derived from it defines.
         self.methods: list[Function] = []
         self.parents = parents = [base for base in bases if isinstance(base, OwnClass)]

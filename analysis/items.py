@@ -11,6 +11,7 @@ from .state import Walk
 from .trace import FailedLookup, last_name
 from .values import (
     GUESSED,
+    INFERRED,
     TAINTED,
     Absent,
     Const,
@@ -92,6 +93,8 @@ def _read_socket(
         failure = FailedLookup(
             "socket", node, atom.detail, side, str(name), found.mask, raises, written, atom.evidence, found.is_open
         )
+        if not (found.mask or getattr(each, "is_firm", True)):  # It may be a placeholder.
+            failure = failure._replace(evidence=max(failure.evidence, INFERRED))
         failures.append((failure, mask & on & ~found.mask))
     walk.count_use(node, bool(failures))
     for failure, mask in failures:

@@ -5,7 +5,7 @@ import ast
 from ..api_record.masks import EVERY
 from . import annotations, api_calls, classes, imports, lookup, modules
 from .api_calls import Arguments
-from .definitions import OwnClass
+from .definitions import OwnClass, OwnInstance
 from .state import Walk
 from .trace import last_name
 from .values import (
@@ -17,6 +17,7 @@ from .values import (
     Value,
     constants,
     instance,
+    is_all,
     join,
     many,
     only,
@@ -35,6 +36,8 @@ def call(walk: Walk, node: ast.Call, arguments: Arguments) -> Value | None:
     if name == "import_module" and text.startswith("."):
         return modules.load(walk, text.lstrip("."), len(text) - len(text.lstrip(".")), walk.trace.path)
     if name == "reload" and len(node.args) == 1:
+        return first
+    if name in ("replace", "copy", "deepcopy") and len(node.args) == 1 and is_all(first, OwnInstance):
         return first
     if name == "add_argument":
         options = [text_of(each) or "" for each in (*arguments.positional, arguments.keywords.get("dest", UNKNOWN))]

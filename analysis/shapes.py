@@ -4,7 +4,7 @@ from functools import cache
 
 from ..api_record import record
 from . import lookup
-from .values import FRACTIONAL, PROVED, Atom, Const, Instance, Items
+from .values import FRACTIONAL, PROVED, Atom, Const, Instance, Items, Value
 
 
 def mismatch(wanted: str, given: Atom) -> str:
@@ -17,6 +17,8 @@ def mismatch(wanted: str, given: Atom) -> str:
     if star:
         is_wrong = size in ("2", "3", "4") and (type(literal) in (int, float) or length not in (None, int(size)))
         return f"{size} numbers, not {length if length is not None else 'one'}" if is_wrong else ""
+    if kind == "flags" and isinstance(given, Items) and length and all(map(_is_number, given.values)):
+        return "a set of items, not numbers"
     if kind in ("float", "int") and length is not None:
         return f"one number, not {length}"
     if kind in ("int", "bool") and (given is FRACTIONAL or isinstance(literal, float)):
@@ -26,6 +28,10 @@ def mismatch(wanted: str, given: Atom) -> str:
     if isinstance(given, Instance) and given.evidence is PROVED and _are_unrelated(kind, given.name):
         return f"the type {kind}, not {given.name}"
     return ""
+
+
+def _is_number(value: Value) -> bool:
+    return all(isinstance(atom, Const) and isinstance(atom.value, int | float) for atom, _ in value)
 
 
 def raised_by(wanted: str, given: Atom) -> str:

@@ -3,7 +3,7 @@
 import ast
 import re
 
-from . import annotations, assignments, comparisons, conditions, lookup
+from . import annotations, assignments, classes, comparisons, conditions, lookup
 from .index import words_in
 from .state import Branch, TryGuard, Walk
 from .trace import last_name
@@ -56,8 +56,11 @@ def annotated_assign(walk: Walk, node: ast.AnnAssign) -> None:
     else:
         is_local = isinstance(walk.scope.node, (ast.FunctionDef, ast.AsyncFunctionDef))
         stated = annotations.value_of(walk, node.annotation, is_local)
+    if isinstance(node.target, ast.Name) and isinstance(walk.scope.node, ast.ClassDef):
+        walk.scope.declared = {**walk.scope.declared, node.target.id: stated}
     if node.value is not None:
         assignments.assign(walk, node.target, _value_or_annotation(walk.evaluate(node.value), stated), node.value)
+        classes.note_stated(walk, node.target, stated)
     elif isinstance(node.target, ast.Name):
         walk.bind(node.target.id, stated)
         walk.scope.declared = {**walk.scope.declared, node.target.id: stated}

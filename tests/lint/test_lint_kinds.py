@@ -2,6 +2,7 @@
 
 import pytest
 from lint_support import found, lint
+from support import NEWEST_VERSION
 
 START = "import bpy, json\nscene = bpy.context.scene\nbpy.types.Scene.grit = bpy.props.IntProperty()\n"
 SILENT = {
@@ -42,3 +43,75 @@ def test_no_finding(code):
 def test_a_question_for_a_registered_key_is_flagged_and_not_the_line_that_it_spares(test):
     (finding,) = lint(f'{START}if {test}:\n    del scene["grit"]').findings
     assert (finding.line, finding.rule, finding.severity) == (4, "registered-subscript", "warning")
+
+
+TYPES = """
+import dataclasses, bpy
+from dataclasses import dataclass, field
+from typing import ClassVar, Mapping, TypedDict
+from bpy.types import Action
+from elsewhere import unknown
+walk = bpy.data.actions[0]
+"""
+CLIP = "@dataclass\nclass Clip:\n    take: Action\n"
+BOX = "class Box:\n    def __init__(self):\n        self.held = {}\n    def fill(self):\n        {}\n"
+BOX += "box = Box()\nbox.fill()\n"
+# Each ends by asking an action for what went in 5.0.
+FOLLOWED = {
+    "an annotation, where the argument is unknown": f"{CLIP}Clip(unknown()).take.groups",
+    "an annotation of a base": f"{CLIP}@dataclass\nclass Loop(Clip):\n    times: int\nLoop(unknown(), 2).take.groups",
+    "a later class": f"@dataclass\nclass Job:\n    clip: 'Clip'\n{CLIP}def f(job: Job): job.clip.take.groups",
+    "a copy": f"{CLIP}def f(clip: Clip): dataclasses.replace(clip).take.groups",
+    "a list that is added to": """
+@dataclass
+class Reel:
+    takes: list[Action] = field(default_factory=list)
+def f(reel: Reel):
+    reel.takes.append(unknown())
+    reel.takes[0].groups""",
+    "__post_init__": """
+@dataclass
+class Clip:
+    given: object
+    def __post_init__(self):
+        self.take = self.given
+Clip(walk).take.groups""",
+    "an annotation in a method": """
+class Clip:
+    def __init__(self):
+        self.take: Action = unknown()
+    def swap(self):
+        self.take = unknown()
+clip = Clip()
+clip.swap()
+clip.take.groups""",
+    "a class variable": "class Clip:\n    take: ClassVar[Action]\nClip.take.groups",
+    "a mapping": "def f(takes: Mapping[str, Action]): takes[unknown()].groups",
+    "a typed dictionary": "class Clip(TypedDict):\n    take: Action\ndef f(clip: Clip): clip['take'].groups",
+    "a list in a field": BOX.format("[]", "self.held.append(walk)") + "box.held[0].groups",
+    "a set in a field": BOX.format("set()", "self.held.add(walk)") + "for each in box.held: each.groups",
+    "a dictionary in a field": BOX.format("{}", "self.held[unknown()] = walk") + "box.held[unknown()].groups",
+}
+
+
+@pytest.mark.parametrize("code", FOLLOWED.values(), ids=FOLLOWED)
+def test_a_type_is_followed_through(code):
+    assert found(TYPES + code) == [f"attribute 5.0-{NEWEST_VERSION}"]
+
+
+def test_a_list_that_also_holds_something_unknown_has_no_type():
+    code = BOX.format("[]", "self.held.append(unknown()); self.held.append(walk)") + "box.held[0].groups"
+    assert found(TYPES + code) == []
+
+
+def test_a_fields_first_text_may_be_a_placeholder():
+    code = BOX.format("'unset'", "self.held = 'Roughness'")
+    code += "bpy.data.materials[0].node_tree.nodes.new('ShaderNodeBsdfDiffuse').inputs[Box().held]"
+    assert found(TYPES + code) == []
+
+
+def test_a_method_of_several_types_fails_only_if_it_does_for_all_even_beside_an_unknown_one():
+    layer = "(unknown() if bpy.app.version >= (5, 0) else bpy.data.meshes[0].attributes[0])"
+    code = f"layer = {layer} if unknown() else bpy.data.meshes[0].attributes[0]\nlayer.data.foreach_get('%s', [])"
+    assert found(TYPES + code % "vector") == []
+    assert found(TYPES + code % "vectors") == ["attribute 4.2-4.5"]
