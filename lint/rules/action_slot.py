@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from ...analysis.trace import Site, Trace, last_name, place_of
-from ...api_record.masks import mask_of
+from ...api_record.masks import mask_of, union
 from ..rule import Rule, Violation
 
 _CHOOSES_A_SLOT = re.compile(r"action_slot(_handle)?\s*(,[^\n]*)?=[^=]|setattr\(.*action_slot|action_slot\w*\(")
@@ -28,15 +28,17 @@ def _origin(trace: Trace, site: Site, value: ast.expr) -> ast.expr:
     return value
 
 
-def _gets_curves_later(trace: Trace, site: Site, action: ast.expr) -> bool:
-    """By `action.fcurves.new`, which makes a slot and assigns it to nothing."""
+def _gets_curves_later(trace: Trace, site: Site, action: ast.expr) -> int:
+    """The releases on which it does, by `action.fcurves.new`, which makes a slot and assigns it to nothing."""
     if not isinstance(action, ast.Name) or "keyframe_insert" in trace.source:
-        return False
+        return 0
     uses = [trace.parent(site, each) for each in trace.reads(site.scope, action.id)]
     made = [
         each for each in uses if each and last_name(each) == "fcurves" and last_name(trace.parent(site, each)) == "new"
     ]
-    return bool(made) and place_of(made[0]) > place_of(site.node)
+    if not made or place_of(made[0]) < place_of(site.node):
+        return 0
+    return union(each.live for each, node in trace.uses("fcurves") if node in made)
 
 
 def _source_of(loop: ast.AST) -> str:
@@ -54,10 +56,10 @@ def check(trace: Trace) -> Iterator[Violation]:
             continue
         origin = _origin(trace, site, holder.value)
         # A new action gets its slot with its first key, and an object finds its own slot again.
-        if last_name(origin) == "new" and _gets_curves_later(trace, site, holder.value):
+        if last_name(origin) == "new" and (later := _gets_curves_later(trace, site, holder.value)):
             advice = "Make its F-curves first and assign it afterwards, or insert the keys with keyframe_insert."
             yield Violation(
-                site, "The empty action gets no slot, so it animates nothing", advice, _SLOTTED & _WITH_FCURVES
+                site, "The empty action gets no slot, so it animates nothing", advice, _SLOTTED & _WITH_FCURVES & later
             )
         if isinstance(origin, ast.Constant) or last_name(origin) == "new" or ast.unparse(origin) == ast.unparse(node):
             continue

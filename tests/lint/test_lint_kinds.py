@@ -1,8 +1,10 @@
 """What is, and what is not, a custom property, a node of Blender's, or a field of a known type."""
 
 import pytest
-from lint_support import found, lint
-from support import NEWEST_VERSION
+from lint_support import found, lint, run_on
+from support import MAIN_VERSIONS, NEWEST_VERSION
+
+from witness.lint.rules.path_template import VARIABLES
 
 START = "import bpy, json\nscene = bpy.context.scene\nbpy.types.Scene.grit = bpy.props.IntProperty()\n"
 SILENT = {
@@ -27,6 +29,22 @@ class Options(bpy.types.AddonPreferences):
 def kind(text):
     for bone in json.loads(text):
         print(bone["rigify_type"], bone.get("rigify_parameters"))""",
+    "curves that are added afterwards only where there are no slots": """
+scene.animation_data_create().action = take = bpy.data.actions.new("Take")
+if bpy.app.version < (4, 4):
+    take.fcurves.new("gravity")""",
+    "an exec at the top level, or of a name that the function has": """
+exec("a = 1"); eval("a")
+def f(b):
+    exec("b = 1"); eval("b")""",
+    "a channelbag that is tested": """
+def curve(action, slot):
+    from bpy_extras.anim_utils import action_get_channelbag_for_slot
+    bag = action_get_channelbag_for_slot(action, slot)
+    return bag and bag.fcurves.new("location")
+if bpy.app.version >= (5, 0):
+    curve(None, None)""",
+    "a path's own variables": 'scene.render.filepath = "//{blend_name}/{{a}}{fps:##}" + "{}".format(f())',
     "an own node's socket": """
 class Velvet(bpy.types.Node):
     def draw_label(self):
@@ -115,3 +133,18 @@ def test_a_method_of_several_types_fails_only_if_it_does_for_all_even_beside_an_
     code = f"layer = {layer} if unknown() else bpy.data.meshes[0].attributes[0]\nlayer.data.foreach_get('%s', [])"
     assert found(TYPES + code % "vector") == []
     assert found(TYPES + code % "vectors") == ["attribute 4.2-4.5"]
+
+
+@pytest.mark.parametrize("version", MAIN_VERSIONS)
+def test_a_render_refuses_just_the_paths_that_are_flagged(version):
+    render = """import bpy, os
+scene = bpy.context.scene
+scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
+scene.render.resolution_x = scene.render.resolution_y = 4
+scene.camera = bpy.data.objects.new("Eye", bpy.data.cameras.new("Eye"))
+scene.collection.objects.link(scene.camera)
+scene.render.filepath = os.path.join(os.getcwd(), "a{%s}")
+bpy.ops.render.render(write_still=True)"""
+    scripts = {name: render % name for name in (*VARIABLES, "kettle", "{kettle}")}
+    flagged = {name: any(version in each.versions for each in lint(code).findings) for name, code in scripts.items()}
+    assert {name: bool(error) for name, error in run_on(version, scripts).items()} == flagged
