@@ -24,7 +24,7 @@ from .exercise.rounds import Round, Side
 from .exercise.verdict import STEPS, Judge
 from .lint_step import AddonLint
 from .source import AddonSource
-from .statements import statements_of
+from .statements import Statement, statements_of
 
 Progress = Callable[[Blender, Run, Result], object]
 
@@ -38,6 +38,7 @@ class CheckOptions:
     strict: bool = False
     timeout: float | None = None
     verbose: bool = False
+    effort: float | None = None
 
 
 def check(
@@ -48,7 +49,7 @@ def check(
     progress: Progress = lambda *_: None,
 ) -> Report:
     """If the pool is interrupted, the report holds the results so far, and says so."""
-    plan, linted = plan_for(source.folder, options.operators, options.timeout), AddonLint(source)
+    plan, linted = plan_for(source.folder, options.operators, options.timeout, options.effort), AddonLint(source)
     runs = empty_runs(blenders, pool.versions(blenders, confined=True))
     report = Report(runs, "check-addon", interrupted=True, gaps=linted.tally.gaps, left_out=linted.tally.left_out)
     if not plan.operators:
@@ -81,8 +82,10 @@ def check(
         columns = {index: Column(Round(side, pool.new_folder("round"))) for index, side in sides.items()}
         # Most of a worker's start is saved where there is nothing to use.
         busy = [each for index, each in columns.items() if plan.operators or learnt[index].get("has_more", True)]
-        silent_changes = _exercise(pool, plan, busy)
+        statements = statements_of(source.path, source.path, is_script=False) if plan.operators else []
+        silent_changes = _exercise(pool, plan, busy, statements)
         report.notes[:0] = reach.notes(busy, options.verbose)
+        report.notes += reach.statement_notes(busy, statements)
         report.gaps += reach.gaps(busy, plan)
         judge, steps = (
             Judge(source, busy, silent_changes),
@@ -104,20 +107,14 @@ def check(
     return report
 
 
-def _exercise(pool: Pool, plan: Plan, columns: Sequence[Column]) -> list[Diagnostic]:
+def _exercise(pool: Pool, plan: Plan, columns: Sequence[Column], statements: list[Statement]) -> list[Diagnostic]:
     """Fill the columns, the oldest first. Returns where an operator raises nowhere, and yet leaves something else."""
-    if len(columns) < 2 or not plan.operators:
-        exercise(pool, plan, columns)
-        return []
-    plan, (oldest, *newer) = replace(plan, recorded=[Kind.SCENE, Kind.OPERATOR]), [each.first for each in columns]
-    scenes = pool.new_folder("scenes")
-    reply = pool.call(oldest.side.blender, Job("scenes", {"folder": str(scenes), "own": plan.scenes}, confined=True))
-    if reply.status is not Status.PASS:
-        raise UsageError(reply.message)
-    for each in (oldest, *newer):
-        each.scenes = scenes
+    is_compared = len(columns) > 1 and plan.operators
+    plan = replace(plan, recorded=[Kind.SCENE, Kind.OPERATOR] if is_compared else [])
     exercise(pool, plan, columns)
-    statements = statements_of(oldest.side.path, oldest.side.path, is_script=False)
+    if not is_compared:
+        return []
+    oldest, *newer = (each.first for each in columns)
     found = Finder(pool, plan, oldest, statements).find(newer, only_silent=True)
     return [each.diagnostic("silent change in ", is_error=False) for each in found.differences]
 

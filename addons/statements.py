@@ -13,6 +13,7 @@ from ..core.discovery import project_files
 from .source import AddonSource
 
 _BLOCKS = ("body", "orelse", "finalbody", "handlers", "cases")
+_TESTS = (ast.If, ast.While, ast.For, ast.Match, ast.match_case, ast.Assert, ast.Compare, ast.BoolOp, ast.comprehension)
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
 
@@ -20,7 +21,8 @@ _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 class Statement:
     """Of a compound statement, only the head. `code` is that in a normal form, after the scope and depth that it has.
 
-    `defines` are the names that it gives a value outside any function, and `uses` all that it mentions.
+    `defines` are the names that it gives a value outside any function, and `uses` all that it mentions. `texts` are
+    its strings. One that `is_test` decides what runs next.
     """
 
     file: str
@@ -30,8 +32,14 @@ class Statement:
     is_counted: bool
     defines: frozenset[str]
     uses: frozenset[str]
+    texts: frozenset[str] = frozenset()
+    is_test: bool = False
     is_changed: bool = False
     is_in_new_file: bool = False
+
+    @property
+    def scope(self) -> str:
+        return self.code.partition(" ")[0]
 
     def ran_in(self, lines: Mapping[str, set[int]]) -> bool:
         return not lines.get(self.file, set()).isdisjoint(range(self.line, self.last_line + 1))
@@ -72,16 +80,12 @@ def _mark_changes(old: list[Statement], new: list[Statement]) -> set[str]:
             continue
         changed = new[new_start:new_end]
         redefined.update(name for each in (*old[start:end], *changed) for name in each.defines)
-        for scope in {_scope(each) for each in old[start:end] if each.is_counted} - set(map(_scope, changed)):
+        for scope in {each.scope for each in old[start:end] if each.is_counted} - {each.scope for each in changed}:
             beside = [*new[new_end : new_end + 1], *new[max(new_start - 1, 0) : new_start]]
-            changed += [each for each in beside if _scope(each) == scope][:1]
+            changed += [each for each in beside if each.scope == scope][:1]
         for each in changed:
             each.is_changed = True
     return redefined
-
-
-def _scope(statement: Statement) -> str:
-    return statement.code.partition(" ")[0]
 
 
 def _sources(path: Path, is_script: bool) -> dict[str, bytes]:
@@ -136,7 +140,13 @@ def _walk(file: str, parent: ast.AST, scope: str, depth: int, counts: bool, sign
             uses = [name for name, context in names if isinstance(context, ast.Load)]
             uses += [each.attr for each in parts if isinstance(each, ast.Attribute)]
             code = f"{scope or '.'} {depth} {block} {signature}{code}"
-            yield Statement(file, min(lines), max(lines), code, counts, frozenset(defines), frozenset(uses))
+            texts = frozenset(
+                e.value for e in parts if isinstance(e, ast.Constant) and isinstance(e.value, str) and e.value
+            )
+            is_test = any(isinstance(each, _TESTS) for each in parts)
+            yield Statement(
+                file, min(lines), max(lines), code, counts, frozenset(defines), frozenset(uses), texts, is_test
+            )
             signature = ""
             yield from _walk(file, node, scope, depth + 1, counts, "")
 

@@ -41,6 +41,10 @@ def add_addon(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_effort(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--effort", type=float, metavar="N", help="search N times as long for cases; 0 for no search")
+
+
 def add_window(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--window", action="store_true", help="run in a real window; needs an executable as --blender")
 

@@ -5,8 +5,9 @@ import hashlib
 import json
 import os
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 
 from ...core.discovery import project_files
@@ -16,6 +17,7 @@ from ..exercise.plan import Plan
 from ..exercise.rounds import Round
 
 _MOST_KEPT = 6
+_MOST_INPUTS = 5000
 _OWN_FOLDERS = ("addons", "core", "idioms", "measure", "worker")
 
 
@@ -30,18 +32,22 @@ class KeptBaseline:
             digest.update(os.fsencode(file.relative_to(side.path)) + b"\0" + _content(file))
         scripts = [Path(each) for each in (*plan.scripts.values(), *plan.scenes.values())]
         given = [each for values in plan.arguments.values() for each in values.values() if isinstance(each, str)]
-        # A script may import or read what lies beside it.
-        beside = {file for folder in {each.parent for each in scripts} for file in project_files(folder)}
-        inputs = {each for each in beside if not each.is_relative_to(edited)} | {*scripts, *map(Path, given)}
+        # A script may import or read what lies beside it. Where that is a whole home folder, nothing is kept.
+        beside = [*islice((file for each in scripts for file in _files_in(each.parent)), _MOST_INPUTS)]
+        self._is_kept = len(beside) < _MOST_INPUTS and not side.is_script
+        inputs = {each for each in beside if not each.is_relative_to(edited)}
+        inputs |= {*scripts, *map(Path, (*given, *plan.samples))}
         own = [file for name in _OWN_FOLDERS for file in (PACKAGE_ROOT / name).rglob("*.py")]
         digest.update(_stamps([*(inputs - {edited}), *own, side.blender.program]))
         self._folder = user_folder() / "baselines" / digest.hexdigest()[:24]
 
     def restore(self) -> bool:
+        if not self._is_kept:
+            return False
         try:
             os.utime(self._folder)
             shutil.copytree(self._folder, self._round.folder, dirs_exist_ok=True)
-            self._round.outcomes = Journal(self._round.folder).outcomes
+            self._round.outcomes = Journal(self._round.folder).kept
         except (OSError, ValueError, KeyError):  # Another run is clearing it away.
             shutil.rmtree(self._round.folder)
             self._round.folder.mkdir()
@@ -50,6 +56,8 @@ class KeptBaseline:
 
     def store(self) -> None:
         """Also what readers have added to it. A cache that cannot be written costs only time."""
+        if not self._is_kept:
+            return
         with contextlib.suppress(OSError):
             is_new = not self._folder.exists()
             target = self._folder.with_suffix(f".{os.getpid()}") if is_new else self._folder
@@ -57,9 +65,16 @@ class KeptBaseline:
             for file in self._round.folder.iterdir():
                 if not (target / file.name).exists():
                     shutil.copyfile(file, target / "partial").replace(target / file.name)
-            target.replace(self._folder) if is_new else None
+            if is_new:
+                target.replace(self._folder)
             for old in sorted(self._folder.parent.iterdir(), key=os.path.getmtime)[:-_MOST_KEPT]:
                 shutil.rmtree(old.replace(old.with_suffix(".old")))
+
+
+def _files_in(folder: Path) -> Iterator[Path]:
+    for parent, folders, files in os.walk(folder):
+        folders[:] = [each for each in folders if not each.startswith((".", "__pycache__"))]
+        yield from (Path(parent, each) for each in files)
 
 
 def _content(file: Path) -> bytes:

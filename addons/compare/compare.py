@@ -11,7 +11,7 @@ from ...core.results import Report
 from ...lint.formats import counted
 from ...runner.checks import empty_runs
 from ...runner.pool import Pool
-from ..exercise.cases import ENABLING, End, Fault, Kind, Outcome
+from ..exercise.cases import ENABLING, Cause, End, Fault, Kind, Outcome
 from ..exercise.plan import Plan
 from ..exercise.rounds import Round, Side, play
 from ..source import AddonSource
@@ -52,7 +52,7 @@ def compare(
     report.gaps += [f"Blender {each.title}, which is older than the baseline" for each in sides[: -len(held)]]
     cases = [case for case, outcome in baseline.outcomes.items() if is_a_standard(outcome)]
     candidates = [baseline.replayed(side, cases, pool) for side in held[is_unedited and len(held) > 1 :]]
-    say(f"Running {counted(len(cases), 'case')} on {', '.join(each.side.title for each in candidates)}")
+    say(f"Running the same cases on {', '.join(each.side.title for each in candidates)}")
     play(pool, plan, candidates)
     for each in candidates:
         if each.not_enabled:
@@ -69,6 +69,7 @@ def compare(
     compared = {pair.case for pair in found.pairs if pair.has_run}
     coverage = _coverage(statements, found, holds_to_original=baseline.side.path == original)
     comparison = Comparison(report, title, len(compared), found.differences, found.unstable, coverage)
+    comparison.still_raising = _still_raising(found)
     evidence.gather(found.differences, pool, options)
     report.gaps += _gaps(baseline, found, comparison)
     report.notes += [*_notes(baseline, found, accepted), *pool.unconfined]
@@ -94,7 +95,7 @@ def _baseline(
 ) -> tuple[Round, KeptBaseline]:
     """The original on the oldest Blender that runs it or, if none does, the edit on the oldest that runs that."""
     attempts = [replace(side, path=original) for side in sides]
-    attempts += sides[:-1] if original != sides[0].path else []
+    attempts += sides if original != sides[0].path else []
     for side in attempts:
         who = "The original" if side.path == original else "The edit"
         baseline = Round(side, pool.new_folder("round"))
@@ -144,6 +145,17 @@ def _coverage(statements: Sequence[Statement], found: Findings, holds_to_origina
             spans.append((spans.pop()[0] if spans and is_in_span else each.line, each.last_line))
         is_in_span = is_unproved
     return coverage
+
+
+def _still_raising(found: Findings) -> list[str]:
+    """Plain mistakes that are no difference only because the original makes one too."""
+    lines: dict[str, str] = {}
+    for pair in found.pairs:
+        if not pair.is_compared and pair.got[1] in pair.got[0].outcomes:
+            for fault in (each for each in pair.outcome.faults if each.cause == Cause.CODE and each.traceback):
+                lines.setdefault(fault.place, f"{fault} ({title_of(pair.case)}, on {pair.reader.title})")
+    reported = {f"{each.path}:{each.line}" for each in found.differences}
+    return [line for place, line in lines.items() if place not in reported]
 
 
 def _gaps(baseline: Round, found: Findings, comparison: Comparison) -> Iterator[str]:

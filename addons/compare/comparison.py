@@ -107,6 +107,7 @@ class Comparison:
     differences: list[Difference] = field(default_factory=list)
     unstable: list[str] = field(default_factory=list)
     coverage: Coverage = field(default_factory=Coverage)
+    still_raising: list[str] = field(default_factory=list)
 
     @property
     def verdict(self) -> str:
@@ -138,6 +139,7 @@ class Comparison:
                 for each in self.differences
             ],
             "unstable": self.unstable,
+            "still_raising": self.still_raising,
             "coverage": vars(self.coverage),
         } | self.report.to_json()
 

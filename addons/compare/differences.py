@@ -230,7 +230,10 @@ def _examples(pairs: list[Pair]) -> list[Pair]:
     """The few cases that are run again, so that each sort of mismatch is in some. The plainest come first."""
     chosen: list[Pair] = []
     counts: Counter[object] = Counter()
-    for pair in sorted(pairs, key=lambda each: (not each.fault, bool(each.case.after), each.case.variant != "")):
+    for pair in sorted(
+        pairs,
+        key=lambda each: (not each.fault, each.case.is_searched and len(each.case.setting), each.case.variant != ""),
+    ):
         sorts = {(each.sort, each.got if pair.fault else "") for each in pair.mismatches}
         if len(chosen) < _MOST_EXAMPLES and any(counts[each] < _EXAMPLES_OF_A_SORT for each in sorts):
             chosen.append(pair)

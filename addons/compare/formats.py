@@ -57,7 +57,11 @@ def as_html(comparison: Comparison) -> str:
 
 def _lists(comparison: Comparison) -> dict[str, list[str]]:
     unproved = [f"{file}: {', '.join(map(span_text, spans))}" for file, spans in comparison.coverage.not_run.items()]
-    lists = {"Unstable, and so not blamed": comparison.unstable, "Changed lines that no stable case ran": unproved}
+    lists = {
+        "Raises, as the original does": comparison.still_raising,
+        "Unstable, and so not blamed": comparison.unstable,
+        "Changed lines that no stable case ran": unproved,
+    }
     return {heading: entries for heading, entries in lists.items() if entries}
 
 

@@ -53,6 +53,9 @@ def as_it_was(path: Path, ref: str) -> Iterator[Path]:
         files = git("ls-files", "-z", "--", path.relative_to(root).as_posix(), folder=root)
         if not files:
             raise UsageError(f"git has no {path.name} at {ref!r}")
+        if path.is_file():  # It may import its neighbours.
+            beside = git("ls-files", "-z", "--", path.parent.relative_to(root).as_posix(), folder=root).split(b"\0")
+            files += b"".join(each + b"\0" for each in beside if each.endswith(b".py") and each + b"\0" != files)
         copy = scratch / "tree" / root.name
         git("checkout-index", f"--prefix={copy.as_posix()}/", "-z", "--stdin", folder=root, given=files)
         try:

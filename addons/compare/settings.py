@@ -24,6 +24,7 @@ class CompareOptions:
     pictures: bool = False
     keep: Path | None = None
     home: Path | None = None
+    effort: float | None = None
 
 
 def plan_and_accepted(path: Path, is_script: bool, options: CompareOptions) -> tuple[Plan, list[str]]:
@@ -41,11 +42,11 @@ def plan_and_accepted(path: Path, is_script: bool, options: CompareOptions) -> t
         return values
 
     accepted = texts("accept", '["my_tool.grow: the value of shape key"]')
-    plan = replace(plan_for(folder, ["*"], options.timeout), recorded=[*Kind])
+    plan = replace(plan_for(folder, ["*"], options.timeout, options.effort), recorded=[*Kind])
     if is_script:
         if options.uses:
             raise UsageError(f"--use is for an add-on, and {path} is a script, which is run itself")
-        return replace(plan, scripts={path.name: str(path)}, arguments={}, scenes={}), accepted
+        return replace(plan, scripts={path.name: str(path)}, arguments={}, scenes={}, samples=[]), accepted
     root = settings.path.parent if settings.path else folder
     uses = [root / each.replace("\\", "/") for each in texts("use", '["tests/use.py"]')] + options.uses
     scripts: dict[str, str] = {}

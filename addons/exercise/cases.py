@@ -4,6 +4,7 @@ import hashlib
 import json
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from pathlib import PurePath
 from typing import Any
 
 from ...core.diagnostics import Diagnostic
@@ -51,7 +52,8 @@ class Case:
     """One thing, tried one way. It means the same on every Blender.
 
     `arguments` are an operator's, as JSON. `variant` is another way to try it. `after` is the key of an operator's
-    case that is run first, to make what the scene lacks. `repeat` counts the runs after the first.
+    case that is run first, to make what the scene lacks. `settings` are set first, as JSON. `events` are the keys
+    to press, and `file` what to import. `repeat` counts the runs after the first.
     """
 
     kind: str
@@ -61,6 +63,10 @@ class Case:
     arguments: str = "{}"
     variant: str = ""
     after: str = ""
+    settings: str = "{}"
+    events: str = ""
+    file: str = ""
+    is_searched: bool = False  # Found by the search, and so perhaps in a state that no person would make.
     repeat: int = 0
 
     @property
@@ -85,11 +91,19 @@ class Case:
         return f"{self.name}({listed})" if listed else self.name
 
     @property
+    def steps(self) -> list["Case"]:
+        """Those before it, and itself."""
+        return [*(Case.from_key(self.after).steps if self.after else ()), self]
+
+    @property
     def setting(self) -> str:
-        if not self.after:
-            return self.scene
-        earlier = Case.from_key(self.after)
-        return f"{earlier.setting} after {earlier.name}"
+        """Its scene, and all that is done before and beside the call."""
+        parts = [self.scene]
+        for step in self.steps:
+            parts += [f"with {path} = {value!r}" for path, value in json.loads(step.settings).items()]
+            parts += [f"after {step.call}"] if step is not self else []
+        parts += [f"pressing {self.events}"] if self.events else []
+        return " ".join([*parts, *([f"reading {PurePath(self.file).name}"] if self.file else [])])
 
 
 DEFAULT_SCENE = "default"  # Blender's own start-up file, in which a script starts.
@@ -112,7 +126,7 @@ class Outcome:
     reason: str = ""
     seconds: float = 0.0
     fatal: bool = False  # It cost a worker, so the item is tried no further.
-    has_changed: bool = False  # Whether Blender had anything to evaluate anew after it.
+    is_dropped: bool = False  # The search tried it, and it showed nothing new.
     place: tuple[str, int] = ("", 1)  # Where the item is defined.
     faults: list[Fault] = field(default_factory=list)
     deprecations: list[Fault] = field(default_factory=list)

@@ -29,7 +29,16 @@ class Column:
 
 
 def exercise(pool: Pool, plan: Plan, columns: Sequence[Column]) -> None:
-    play(pool, plan, [column.first for column in columns])
+    """With operators to call, the first column searches for cases, and the others replay those from the same files."""
+    rounds = [column.first for column in columns]
+    if plan.operators and rounds:
+        found = rounds.pop(0)
+        found.traces = True
+        play(pool, plan, [found])
+        for each in rounds:
+            each.cases, each.stock, each.traces = [case for case in found.outcomes if case.is_searched], True, True
+            each.scenes = each.exports = found.folder
+    play(pool, plan, rounds)
     whole = [column for column in columns if not column.first.broken]
     if len(whole) > 1 and (cases := _to_repeat([column.outcomes for column in whole])):
         again = [column.first.replayed(column.first.side, cases, pool, traces=False) for column in whole]

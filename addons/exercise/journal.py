@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from .cases import Case, Cause, End, Fault, Outcome
+from .cases import Case, Cause, End, Fault, Kind, Outcome
 
 _FRAME = re.compile(r'^  File "(.*)", line (\d+) in (.*)$', re.MULTILINE)
 # Calls that can take a Blender down only because it has no window.
@@ -35,6 +35,13 @@ class Journal:
                 self.unfinished = None
             else:
                 self.unfinished, self._place = Case.from_key(entry["case"]), entry["place"]
+
+    @property
+    def kept(self) -> dict[Case, Outcome]:
+        """Less what the search dropped, and the scenes that only those cases had."""
+        kept = {case: outcome for case, outcome in self.outcomes.items() if not outcome.is_dropped}
+        scenes = {case.scene for case in kept if case.kind != Kind.SCENE}
+        return {case: each for case, each in kept.items() if case.scene in scenes or each.fatal}
 
     def start(self, root: Path) -> None:
         """`root` is the folder that holds this worker's copy of the add-on's files."""

@@ -1,24 +1,31 @@
 """What a person asked to have exercised: the command's options and the `[exercise]` table of the settings."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
+from ...core.discovery import project_files
 from ...core.errors import UsageError
 from ...core.settings import LONGEST_TIMEOUT, load
 from ...core.toml_file import check_keys
 
-_KEYS = ("scenes", "skip", "arguments", "timeout")
+_KEYS = ("scenes", "skip", "arguments", "timeout", "effort")
 DEFAULT_LIMIT = 20.0
+_MOST_EFFORT = 1000
+_SAMPLE_FOLDER = re.compile(r"(?i)test|example|sample|demo|fixture")
+_LARGEST_SAMPLE = 10_000_000
+_MOST_SAMPLES = 500
 
 
 @dataclass(frozen=True)
 class Plan:
     """`operators` are patterns of those to call. `scenes` are .blend files and set-up scripts, by name.
 
-    `limit` is the seconds that one case may take. `scripts` are each a case, by name. `recorded` are the kinds of case
+    `limit` is the seconds that one case may take. `effort` scales the search's budget, and `samples` are
+    the files of the project's tests and examples. `scripts` are each a case, by name. `recorded` are the kinds of case
     whose results are kept, to be compared.
     """
 
@@ -27,6 +34,8 @@ class Plan:
     scenes: dict[str, str] = field(default_factory=dict)
     arguments: dict[str, dict[str, Any]] = field(default_factory=dict)
     limit: float = DEFAULT_LIMIT
+    effort: float = 1.0
+    samples: list[str] = field(default_factory=list)
     scripts: dict[str, str] = field(default_factory=dict)
     recorded: list[str] = field(default_factory=list)
 
@@ -38,7 +47,7 @@ class Plan:
         return name not in self.operators and any(fnmatchcase(name, pattern) for pattern in self.skip)
 
 
-def plan_for(folder: Path, operators: list[str], timeout: float | None) -> Plan:
+def plan_for(folder: Path, operators: list[str], timeout: float | None, effort: float | None = None) -> Plan:
     """By the settings nearest to the add-on's folder or, if those have no such table, to the working folder."""
     settings = load(folder)
     settings = settings if settings.exercise else load(Path.cwd())
@@ -65,7 +74,24 @@ def plan_for(folder: Path, operators: list[str], timeout: float | None) -> Plan:
     if not (type(limit) in (int, float) and 0 < limit <= LONGEST_TIMEOUT):
         raise UsageError(f"{where}.timeout must be a number of seconds above 0, not {limit!r}")
     skip = texts("skip", '["my_tool.upload", "my_tool.bake_*"]')
-    return Plan(operators, skip, scenes, _arguments(table.get("arguments", {}), f"{where}.arguments"), timeout or limit)
+    effort = table.get("effort", 1.0) if effort is None else effort
+    if not (type(effort) in (int, float) and 0 <= effort <= _MOST_EFFORT):
+        raise UsageError(f"the effort must be a number from 0 to {_MOST_EFFORT}, not {effort!r}")
+    arguments = _arguments(table.get("arguments", {}), f"{where}.arguments")
+    return Plan(operators, skip, scenes, arguments, timeout or limit, effort, _samples(folder) if operators else [])
+
+
+def _samples(folder: Path) -> list[str]:
+    """In folders of tests and examples, in the add-on or at the root of its repository. The smallest come first."""
+    root = next((each for each in (folder, *folder.parents[:3]) if (each / ".git").exists()), folder)
+    folders = {
+        each for top in (folder, root) for each in top.iterdir() if each.is_dir() and _SAMPLE_FOLDER.match(each.name)
+    }
+    files = [
+        each for top in folders for each in project_files(top) if each.is_file() and each.suffix not in (".py", ".pyc")
+    ]
+    sized = sorted((each.stat().st_size, str(each.resolve())) for each in files)
+    return [path for size, path in sized if 0 < size <= _LARGEST_SAMPLE][:_MOST_SAMPLES]
 
 
 def _arguments(table: Any, where: str) -> dict[str, dict[str, Any]]:

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from fnmatch import fnmatchcase
 
+from ..statements import Statement
 from .cases import Case, End, Kind, Outcome
 from .columns import Column
 from .plan import Plan
 
 _NO_POLL = "its poll held in no scene"
 _NAMED = 12
+_BLOCKS_NAMED = 3
 
 
 def counts(outcomes: Mapping[Case, Outcome]) -> str:
@@ -45,6 +47,27 @@ def notes(columns: Sequence[Column], verbose: bool) -> list[str]:
     return [line + (f" (on {', '.join(titles)})." if len(titles) < len(columns) else ".") for line, titles in ordered]
 
 
+def statement_notes(columns: Sequence[Column], statements: Sequence[Statement]) -> list[str]:
+    """How many ran on any Blender, and the functions with most that did not."""
+    if not (columns and statements):
+        return []
+    lines: dict[str, set[int]] = defaultdict(set)
+    for file, numbers in (pair for each in columns for one in each.outcomes.values() for pair in one.lines.items()):
+        lines[file].update(numbers)
+    left: dict[tuple[str, str], list[Statement]] = defaultdict(list)
+    for each in statements:
+        if not each.ran_in(lines):
+            left[each.file, each.scope].append(each)
+    ran = len(statements) - sum(map(len, left.values()))
+    notes = [f"Ran {ran:,} of {len(statements):,} statements ({ran * 100 // len(statements)}%)."]
+    if largest := sorted(left.values(), key=len, reverse=True)[:_BLOCKS_NAMED]:
+        named = ", ".join(f"{each[0].scope[1:]} at {each[0].file}:{each[0].line} ({len(each)})" for each in largest)
+        notes.append(
+            f"Most of the rest is in {named}. `scenes` and `arguments` under [exercise], or --effort, reach more."
+        )
+    return notes
+
+
 def gaps(columns: Sequence[Column], plan: Plan) -> list[str]:
     """What was asked for and ran on no Blender: an operator by its name, or all that a pattern stands for."""
     operators = [
@@ -68,10 +91,11 @@ def _why_not(outcomes: Mapping[Case, Outcome]) -> dict[tuple[str, str], str]:
     by_item = defaultdict(list)
     for case, outcome in outcomes.items():
         by_item[case.item].append(outcome)
+    given_a_file = {case.item for case, outcome in outcomes.items() if case.file and outcome.reached}
     reasons = {}
     for item, tried in by_item.items():
         stopped = next((each.reason for each in tried if each.end in (End.NOT_RUN, End.HUNG)), "")
         # One that gave up early elsewhere was still stopped where it had work to do.
         reached = any(each.end == End.FINISHED if stopped else each.reached for each in tried)
-        reasons[item] = "" if reached else stopped or _NO_POLL
+        reasons[item] = "" if reached or item in given_a_file else stopped or _NO_POLL
     return reasons

@@ -30,7 +30,9 @@ class Side:
 
 @dataclass(eq=False)
 class Round:
-    """One side's run of some cases or, with none given, of those that it finds. `folder` keeps what came of them.
+    """One side's run of some cases or, with none given, of those that it finds. With `stock`, it also finds those
+    that need no search.
+    `folder` keeps what came of them.
 
     It starts from the scenes in `scenes`, and its importers read what is in `exports`; by default, from its own.
     With `traces`, each outcome has the lines that ran. `broken` is the reply of a worker that could not go on.
@@ -42,6 +44,7 @@ class Round:
     scenes: Path | None = None
     exports: Path | None = None
     traces: bool = False
+    stock: bool = False
     outcomes: dict[Case, Outcome] = field(default_factory=dict)
     broken: Reply | None = None
     not_enabled: Diagnostic | None = None
@@ -63,7 +66,7 @@ def play(pool: Pool, plan: Plan, rounds: Sequence[Round]) -> None:
     def start(current: Round, deaths: int) -> None:
         def on_reply(reply: Reply) -> None:
             journal = Journal(current.folder)
-            current.outcomes = journal.outcomes
+            current.outcomes = journal.kept
             if reply.status is Status.PASS and isinstance(reply.data, dict):
                 current.not_enabled = Diagnostic(**reply.data)
                 current.broken = Reply(Status.ERROR, message=f"it could not be enabled: {current.not_enabled}")
@@ -88,6 +91,7 @@ def play(pool: Pool, plan: Plan, rounds: Sequence[Round]) -> None:
             "cases": None if current.cases is None else [case.key for case in current.cases],
             "folders": [each and str(each) for each in (current.folder, current.scenes, current.exports)],
             "traces": current.traces,
+            "stock": current.stock,
         }
         # The worker times each case itself.
         job = Job("exercise", arguments, LONGEST_TIMEOUT, isolated=True, confined=True)

@@ -34,11 +34,12 @@ class Judge:
     def result(self, step: str, column: Column) -> Result:
         result = Result(step, status=Status.PASS, path=self._source.declared_in, line=1)
         outcomes = {case: each for case, each in column.outcomes.items() if case.kind in STEPS[step]}
-        found = unoffered.folded([each for each in self._lines(step) if column.title in each.versions], column.outcomes)
+        stock = {case: each for case, each in column.outcomes.items() if not case.is_searched}
+        found = unoffered.folded([each for each in self._lines(step) if column.title in each.versions], stock)
         found += [
             Diagnostic(f"{case.kind} {case.call}: {each.reason}", is_error=False)
             for case, each in outcomes.items()
-            if each.end == End.HUNG
+            if each.end == End.HUNG and not case.is_searched
         ]
         found += self._silent_changes if step == "operators" else []
         deprecated = {(f.file, f.line, f.message) for outcome in outcomes.values() for f in outcome.deprecations}
@@ -65,13 +66,15 @@ class Judge:
         lines: dict[tuple[bool, str, int], Diagnostic] = {}
         calls: dict[tuple[bool, str, int], dict[tuple[str, str], str]] = {}
         for column in self._columns:
-            judged = [*self._judged(column, STEPS[step])]
+            judged = sorted(
+                self._judged(column, STEPS[step]), key=lambda each: each[0].is_searched and len(each[0].setting)
+            )
             failed = {(fault.file, fault.line) for _, fault, fails, _ in judged if fails}
             for case, fault, fails, works_on in judged:
                 place = (fault.file, fault.line)
                 if fails:
                     self._tracebacks.setdefault(place, fault.traceback)
-                elif place in failed or fault.cause == Cause.HANDLED:
+                elif place in failed or fault.cause == Cause.HANDLED or case.is_searched:
                     continue
                 line = lines.setdefault((not fails, *place), Diagnostic(fault.message, *place, fails))
                 calls.setdefault((not fails, *place), {}).setdefault(case.item, case.call)
@@ -92,7 +95,8 @@ class Judge:
                 others = [other for other in self._columns if other is not column and _works(other, case)]
                 # A line that fails there too, in another scene, shows how the scenes differ and not the Blenders.
                 is_shared = any((fault.file, fault.line, fault.message) in self._faults[each.title] for each in others)
-                works_on = [] if is_shared else [other.title for other in others]
+                # After one of the add-on's own operators, the scene is as it is meant to be.
+                works_on = [] if is_shared and not case.after else [other.title for other in others]
                 again = column.repeated.get(case)
                 confirmed = again is not None and fault.line in (each.line for each in again.faults)
                 fails = (
@@ -101,7 +105,7 @@ class Judge:
                 yield case, fault, fails, works_on
 
     def _hopeless(self, column: Column, case: Case, fault: Fault) -> bool:
-        if case.item in self._working[column.title] or case.variant or fault.cause == Cause.HANDLED:
+        if case.item in self._working[column.title] or case.variant or case.is_searched or fault.cause == Cause.HANDLED:
             return False
         if fault.cause == Cause.UNKNOWN:
             return case.kind in (*_UNASKED, Kind.MENU, Kind.UPDATE)

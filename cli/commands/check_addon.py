@@ -22,6 +22,7 @@ def configure(parser: Parser) -> None:
         help="an extension's folder or zip, or a legacy add-on (default: the project's addon, or this folder)",
     )
     options.add_blenders(parser)
+    options.add_effort(parser)
     options.add_workers(parser)
     parser.add_argument("--operators", action="store_true", help="also call every operator, in each stock scene")
     parser.add_argument("--operator", action="append", default=[], metavar="ID", help="call this one (repeatable)")
@@ -34,9 +35,12 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     source = AddonSource.find(arguments.path or settings.load(Path.cwd()).addon or Path.cwd())
     files = outputs.Outputs(arguments, [source.path])
     operators = arguments.operator or (["*"] if arguments.operators else [])
-    chosen = CheckOptions(operators, arguments.platform, arguments.strict, arguments.timeout, arguments.verbose)
+    chosen = CheckOptions(
+        operators, arguments.platform, arguments.strict, arguments.timeout, arguments.verbose, arguments.effort
+    )
     flags = [word for name in arguments.operator for word in ("--operator", name)]
     flags += [f"--{name}" for name in ("operators", "platform", "strict") if getattr(arguments, name)]
+    flags += [] if arguments.effort is None else ["--effort", f"{arguments.effort:g}"]
     with invocation.pool(arguments.jobs) as pool:
         context = Context(arguments, invocation, pool)
 

@@ -35,6 +35,7 @@ def configure(parser: Parser) -> None:
     )
     add("--strict", action="store_true", help="fail if a changed statement was not proved")
     options.add_blenders(parser)
+    options.add_effort(parser)
     options.add_workers(parser)
     outputs.add_options(parser, html="write each difference with its two results as pictures")
 
@@ -48,7 +49,14 @@ def path_of(arguments: argparse.Namespace) -> Path:
 def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     path = path_of(arguments)
     files = outputs.Outputs(arguments, [path, *filter(None, [arguments.against]), *arguments.use])
-    chosen = CompareOptions(arguments.use, arguments.strict, arguments.timeout, bool(arguments.html), arguments.keep)
+    chosen = CompareOptions(
+        arguments.use,
+        arguments.strict,
+        arguments.timeout,
+        bool(arguments.html),
+        arguments.keep,
+        effort=arguments.effort,
+    )
 
     def say(line: str) -> None:
         print(github.disarmed(printable(line)), file=files.console, flush=True)

@@ -54,7 +54,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
         verification = _verify(ported, paths[0], arguments, invocation)
         ported.notes += verification.lines
         is_written, outcome = not verification.harm, verification.comparison.report.tally()
-        failure, tally.gaps = outcome.failure, outcome.gaps
+        failure, tally.gaps = outcome.failure or int(bool(verification.comparison.still_raising)), outcome.gaps
     if is_written and ported.files and (note := writing.write(ported.files)):
         ported.notes.append(note)
     if not is_written:

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 
 import pytest
 from addon_support import REGISTER, operator, panel, place_of, sample
-from support import DEFAULT_VERSION, RECENT_LTS_VERSIONS, call, witness, witness_json, write_files
+from support import ALL_VERSIONS, DEFAULT_VERSION, RECENT_LTS_VERSIONS, call, witness, witness_json, write_files
 
 OLD, NEW = RECENT_LTS_VERSIONS[0], DEFAULT_VERSION
 BOTH = ("--blender", NEW, "--blender", OLD)
@@ -99,6 +99,15 @@ def test_an_unchanged_addon_is_the_same_on_a_newer_blender(tmp_path):
     coverage = document["coverage"]
     assert (coverage["run"], coverage["changed"]) == (coverage["statements"], 0) and coverage["run"] > 2 * len(CHANGES)
     assert f"{coverage['run']} of {coverage['statements']} statements ran" in document["summary"]
+
+
+@pytest.mark.parametrize("blenders", [ALL_VERSIONS[:1], pytest.param(ALL_VERSIONS[1:], marks=pytest.mark.thorough)])
+def test_every_blender_reads_every_stock_scene(blenders, tmp_path):
+    folder, _ = sample(
+        tmp_path, operator("idle", "return {'CANCELLED'}", "poll = classmethod(lambda _, context: False)")
+    )
+    code, document, _ = compare(folder, *(f"--blender={each}" for each in blenders))
+    assert (code, document["verdict"], document["gaps"]) == (0, "same", [])
 
 
 def test_blender_is_told_from_the_edit_and_each_format_shows_it(tmp_path):

@@ -222,6 +222,16 @@ def test_verify_keeps_a_port_that_made_things_better(port, tmp_path):
     assert "Verified" not in done.stdout
 
 
+def test_verify_fails_on_a_mistake_that_the_port_leaves_as_it_was(port, tmp_path):
+    files = ADDON | {
+        "tool/parts/counting.py": ADDON["tool/parts/counting.py"].replace("return {", "return unknown and {")
+    }
+    write_files(tmp_path, files)
+    done = port("tool", "--verify", *BLENDERS[:2])
+    assert (done.returncode, "Raises, as the original does" in done.stdout) == (1, True), done.stdout
+    assert (tmp_path / "tool/blender_compat.py").exists()
+
+
 def test_verify_runs_though_nothing_was_rewritten_and_fails_on_what_raises_on_the_new_blender(port, tmp_path):
     write_files(tmp_path, {"a.py": "import bpy\nprint({4: 'old'}[int(bpy.app.version_string[0])])\n"})
     done = port("a.py", "--verify", *BLENDERS)

@@ -28,7 +28,12 @@ _NOT_READ = re.compile(
     r"|storage_type|show_expanded|open_\w+|is_(local_)?override\w*|panel_states|warnings|bakes?_id|persistent_uid"
     r"|uuid|\w*slot_handle\w*|handle|suitable_slots|action_suitable_slots|last_slot_identifier|users|brush\w*"
 )
-_NOT_READ_OF = {"FieldSettings": ("seed",), "PoseBone": ("matrix",), "Mesh": meshes.READ_AS_ARRAYS}
+_NOT_READ_OF = {
+    "FieldSettings": ("seed",),
+    "PoseBone": ("matrix",),
+    "Mesh": meshes.READ_AS_ARRAYS,
+    "ToolSettings": ("uv_sculpt",),  # Reading it crashes 4.2 and 4.3.
+}
 _LONG = 100  # Of a collection with more elements than this, the numbers are read as columns.
 _WORDS = {"key_blocks": "shape key", "keyframe_points": "key", "meshes": "mesh", "libraries": "library"}
 
@@ -162,7 +167,8 @@ def _read_custom(struct: Any, tree: Tree, layout: _Layout) -> None:
         layout.has_custom = False
         return
     for key, value in items:
-        if key not in struct.bl_rna.properties:  # Before 5.0 a registered property is stored among these.
+        # Before 5.0 a registered property is stored among these, and merely reading one leaves an empty group.
+        if key not in struct.bl_rna.properties and _plain(value) != {}:
             tree[f'custom property "{key}"'] = _plain(value)
             if isinstance(struct, bpy.types.ID | bpy.types.PoseBone) and not hasattr(value, "to_dict"):
                 tree[f'settings of custom property "{key}"'] = _settings_of(struct, key)

@@ -1,4 +1,4 @@
-"""Which cases to try, and in what order. The same outcomes always lead to the same next case."""
+"""The cases that every add-on gets, from which the search starts: each item in the stock scenes, and each button."""
 
 import json
 from collections import defaultdict
@@ -8,14 +8,16 @@ from dataclasses import replace
 import bpy
 
 from ...addons.exercise.cases import DEFAULT_SCENE, DISABLING, ENABLING, Case, End, Kind, Outcome
+from ...addons.statements import Statement
 from ..definitions import definitions
 from . import editors
 from .callbacks import ONCE
 from .drawing import UNFOLDED
-from .files import NEEDS_A_FILE
+from .files import NEEDS_A_FILE, reads_a_file, suffixes_of
 from .items import Item
 from .layouts import arguments_of, operator_name
 from .operators import EXECUTED, enum_choices
+from .search import Search
 from .session import Session
 
 _UNFOLDING = (Kind.PANEL, Kind.MENU, Kind.HEADER, Kind.APPENDED, Kind.PREFERENCES)
@@ -23,7 +25,6 @@ _UNFOLDING = (Kind.PANEL, Kind.MENU, Kind.HEADER, Kind.APPENDED, Kind.PREFERENCE
 _ONE_SCENE = (Kind.UPDATE, Kind.LIST, Kind.NODE)
 _MOST_VARIANTS = 60
 _MOST_TRIES = 4
-_LONGEST_CHAIN = 2
 
 
 class Explorer:
@@ -33,7 +34,8 @@ class Explorer:
         # For each operator, the arguments and the editor of its buttons and keys.
         self._buttons: dict[str, dict[tuple[str, str], None]] = defaultdict(dict)
 
-    def run(self) -> None:
+    def run(self, statements: Sequence[Statement]) -> None:
+        """With no `statements` to reach, there is no search."""
         items, plan = list(self._session.items.values()), self._session.plan
         operators = [item for item in items if item.kind == Kind.OPERATOR and plan.calls(item.name)]
         others = [item for item in items if item.kind not in (Kind.OPERATOR, Kind.LIFE, Kind.SCRIPT)]
@@ -46,14 +48,18 @@ class Explorer:
         for name, arguments, editor in keys:
             self._buttons[name][arguments, editor] = None
         self._in_each_scene(operators)
-        if operators:
-            self._after_other_operators([item for item in items if item in others or item in operators])
         for item in operators:
             # An exporter may have written such a file since.
             for case in [case for case, outcome in self._of(item).items() if outcome.reason == NEEDS_A_FILE][:2]:
                 self._attempt(replace(case, variant="again"))
         for item in operators:
             self._vary(item)
+        if statements:
+            self._session.export_with_blender(
+                [e for item in operators if reads_a_file(item.code) for e in suffixes_of(item.code)]
+            )
+            known = {case: outcome for tried in self._tried.values() for case, outcome in tried.items()}
+            Search(self._session, statements, self._editors).run([*operators, *others], known)
         if DISABLING.item in self._session.items:
             self._attempt(DISABLING)
         for name in plan.scripts:
@@ -70,16 +76,17 @@ class Explorer:
                 if not self._has_had_enough(item) and self._may_need_another_scene(item):
                     self._in_scene(item, scene)
 
-    def _in_scene(self, item: Item, scene: str, after: str = "") -> None:
+    def _in_scene(self, item: Item, scene: str) -> None:
         """In the first editor where it applies, and in the next if that was plainly the wrong one."""
         buttons = list(self._buttons.get(item.name, ()))
         arguments = self._with_settings(item, json.loads(buttons[0][0]) if buttons else {})
-        for editor in self._editors(item, scene, [editor for _, editor in buttons if editor]):
-            outcome = self._attempt(Case(item.kind, item.name, scene, editor, arguments, after=after))
+        for editor in self._editors(item, scene):
+            outcome = self._attempt(Case(item.kind, item.name, scene, editor, arguments))
             if outcome.end != End.POLL and not any("'Space" in fault.message for fault in outcome.faults):
                 return
 
-    def _editors(self, item: Item, scene: str, of_buttons: list[str]) -> list[str]:
+    def _editors(self, item: Item, scene: str) -> list[str]:
+        of_buttons = [editor for _, editor in self._buttons.get(item.name, ()) if editor]
         at_home = self._session.stage.editors(scene)
         own = list(item.editors) if item.kind != Kind.OPERATOR else [*of_buttons, *item.editors]
         # Of the node editors, the one with this scene's tree. Of the image editors, the one for this mode.
@@ -94,32 +101,14 @@ class Explorer:
             for case in drawn[:3]:
                 self._attempt(replace(case, variant=UNFOLDED))
 
-    def _after_other_operators(self, items: Sequence[Item]) -> None:
-        """Much of an add-on shows only once one of its own operators has made its rig, its model or its list."""
-        used: set[str] = set()
-        for _ in range(_LONGEST_CHAIN):
-            makers = {
-                case.name: case
-                for item in items
-                for case, outcome in reversed(self._of(item).items())
-                if item.kind == Kind.OPERATOR
-                and outcome.end == End.FINISHED
-                and outcome.works
-                and case.name not in used
-            }
-            used |= makers.keys()
-            for maker in makers.values():
-                for item in items:
-                    if all(outcome.end == End.POLL for outcome in self._of(item).values()):
-                        self._in_scene(item, maker.scene, maker.key)
-                        self._unfold(item)
-
     def _vary(self, item: Item) -> None:
         """In the scene where it got furthest: each of its buttons, each choice of its enums, and `execute` alone."""
         reached = {case: outcome for case, outcome in self._of(item).items() if outcome.reached}
         if not reached or any(outcome.fatal for outcome in self._of(item).values()):
             return
-        base = max(reached, key=lambda case: (reached[case].end == End.FINISHED, reached[case].has_changed))
+        base = max(
+            reached, key=lambda case: (reached[case].end == End.FINISHED, sum(map(len, reached[case].lines.values())))
+        )
         if reached[base].reason.startswith("`execute`") and hasattr(item.code, "execute"):
             base = replace(base, variant=EXECUTED)
             self._attempt(base)

@@ -1,6 +1,5 @@
 """Calling one of the add-on's operators, and noting what it did."""
 
-import contextlib
 import functools
 import json
 from collections.abc import Iterator
@@ -49,15 +48,15 @@ class Operators:
             name: set(value) for name, value in arguments.items() if getattr(declared[name], "is_enum_flag", False)
         }
         self._files.given, self._files.chosen = set(self._plan.arguments.get(case.name, ())), None
+        self._files.wanted = case.file
         installed = footprint.callbacks()
         call = functools.partial(function, **arguments)
         try:
-            with _noting_updates(outcome):
-                if issubclass(cls, bpy.types.Macro):
-                    result = call()
-                else:
-                    result, press = self._presser.press(cls, call, invoke=case.variant != EXECUTED)
-                    outcome.reason = "" if press.executed else "`execute` was not reached"
+            if issubclass(cls, bpy.types.Macro):
+                result = call()
+            else:
+                result, press = self._presser.press(cls, call, case.variant != EXECUTED, case.events.split())
+                outcome.reason = "" if press.executed else "`execute` was not reached"
         except RuntimeError as error:  # Its exceptions have gone to the watcher, so this is an error that it reported.
             outcome.end, outcome.reason = (
                 End.REFUSED,
@@ -74,7 +73,7 @@ class Operators:
             if key not in installed and _is_due(trace):
                 guarded(callbacks.fire, trace)
         if outcome.end == End.FINISHED:
-            self._files.keep_export()
+            self._files.keep_exports()
 
 
 def enum_choices(name: str, cls: Any) -> Iterator[dict[str, Any]]:
@@ -94,20 +93,6 @@ def enum_choices(name: str, cls: Any) -> Iterator[dict[str, Any]]:
 def operator_function(name: str) -> Any:
     module, _, rest = name.partition(".")
     return getattr(getattr(bpy.ops, module), rest)
-
-
-@contextlib.contextmanager
-def _noting_updates(outcome: Outcome) -> Iterator[None]:
-    def note(scene: Any, depsgraph: Any) -> None:
-        outcome.has_changed |= any(each.is_updated_geometry or each.is_updated_transform for each in depsgraph.updates)
-
-    bpy.context.view_layer.update()
-    (handlers := bpy.app.handlers.depsgraph_update_post).append(note)
-    try:
-        yield
-    finally:
-        if note in handlers:
-            handlers.remove(note)
 
 
 def _is_due(trace: footprint.Trace) -> bool:

@@ -1,7 +1,7 @@
 """Pressing an operator's button with no window: `invoke`, its dialog or file browser, `modal`, and `execute`."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
@@ -15,16 +15,21 @@ from .layouts import Layouts, guarded
 from .patching import method, override
 from .watching import Watcher
 
-_MODAL_EVENTS = (("MOUSEMOVE", "NOTHING"), ("TIMER", "NOTHING"), ("MOUSEMOVE", "NOTHING"), ("ESC", "PRESS"))
+_MOVE = ("MOUSEMOVE", "NOTHING")
+_MODAL_EVENTS = (_MOVE, ("TIMER", "NOTHING"), _MOVE, ("ESC", "PRESS"))
 
 
 class Event:
     """Stands in for `bpy.types.Event`, which Python cannot make. The pointer moves from the middle of the region."""
 
-    def __init__(self, kind: str = "LEFTMOUSE", value: str = "RELEASE", step: int = 0) -> None:
+    def __init__(
+        self, kind: str = "LEFTMOUSE", value: str = "RELEASE", step: int = 0, held: Sequence[str] = ()
+    ) -> None:
         for each in bpy.types.Event.bl_rna.properties:
             setattr(self, each.identifier, None if each.type == "POINTER" else getattr(each, "default", None))
         self.type, self.value, self.pressure, self.tilt = kind, value, 1.0, (0.0, 0.0)
+        self.shift, self.ctrl, self.alt = (each in held for each in ("shift", "ctrl", "alt"))
+        self.ascii = self.unicode = kind.lower() if len(kind) == 1 and value == "PRESS" else ""
         region = bpy.context.region
         for axis, size in (("x", "width"), ("y", "height")):
             inside, corner = getattr(region, size, 0) // 2 + 10 * step, getattr(region, axis, 0)
@@ -36,8 +41,12 @@ class Event:
 
 @dataclass
 class Press:
-    """One call of an operator. `opened` is what its `invoke` asked the window manager for."""
+    """One call of an operator. `opened` is what its `invoke` asked the window manager for.
 
+    `keys` are the types of the events that its `modal` is to get, and the modifier keys to hold, in small letters.
+    """
+
+    keys: Sequence[str] = ()
     opened: str = ""
     is_modal: bool = False
     executed: bool = False
@@ -59,9 +68,11 @@ class Presser:
         override(bpy.types.WindowManager, answers)
         override(bpy.types.Operator, {"layout": lambda *_: self._layout, "report": self._reporting})
 
-    def press(self, cls: Any, call: Callable[[], set[str]], invoke: bool) -> tuple[set[str], Press]:
+    def press(
+        self, cls: Any, call: Callable[[], set[str]], invoke: bool, keys: Sequence[str] = ()
+    ) -> tuple[set[str], Press]:
         """`call` has Blender execute the operator, which is how a real instance comes to be."""
-        press, own = Press(), vars(cls).get("execute")
+        press, own = Press(keys), vars(cls).get("execute")
 
         def restore() -> None:
             if vars(cls).get("execute") is execute:
@@ -101,7 +112,7 @@ class Presser:
         if not hasattr(type(operator), "invoke"):
             return self._execute(operator, context, press) if hasattr(type(operator), "execute") else {"CANCELLED"}
         before = footprint.callbacks()
-        result = operator.invoke(context, Event())
+        result = operator.invoke(context, Event(held=press.keys))
         if not (isinstance(result, set) and "RUNNING_MODAL" in result):
             press.executed = press.executed or result == {"FINISHED"}
             return result
@@ -116,8 +127,9 @@ class Presser:
 
     def _modal(self, operator: Any, context: Any, press: Press, before: footprint.Footprint | None = None) -> Any:
         press.is_modal = False
-        for step, (kind, value) in enumerate(_MODAL_EVENTS, 1):
-            result = operator.modal(context, Event(kind, value, step))
+        strokes = [each for key in press.keys if key.isupper() for each in ((key, "PRESS"), _MOVE, (key, "RELEASE"))]
+        for step, (kind, value) in enumerate((*_MODAL_EVENTS[:-1], *strokes, _MODAL_EVENTS[-1]), 1):
+            result = operator.modal(context, Event(kind, value, step, press.keys))
             if not isinstance(result, set) or result & {"FINISHED", "CANCELLED"}:
                 return result
             for key, trace in footprint.callbacks().items() if before is not None else ():

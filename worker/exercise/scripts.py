@@ -10,19 +10,22 @@ from unittest import mock
 
 from ...addons.exercise.cases import Case, End, Outcome
 from ...core.tracebacks import explain
+from ..addons import Installed
 from .inner_calls import InnerCalls
 
 
 class Script:
     """`printed` is what the script itself prints. Blender and add-ons print times and progress."""
 
-    def __init__(self, path: Path, addon: Path | None, calls: InnerCalls, printed: list[str]) -> None:
-        self._path, self._addon, self._calls, self._printed = path, addon, calls, printed
+    def __init__(self, path: Path, subject: Installed, calls: InnerCalls, printed: list[str]) -> None:
+        """Where the subject is no add-on, it is this side's own version of the script at `path`."""
+        self._path, self._addon = (path, subject.path) if subject.module else (subject.path, None)
+        self._home, self._calls, self._printed = path.parent, calls, printed
 
     def perform(self, case: Case, outcome: Outcome) -> None:
         self._calls.is_for_script = True
         sys.argv = [str(each) for each in (self._path, self._addon) if each]
-        sys.path.append(str(self._path.parent))
+        sys.path += [str(self._path.parent), str(self._home)]  # A copy has no neighbours of its own.
         output = _OwnOutput(str(self._path.parent), str(self._addon), self._printed)
         try:
             with contextlib.redirect_stdout(output), mock.patch.object(os, "_exit", sys.exit):

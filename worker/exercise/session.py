@@ -2,8 +2,10 @@
 
 import contextlib
 import faulthandler
+import json
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +30,7 @@ from .layouts import Layouts
 from .operators import Operators, own_operators
 from .pressing import Presser
 from .scripts import Script
+from .settings import Settings
 from .stage import Stage
 from .watching import Watcher
 
@@ -44,13 +47,13 @@ class Folders:
 
     def __init__(self, home: Path, results: Path | None, scenes: Path | None, exports: Path | None) -> None:
         assert results is not None
-        self.home, self.results, self.scenes, self.exports = home, results, scenes or results, exports
+        self.home, self.results, self.scenes, self.exports = home, results, scenes, exports
 
 
 class Session:
     def __init__(self, addon: Installed, guard: Guard, coverage: Coverage, folders: Folders, plan: Plan) -> None:
         self.plan, self.journal = plan, Journal(folders.results)
-        self.stage = Stage(folders.scenes, folders.home / "scratch", plan.scenes)
+        self.stage = Stage(folders.results, folders.scenes, folders.home / "scratch", plan)
         self._addon, self._guard, self._coverage, self._results = addon, guard, coverage, folders.results
         self._watcher = Watcher(addon.path, self.journal, guard)
         self._recorder = Recorder({"": self.stage.scratch, "~/": Path.home()}, addon.module)
@@ -65,7 +68,8 @@ class Session:
         added, self._printed = addon.added(), list[str]()
         self.operators = own_operators(added)
         self._layouts = Layouts(notes_all=Kind.PANEL in plan.recorded)
-        files = Files(self.stage.scratch, folders.results, folders.exports, guard)
+        self.settings = Settings(added)
+        files = self.files = Files(self.stage.scratch, folders.results, folders.exports, plan.samples, guard)
         files.on_input = self._recorder.give
         self._presser = Presser(self._layouts, self._watcher, files)
         calls = InnerCalls(guard, self._presser, self.operators)
@@ -73,9 +77,8 @@ class Session:
         found += Operators(self.operators, plan, self._presser, files).items()
         if addon.module and Kind.LIFE in plan.recorded:
             found += life_cycle.items(addon, self._printed)
-        # A script that is compared has one name on every side.
-        for name, path in (plan.scripts if addon.module else dict.fromkeys(plan.scripts, addon.path)).items():
-            script = Script(Path(path), addon.path if addon.module else None, calls, self._printed)
+        for name, path in plan.scripts.items():
+            script = Script(Path(path), addon, calls, self._printed)
             found.append(Item(Kind.SCRIPT, name, None, script.perform))
         self.items: dict[tuple[str, str], Item] = {}
         for item in found:
@@ -84,8 +87,8 @@ class Session:
             self.items[item.kind, item.name] = item
         self.journal.start(self._watcher.root)
 
-    def attempt(self, case: Case) -> Outcome:
-        """What an earlier worker tried is not tried again."""
+    def attempt(self, case: Case, is_wanted: Callable[[Outcome], bool] = lambda _: True) -> Outcome:
+        """What an earlier worker tried is not tried again. One that is not wanted is dropped."""
         if case in self.journal.outcomes:
             return self.journal.outcomes[case]
         if self._is_spent:
@@ -103,9 +106,9 @@ class Session:
         elif item and self.plan.skips(case.name):
             outcome.end, outcome.reason = End.NOT_RUN, "the settings leave it out"
         elif self.enter(case):
-            self._run_and_record(item, case, outcome)
+            self._run_and_record(item, case, outcome, is_wanted)
         else:
-            outcome.end = End.POLL
+            outcome.end, outcome.is_dropped = End.POLL, not is_wanted(outcome)
         outcome.seconds = round(time.perf_counter() - started, 4)
         self.journal.end(case, outcome)
         module = self._addon.module
@@ -129,12 +132,25 @@ class Session:
             self._set_alarm(_PATIENCE)
             with self._watcher.watching(Outcome()):  # What a handler raises here, it raises again in its own case.
                 self._tidy()
-            with self._watcher.watching(Outcome(), passes=(UsageError, RuntimeError)):
-                self.stage.open(case.scene, case.repeat)
+            try:
+                with self._watcher.watching(Outcome(), passes=(Exception,)):
+                    self.stage.open(case.scene, case.repeat)
+            except Exception:
+                if self.stage.is_searched(case.scene):  # As with shape keys for a scene that has no mesh.
+                    return False
+                raise
         self._open = (case.scene, case.after)
         return True
 
-    def _run_and_record(self, item: Item | None, case: Case, outcome: Outcome) -> None:
+    def export_with_blender(self, suffixes: list[str]) -> None:
+        if suffixes and self.enter(Case(Kind.SCENE, "mesh", "mesh")):
+            self._open = None
+            with self._watcher.watching(Outcome()):
+                self.files.export_with_blender(suffixes)
+
+    def _run_and_record(
+        self, item: Item | None, case: Case, outcome: Outcome, is_wanted: Callable[[Outcome], bool]
+    ) -> None:
         """Without an item, the case is the scene as it opens."""
         is_recorded = case.kind in self.plan.recorded
         for said in (self._printed, self._presser.reports, self._layouts.shown):
@@ -145,7 +161,9 @@ class Session:
             self._coverage.take()
             self._run(item, case, outcome)
         outcome.lines = self._enabling_lines if case.item == ENABLING.item else self._coverage.take()
-        if is_recorded and outcome.end in (End.FINISHED, End.CANCELLED, End.REFUSED):
+        if not is_wanted(outcome):
+            outcome.is_dropped, outcome.lines, outcome.faults, outcome.buttons = True, {}, [], []
+        elif is_recorded and outcome.end in (End.FINISHED, End.CANCELLED, End.REFUSED):
             seen = {
                 "the output": Text.of("".join(self._printed)),
                 "the reports": Text.of("\n".join(self._presser.reports)),
@@ -163,7 +181,10 @@ class Session:
         self._set_alarm(max(self.plan.limit, _PATIENCE) if item.kind == Kind.SCRIPT else self.plan.limit)
         outcome.end = End.POLL
         with self._watcher.watching(outcome, passes=(UsageError,)), editors.inside(case.editor, item.region):
-            if item.applies():
+            self._open = None if case.settings != "{}" else self._open
+            if not self.settings.apply(json.loads(case.settings)):
+                outcome.end, outcome.reason = End.NOT_RUN, "a setting that it needs is not there"
+            elif item.applies():
                 outcome.end = End.FINISHED
                 self._open = None if item.changes_file or case.variant else self._open
                 item.perform(case, outcome)

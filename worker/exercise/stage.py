@@ -1,5 +1,6 @@
 """The file that a case runs in: built once, and opened afresh whenever a case may have changed it."""
 
+import hashlib
 import os
 import runpy
 import shutil
@@ -8,19 +9,30 @@ from pathlib import Path
 import bpy
 
 from ...addons.exercise.cases import DEFAULT_SCENE
+from ...addons.exercise.plan import Plan
 from ...core.errors import UsageError
 from ...core.tracebacks import explain
 from ..baseline import empty_file
 from . import chance
+from .ingredients import add_to_scene
 from .scenes import STOCK
+
+_MOST_SAMPLES = 3
 
 
 class Stage:
     """`scratch` holds the open file and is the working folder, so whatever is written beside either lands in it."""
 
-    def __init__(self, kept: Path, scratch: Path, own_scenes: dict[str, str]) -> None:
+    def __init__(self, kept: Path, given: Path | None, scratch: Path, plan: Plan) -> None:
+        """A scene that `given` has is taken from there, so that every side starts from the same file."""
         self.scratch = scratch
-        self._kept, self._own = kept, own_scenes
+        self._kept, self._given, self._own = kept, given or kept, plan.scenes
+        files = [each for each in plan.samples if each.lower().endswith(".blend")][:_MOST_SAMPLES]
+        self._samples = {Path(each).name.replace("+", " "): each for each in files}
+
+    @property
+    def sample_scenes(self) -> list[str]:
+        return [name for name in self._samples if name not in self._own]
 
     @property
     def scenes(self) -> list[str]:
@@ -30,18 +42,27 @@ class Stage:
     def spare_scenes(self) -> list[str]:
         return [name for name, stock in STOCK.items() if stock.spare]
 
+    def is_searched(self, scene: str) -> bool:
+        """Whether it is no fault of anybody's if this scene cannot be built."""
+        return scene not in (*self._own, *STOCK, DEFAULT_SCENE)
+
     def editors(self, scene: str) -> tuple[str, ...]:
-        if scene in self._own:
-            return ("VIEW_3D", "UV", "ShaderNodeTree", "GeometryNodeTree", "SEQUENCE_EDITOR", "DOPESHEET", "PROPERTIES")
-        return STOCK[scene].editors
+        if stock := STOCK.get(scene.partition("+")[0]):
+            return stock.editors
+        return ("VIEW_3D", "UV", "ShaderNodeTree", "GeometryNodeTree", "SEQUENCE_EDITOR", "DOPESHEET", "PROPERTIES")
 
     def build(self, scene: str) -> None:
         """Save it for `open`, unless an earlier worker has. A set-up script is run at each opening instead."""
         if self._file(scene).exists():
             return
-        if self._own.get(scene, "").lower().endswith(".blend"):
+        if scene not in self._own and "+" in scene:
+            stock, *ingredients = scene.split("+")
+            self.build(stock)
+            bpy.ops.wm.open_mainfile(filepath=str(self._file(stock)))
+            add_to_scene(ingredients)
+        elif (file := (self._samples | self._own).get(scene, "")).lower().endswith(".blend"):
             try:
-                bpy.ops.wm.open_mainfile(filepath=self._own[scene], load_ui=False, use_scripts=False)
+                bpy.ops.wm.open_mainfile(filepath=file, load_ui=False, use_scripts=False)
             except RuntimeError as error:
                 raise UsageError(f"cannot open the scene {scene}: {' '.join(str(error).split())}") from None
             bpy.ops.file.make_paths_absolute()
@@ -69,7 +90,7 @@ class Stage:
             bpy.context.workspace.sequencer_scene = bpy.context.scene
         chance.seed(temporary)
         chance.shift_addresses(repeat)
-        if (script := self._own.get(scene, "")).lower().endswith(".py"):
+        if (script := self._own.get(scene.partition("+")[0], "")).lower().endswith(".py"):
             try:
                 runpy.run_path(script, run_name="__main__")
             except (Exception, SystemExit) as error:
@@ -77,4 +98,5 @@ class Stage:
                 raise UsageError(f"the set-up script raises: {script}:{line or 1}: {message}") from None
 
     def _file(self, scene: str) -> Path:
-        return self._kept / (f"own-{list(self._own).index(scene)}.blend" if scene in self._own else f"{scene}.blend")
+        name = f"scene-{hashlib.sha256(scene.encode()).hexdigest()[:16]}.blend"
+        return self._given / name if (self._given / name).exists() else self._kept / name

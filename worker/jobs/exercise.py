@@ -7,6 +7,7 @@ from typing import Any
 
 from ...addons.exercise.cases import Case
 from ...addons.exercise.plan import Plan
+from ...addons.statements import statements_of
 from ...core.diagnostics import Diagnostic
 from ...core.tracebacks import explain
 from ...runner.protocol import DEFAULT_TIMEOUT
@@ -26,6 +27,7 @@ def run(
     cases: list[str] | None,
     folders: list[str | None],
     traces: bool,
+    stock: bool,
 ) -> str | dict[str, Any]:
     """Returns "more" if another worker has to go on from the journal, or a diagnostic if enabling raises."""
     faulthandler.dump_traceback_later(max(DEFAULT_TIMEOUT, plan["limit"]), exit=True, file=2)
@@ -33,7 +35,8 @@ def run(
     addon = addons.Installed("", Path(path)) if is_script else addons.build_and_install(Path(path))
     guard, coverage = Guard(), Coverage(addon.path)
     let_every_operator_execute()
-    if traces:
+    searches = cases is None and bool(plan["operators"] and plan["effort"]) and not is_script
+    if traces or searches:
         coverage.start()
     try:
         addon.enable_guarded(guard, has_gpu)
@@ -43,8 +46,8 @@ def run(
     timers.fire_due_timers()
     session = Session(addon, guard, coverage, places, Plan(**plan))
     try:
-        if cases is None:
-            Explorer(session).run()
+        if cases is None or stock:
+            Explorer(session).run(statements_of(addon.path, addon.path, is_script) if searches else [])
         for key in cases or ():
             session.attempt(Case.from_key(key))
     except WorkerSpent:

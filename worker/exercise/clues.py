@@ -1,0 +1,75 @@
+"""What the source says that a case lacked: the words of the tests which kept it from further lines."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ...addons.statements import Statement
+
+STRONG = 4  # The weight of a word in a test that has code which never ran beside it.
+_NEAR, _FAR = 2, 1
+
+
+@dataclass
+class Clues:
+    """`words` weighs each name and text. `texts` are those that a test spells out, and `names` those that it holds
+    something's name to."""
+
+    words: Counter[str] = field(default_factory=Counter)
+    texts: list[str] = field(default_factory=list)
+    names: list[str] = field(default_factory=list)
+
+    def note(self, statement: Statement, weight: int) -> None:
+        for word in (*statement.uses, *statement.texts):
+            self.words[word] = max(self.words[word], weight)
+
+    def weight_of(self, words: frozenset[str]) -> int:
+        return sum(self.words[each] for each in words)
+
+
+class Reach:
+    """The add-on's statements, and which have run."""
+
+    def __init__(self, statements: Sequence[Statement]) -> None:
+        self.size = len(statements)
+        self._reached: set[Statement] = set()
+        self._at: dict[tuple[str, int], list[Statement]] = defaultdict(list)
+        self._functions: dict[tuple[str, str], list[Statement]] = defaultdict(list)
+        for each in statements:
+            self._functions[each.file, each.scope].append(each)
+            for line in range(each.line, each.last_line + 1):
+                self._at[each.file, line].append(each)
+
+    def ran(self, lines: Mapping[str, list[int]]) -> list[Statement]:
+        found = (each for file, numbers in lines.items() for line in numbers for each in self._at.get((file, line), ()))
+        return list(dict.fromkeys(found))
+
+    def adds_to(self, lines: Mapping[str, list[int]]) -> bool:
+        return not self._reached.issuperset(self.ran(lines))
+
+    def take_in(self, lines: Mapping[str, list[int]]) -> None:
+        self._reached.update(self.ran(lines))
+
+    def left_beside(self, lines: Mapping[str, list[int]]) -> int:
+        """How many statements never ran, in the functions that these lines are of."""
+        return sum(each not in self._reached for function in self._entered(self.ran(lines)) for each in function)
+
+    def clues(self, lines: Mapping[str, list[int]]) -> Clues:
+        ran, clues = dict.fromkeys(self.ran(lines)), Clues()
+        for function in self._entered(list(ran)):
+            is_open = not self._reached.issuperset(function)
+            for index, each in enumerate(function):
+                if each not in ran:
+                    clues.note(each, _FAR)
+                    continue
+                # Its body, what follows an early return, and its `else` all come soon after it.
+                holds_back = each.is_test and not self._reached.issuperset(function[index : index + 8])
+                clues.note(each, STRONG if holds_back else _NEAR if is_open or each.is_test else _FAR)
+                if holds_back:
+                    clues.texts += sorted(each.texts)
+                    if not each.uses.isdisjoint(("name", "objects", "startswith", "endswith")):
+                        clues.names += sorted(each.texts)
+        return clues
+
+    def _entered(self, ran: Sequence[Statement]) -> list[list[Statement]]:
+        return [self._functions[key] for key in dict.fromkeys((each.file, each.scope) for each in ran)]
