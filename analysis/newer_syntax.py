@@ -92,7 +92,8 @@ class _Reader:
         if prefix in ("f", "rf", "fr"):
             stops = r"(?s)\\[^{}]|\{\{?" if "r" in prefix else r"(?s)\\N\{[^}]*\}|\\[^{}]|\{\{?"
         pattern = re.compile(rf"{stops}|{quote}|\n")
-        fields, place = [], opening.end()
+        fields: list[_Field] = []
+        place = opening.end()
         while (found := pattern.search(self.text, place)) and (found[0] != "\n" or len(quote) > 1):
             place = found.end()
             if found[0] == quote:
