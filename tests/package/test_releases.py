@@ -125,6 +125,9 @@ def test_reports_read_back_whole_and_keep_their_verdicts(project):
 @with_an_addon
 def test_the_json_that_programs_read_keeps_its_fields(project):
     commands = read(project / "commands.json")
+    # The changelog's upgrade step. Without it the port leaves no finding whose fields could be compared.
+    settings = project / "studio/witness.toml"
+    settings.write_text(settings.read_text("utf-8").replace("[lint]", '[lint]\nselect = ["advice"]'), "utf-8")
     assert {path.stem for path in project.glob("outputs/*")} == commands.keys()
     for name, (command, code) in commands.items():
         done = witness(*command.split(), "--json", "today.json", cwd=project, BLENDER_USER_SCRIPTS="studio")
