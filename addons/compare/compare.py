@@ -13,6 +13,7 @@ from ...runner.checks import empty_runs
 from ...runner.pool import Pool
 from ..exercise.cases import ENABLING, Cause, End, Fault, Kind, Outcome
 from ..exercise.plan import Plan
+from ..exercise.reach import NO_POLL
 from ..exercise.rounds import Round, Side, play
 from ..source import AddonSource
 from ..statements import Statement, statements_of
@@ -172,12 +173,18 @@ def _gaps(baseline: Round, found: Findings, comparison: Comparison) -> Iterator[
 
 def _notes(baseline: Round, found: Findings, accepted: Sequence[str]) -> Iterator[str]:
     compared = {pair.case.item for pair in found.pairs if pair.has_run}
-    reasons: dict[str, dict[str, None]] = defaultdict(dict)
+    reasons: dict[tuple[str, str], str] = {}
     for case, outcome in baseline.outcomes.items():
-        if case.item not in compared and outcome.end not in (End.POLL, End.FINISHED, End.CANCELLED, End.REFUSED):
-            reasons[outcome.reason if outcome.end == End.NOT_RUN else "it fails on the baseline"][case.name] = None
-    for reason, names in reasons.items():
-        yield f"Not compared, since {reason}: {_listed(list(names))}."
+        if case.item in compared or case.kind in (Kind.SCENE, Kind.LIFE, Kind.SCRIPT):
+            continue
+        if outcome.end == End.POLL:
+            reasons.setdefault(case.item, f"Not run, since {NO_POLL}")
+        elif outcome.end == End.NOT_RUN:
+            reasons[case.item] = f"Not run, since {outcome.reason}"
+        elif not outcome.works and outcome.end != End.REFUSED:
+            reasons[case.item] = "Not compared, since it fails on the baseline"
+    for reason in dict.fromkeys(reasons.values()):
+        yield f"{reason}: {_listed([name for (_, name), each in reasons.items() if each == reason])}."
     if found.quiet:
         first_of_each = {each.partition(" ")[0]: each for each in reversed(found.quiet)}
         yield f"Only the form differs in {_listed(sorted(first_of_each.values()))}."

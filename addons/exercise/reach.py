@@ -9,7 +9,7 @@ from .cases import Case, End, Kind, Outcome
 from .columns import Column
 from .plan import Plan
 
-_NO_POLL = "its poll held in no scene"
+NO_POLL = "its poll held in no scene"
 _NAMED = 12
 _BLOCKS_NAMED = 3
 
@@ -38,7 +38,7 @@ def notes(columns: Sequence[Column], verbose: bool) -> list[str]:
                 names_of[kind, reason].append(name)
         for (kind, reason), names in names_of.items():
             names.sort()
-            shown = names if verbose or reason != _NO_POLL else names[:_NAMED]
+            shown = names if verbose or reason != NO_POLL else names[:_NAMED]
             more = f" and {len(names) - len(shown)} more (--verbose names them)" if len(shown) < len(names) else ""
             lines.append(f"Not run, since {reason}: {kind}{'s' if len(names) > 1 else ''} {', '.join(shown)}{more}")
         for line in lines:
@@ -97,5 +97,5 @@ def _why_not(outcomes: Mapping[Case, Outcome]) -> dict[tuple[str, str], str]:
         stopped = next((each.reason for each in tried if each.end in (End.NOT_RUN, End.HUNG)), "")
         # One that gave up early elsewhere was still stopped where it had work to do.
         reached = any(each.end == End.FINISHED if stopped else each.reached for each in tried)
-        reasons[item] = "" if reached or item in given_a_file else stopped or _NO_POLL
+        reasons[item] = "" if reached or item in given_a_file else stopped or NO_POLL
     return reasons

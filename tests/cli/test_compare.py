@@ -160,6 +160,7 @@ def test_what_is_unstable_or_never_ran_is_listed_and_not_proved(tmp_path):
     assert document["coverage"]["not_run"] == {"__init__.py": [[line, line] for line in lines]}
     assert (document["coverage"]["changed"], document["coverage"]["changed_run"]) == (3, 1)
     assert any(each.startswith("Only the form differs in sample.order") for each in document["notes"])
+    assert "Not run, since its poll held in no scene: sample.never." in document["notes"]
     assert witness("compare", after, "--against", before, "--strict").returncode == 1
 
 

@@ -24,7 +24,7 @@ _INTERFACE = ("screens", "workspaces", "window_managers", "brushes", "palettes",
 _NOT_READ = re.compile(
     r"rna_type|bl_(?!idname).*|original|preview|tag|name_full|id_type|session_uid|use_extra_user|is_runtime_data"
     r"|matrix_(world|local|basis|channel)|dimensions|bound_box|co_ui|location_absolute|texspace_(location|size)"
-    r"|pixels|resolution|render_slots|depsgraph|cycles_curves|view_center|active_default_set|internal_links"
+    r"|pixels|resolution|render_slots|keying_sets_all|depsgraph|cycles_curves|view_center|active_default_set|internal_links"
     r"|storage_type|show_expanded|open_\w+|is_(local_)?override\w*|panel_states|warnings|bakes?_id|persistent_uid"
     r"|uuid|\w*slot_handle\w*|handle|suitable_slots|action_suitable_slots|last_slot_identifier|users|brush\w*"
 )

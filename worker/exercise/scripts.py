@@ -19,7 +19,7 @@ class Script:
 
     def __init__(self, path: Path, subject: Installed, calls: InnerCalls, printed: list[str]) -> None:
         """Where the subject is no add-on, it is this side's own version of the script at `path`."""
-        self._path, self._addon = (path, subject.path) if subject.module else (subject.path, None)
+        self._path, self._addon = path if subject.module else subject.path, subject.path if subject.module else None
         self._home, self._calls, self._printed = path.parent, calls, printed
 
     def perform(self, case: Case, outcome: Outcome) -> None:
