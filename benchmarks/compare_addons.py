@@ -50,7 +50,9 @@ class Measured(NamedTuple):
 def copy_of(name: str) -> Iterator[Path]:
     addon = ADDONS[name]
     if not addon.repository:
-        shipped = next((cache_folder() / "blenders" / OLD).glob(f"lib/*/site-packages/bpy/*/scripts/addons_core/{name}"))
+        shipped = next(
+            (cache_folder() / "blenders" / OLD).glob(f"lib/*/site-packages/bpy/*/scripts/addons_core/{name}")
+        )
         with tempfile.TemporaryDirectory() as scratch:  # Under its own name, Blender's would be the one enabled.
             yield Path(shutil.copytree(shipped, Path(scratch, f"{name}_copy")))
         return

@@ -61,7 +61,10 @@ def _fates(name: str) -> Iterator[tuple[Mutant, str, str]]:
             for mutant, items in mutants.items():
                 ran_in = sorted(each for _, each in items)
                 unstable = [each for each in comparison.unstable if each.startswith(tuple(ran_in))]
-                yield mutant, *(_report(mutant, comparison, traced.outcomes) or ("", f"ran in {ran_in}; unstable: {unstable}"))
+                yield (
+                    mutant,
+                    *(_report(mutant, comparison, traced.outcomes) or ("", f"ran in {ran_in}; unstable: {unstable}")),
+                )
 
 
 def _copies(original: Path, outcomes: dict[Case, Outcome], most: int) -> list[Copy]:
