@@ -39,6 +39,11 @@ CHANGES = {
     ),
     "custom": ("context.scene['notes'] = {'size': [0, N]}", 'custom property "notes"'),
     "own": ("context.object.mood = N", 'the mood of object "Cube"'),
+    "stored": ("if N == 1: context.object.mood = context.object.mood", 'the state of mood of object "Cube"'),
+    "bone": (
+        "bpy.ops.object.armature_add(enter_editmode=True); context.object.data.edit_bones[0].tail.z = N",
+        'the tail_local of bone "Bone"',
+    ),
     "outside": ("context.window_manager.mood = N", "the mood of the window manager"),
     "unused": ("bpy.data.lights.new('Spare', 'SUN').energy = N", 'the energy of light "Spare"'),
     "pixel": ("bpy.data.images['Image'].pixels[40] = N / 4", 'image "Image"'),

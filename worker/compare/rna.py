@@ -34,6 +34,8 @@ _NOT_READ_OF = {
     "Mesh": meshes.READ_AS_ARRAYS,
     "ToolSettings": ("uv_sculpt",),  # Reading it crashes 4.2 and 4.3.
 }
+# A bone's rest pose is read-only outside Edit Mode, but follows from nothing else.
+_ALSO_READ_OF = {"Bone": ("head_local", "tail_local", "matrix_local", "use_connect")}
 _LONG = 100  # Of a collection with more elements than this, the numbers are read as columns.
 _WORDS = {"key_blocks": "shape key", "keyframe_points": "key", "meshes": "mesh", "libraries": "library"}
 
@@ -47,6 +49,7 @@ class _Layout:
     references: list[str] = field(default_factory=list)
     parts: list[str] = field(default_factory=list)
     collections: list[tuple[str, Any]] = field(default_factory=list)  # And the type of its own properties.
+    own: list[str] = field(default_factory=list)  # Those of the plain ones and arrays that Python registered.
     read_plain: Callable[[Any], Any] = tuple
     has_custom: bool = True
 
@@ -154,6 +157,8 @@ def _read_values(struct: Any, tree: Tree, layout: _Layout) -> None:
         tree[name] = tuple(map(tuple, value)) if has_rows else value[:]
     for name in layout.references:
         tree[name] = _named(getattr(struct, name))
+    for name in layout.own:  # An add-on can tell a default that was stored from one that was not.
+        tree[f"state of {name}"] = "set" if struct.is_property_set(name) else "unset"
     if "co" in tree and isinstance(struct, bpy.types.Keyframe):  # Its frame is in its name.
         rest = dict(tree)
         tree.clear()
@@ -256,10 +261,11 @@ def _layout_of(rna: Any, cls: type | None = None, only_own: bool = False) -> _La
     layout, own = _Layout(has_custom=not only_own), definitions(cls) if cls else {}
     for each in rna.properties:
         name = each.identifier
+        is_wanted = name in _ALSO_READ_OF.get(rna.identifier, ())
         if name in own:
             if "get" in own[name]:
                 continue  # It is worked out from other values.
-        elif only_own or _NOT_READ.fullmatch(name) or name in _NOT_READ_OF.get(rna.identifier, ()):
+        elif only_own or (_NOT_READ.fullmatch(name) and not is_wanted) or name in _NOT_READ_OF.get(rna.identifier, ()):
             continue
         if getattr(each, "is_deprecated", False):
             continue
@@ -268,12 +274,13 @@ def _layout_of(rna: Any, cls: type | None = None, only_own: bool = False) -> _La
         elif each.type == "POINTER":
             is_owned = each.is_readonly or isinstance(each.fixed_type, bpy.types.PropertyGroup)
             (layout.parts if is_owned else layout.references).append(name)
-        elif each.is_readonly and each.type not in ("ENUM", "STRING"):
+        elif each.is_readonly and each.type not in ("ENUM", "STRING") and not is_wanted:
             continue
         elif getattr(each, "is_array", False):
             layout.arrays.append((name, each.array_dimensions[1] > 0))
         else:
             layout.plain.append(name)
+    layout.own = [name for name in (*layout.plain, *dict(layout.arrays)) if name in own]
     if layout.plain:
         layout.read_plain = attrgetter(*layout.plain, layout.plain[0])  # For one name it would give no tuple.
     else:
