@@ -49,10 +49,11 @@ def ports(names: Sequence[str]) -> bool:
         is_met &= name not in WRONG_PORTS or (used["verdict"] == "differs" and unused["verdict"] != "same")
         known = labels.get(name, {})
         for key, each in {_key(each): each for each in used["differences"] + unused["differences"]}.items():
+            label = f"on {OLD} only"
             if each["blenders"] != [each["baseline"]]:
                 label = next((label for label in known if key in known[label]), "unlabelled")
                 totals[label] += 1
-                print(f"  {label}: {key}\n      {each['path']}:{each['line']}: {each['sentence']}")
+            print(f"  {label}: {key}\n      {each['path']}:{each['line']}: {each['sentence']}")
     print(f"Real differences between versions: {totals['real']} of {totals.total()}")
     return is_met and totals["real"] >= 0.9 * totals.total() and not totals["unlabelled"]
 
