@@ -160,8 +160,8 @@ def read_unresolved(walk: Walk, node: ast.AST, name: str) -> Value:
     owner = getattr(node, "value", None)
     if owner.__class__ is ast.Name:
         trace.members_used[walk.scope.node, owner.id].add(name)
-    if owner is not None and not walk.frame.try_guards and record.varies(name):
-        trace.untyped_varying.append((walk.site(node), walk.frame.call))
+    if owner is not None and record.varies(name) and not (site := walk.site(node)).catches("AttributeError"):
+        trace.untyped_varying.append((site, walk.frame.call))
     return TAINTED if name in walk.index.version_flags else lookup.guess_member(name)
 
 

@@ -61,7 +61,7 @@ def define(walk: Walk, node: ast.ClassDef) -> None:
             if atom.trace is walk.trace and atom.node.lineno >= node.lineno:
                 atom.owner = cls
                 cls.methods.append(atom)
-                value = TAINTED if atom.tests_version and atom.size <= 2 else value
+                value = TAINTED if atom.tests_version and atom.size <= 3 else value
         if is_version_flag(value, walk.live) and not lookup.is_common_name(name):
             walk.index.version_flags.add(name)
     for statement in node.body:

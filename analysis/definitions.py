@@ -78,8 +78,7 @@ class Function(Atom):
         self.annotations: dict[str, Value] = {}
         self.positional = [each.arg for each in (*node.args.posonlyargs, *node.args.args)]
         self.parameters = self.positional + [each.arg for each in node.args.kwonlyargs]
-        has_docstring = len(node.body) > 1 and isinstance(getattr(node.body[0], "value", None), ast.Constant)
-        self.size = (node.end_lineno or node.lineno) - node.body[has_docstring].lineno + 1
+        self.size = trace.index.sizes.get(node, 1)
         self.tests_version = False  # As `def is_new(): return bpy.app.version >= (5, 0)` does.
 
         self.defined_on = 0  # The releases on which its `def` runs.
@@ -91,6 +90,7 @@ class Function(Atom):
         self.is_running = False
         self.has_skipped_code = False  # Its arguments decided a test, so other arguments may reach more of it.
         self.is_walked_in_general = False  # As an entry point, and not with one call's arguments.
+        self.names_given: set[str] = set()  # Of the API, for which it was walked past its allowance.
         self.arguments_seen: list[dict[str, Value]] = []
         self.results: dict[object, tuple[Value, int]] = {}  # By calling context: the value, and where it returns.
 

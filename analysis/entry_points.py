@@ -3,19 +3,17 @@
 Callers come first, so that a helper is known by its arguments and by the guards around its calls.
 """
 
-import re
-from functools import lru_cache
+import ast
 
 from ..api_record import record
 from ..api_record.masks import EVERY
 from . import conditions, functions, lookup, modules
 from .definitions import Function, OwnClass, OwnInstance
-from .index import words_in
+from .index import FileIndex
 from .state import Frame, Walk
 from .values import INFERRED, TAINTED, UNKNOWN, Instance, Value, is_all, is_version_flag, join, only, weakened
 
 _CALLBACKS = frozenset({"poll", "execute", "invoke", "modal", "cancel", "draw", "draw_header", "draw_item"})
-_REGISTERS = re.compile(r"Property\b|bl_idname|setattr")
 
 
 def walk_all(walk: Walk) -> None:
@@ -53,7 +51,7 @@ class _Schedule:
             self._cover_waiting()
         # Code that seems dead may be run in a way that was not followed, so what it registers counts.
         for function in [each for each in walk.functions.values() if not each.walks]:
-            if not function.walks and _REGISTERS.search(function.trace.text_of(function.node)):
+            if not function.walks and _may_register(function):
                 self._call(function, walk.target, is_tainted=True)
 
     def _enter_unnamed(self, rest: list[Function]) -> None:
@@ -62,12 +60,12 @@ class _Schedule:
         for function in rest:
             name = function.node.name
             is_loose = function.owner is None and function.named_on is None and name != functions.LAMBDA
-            if is_loose and not index.is_mentioned(name):
+            if is_loose and name not in index.words:
                 self._add_entry(function)
         self._cover_waiting()
         # Constructors first, for the fields. Then from the bottom up, where callers tend to be.
         unnamed = [each for each in reversed(rest) if self._is_unnamed(each)]
-        unnamed.sort(key=lambda each: (each.node.name != "__init__", index.is_mentioned(each.node.name)))
+        unnamed.sort(key=lambda each: (each.node.name != "__init__", each.node.name in index.words))
         dead = self._names_in_dead_code(unnamed) if unnamed else set()
         for function in unnamed:
             if self._is_unnamed(function) and (function.node.name not in dead or _is_callback(function)):
@@ -96,21 +94,17 @@ class _Schedule:
     def _names_in_dead_code(self, unnamed: list[Function]) -> set[str]:
         """A function that only such code mentions is as dead as that code."""
         walk = self.walk
-        texts = [trace.text_of(first, last) for first, (trace, last) in walk.worklist.dead_code.items()]
-        texts += [
-            each.trace.text_of(each.node.body[0], each.node)
-            for each in walk.functions.values()
-            if not each.walks and not self._is_unnamed(each)
-        ]
+        code = _dead_code(walk)
+        code += [each.node for each in walk.functions.values() if not each.walks and not self._is_unnamed(each)]
         by_name: dict[str, list[Function]] = {}
         for each in unnamed:
             by_name.setdefault(each.node.name, []).append(each)
         dead: set[str] = set()
-        while texts:
-            for word in by_name.keys() & words_in(texts.pop()):
+        while code:
+            words, code = FileIndex(code).words, []
+            for word in by_name.keys() & words:
                 dead.add(word)
-                inner = [each for each in by_name.pop(word) if not _is_callback(each)]
-                texts += [each.trace.text_of(each.node.body[0], each.node) for each in inner]
+                code += [each.node for each in by_name.pop(word) if not _is_callback(each)]
         return dead
 
     def _made_in_dead_code(self, postponed: list[Function]) -> set[OwnClass]:
@@ -119,13 +113,9 @@ class _Schedule:
         if not waiting:
             return set()
         walk = self.walk
-        texts = [trace.text_of(first, last) for first, (trace, last) in walk.worklist.dead_code.items()]
-        texts += [
-            each.trace.text_of(each.node)
-            for each in walk.functions.values()
-            if not each.walks and each.owner not in waiting
-        ]
-        chosen = _chosen_by_version("\n".join(texts))
+        code = _dead_code(walk)
+        code += [each.node for each in walk.functions.values() if not each.walks and each.owner not in waiting]
+        chosen = FileIndex(code).chosen_by_version
         return {each for each in waiting if each.title in chosen}
 
     def _add_entry(self, function: Function) -> None:
@@ -167,7 +157,7 @@ class _Schedule:
         """
         if cls.named_on is not None or cls.api_base:
             return False
-        return cls.title in _chosen_by_version(function.trace.source)
+        return cls.title in function.trace.index.chosen_by_version
 
     def _call(self, function: Function, live: int, is_tainted: bool = False) -> Value:
         walk = self.walk
@@ -201,11 +191,12 @@ class _Schedule:
         return self.polled_on[cls]
 
 
-@lru_cache(maxsize=64)
-def _chosen_by_version(source: str) -> set[str]:
-    """What is called on a line that tests the version."""
-    lines = re.findall(r"(?m)^.*app\.version.*", source) if "app.version" in source else ()
-    return {name for line in lines for name in re.findall(r"\b(\w+)\(", line)}
+def _dead_code(walk: Walk) -> list[ast.AST]:
+    return [each for _, block in walk.worklist.dead_code.values() for each in block]
+
+
+def _may_register(function: Function) -> bool:
+    return any(each.endswith(("Property", "bl_idname", "setattr")) for each in FileIndex(function.node.body).names)
 
 
 def _signature_in_api(function: Function) -> str:

@@ -27,6 +27,7 @@ from .values import (
     only,
     restrict,
     sole,
+    text_of,
     weakened,
 )
 
@@ -51,7 +52,7 @@ def define(walk: Walk, node: FunctionNode) -> None:
     if function is None:
         function = walk.functions[node] = Function(node, scope, walk.trace)
         walk.functions_by_name.setdefault(node.name, []).append(function)
-        function.tests_version = function.size <= _SHORT and "app.version" in walk.trace.text_of(node)
+        function.tests_version = function.size <= _SHORT and node in walk.trace.index.reads_version
         function.decorators = [last_name(each) for each in node.decorator_list]
     function.scope = scope
     function.results.clear()  # They may rest on the variables around it.
@@ -80,6 +81,10 @@ def define_lambda(walk: Walk, node: ast.Lambda) -> Value:
         body = [ast.copy_location(ast.Return(node.body), node.body)]
         fields: dict[str, Any] = {"name": LAMBDA, "args": node.args, "body": body, "decorator_list": []}
         walk.lambdas[node] = ast.copy_location(ast.FunctionDef(**fields, returns=None), node)
+        index = walk.trace.index
+        index.sizes[walk.lambdas[node]] = index.sizes.get(node, 1)
+        if node in index.reads_version:
+            index.reads_version.add(walk.lambdas[node])
     outer = walk.scope
     is_kept = isinstance(outer.node, ast.ClassDef)
     walk.scope = outer if is_kept else Scope(outer.node, outer, outer.variables.copy() if outer.parent else {})
@@ -192,7 +197,17 @@ def _budget_allows(walk: Walk, function: Function, variables: dict[str, Value]) 
     if function.size <= walk.budget.fuel:
         walk.budget.fuel -= function.size
         return True
-    return not walk.is_tainted and function.trace.spend(function.size)
+    if walk.is_tainted:
+        return False
+    return function.trace.spend(function.size) or _is_given_a_new_name(function, variables)
+
+
+def _is_given_a_new_name(function: Function, variables: dict[str, Value]) -> bool:
+    """One that came or went, as in `add_node("ShaderNodeSeparateHSV")`. Each such name is worth one walk."""
+    names = {text for text in map(text_of, variables.values()) if text and lookup.tells_version(text)}
+    is_new = not names <= function.names_given
+    function.names_given |= names
+    return is_new
 
 
 def _usual_result(function: Function) -> Value:

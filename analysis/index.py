@@ -1,72 +1,207 @@
-"""Which names a project's text mentions and changes, which the walk must know before it gets to those lines.
+"""Which names a project's code mentions and changes, which the walk must know before it gets to those lines.
 
-It only ever makes the walk believe less, so a comment or a string that matches does no harm.
+It is read from the syntax tree in one pass, so comments, docstrings and the layout count for nothing.
 """
 
+import ast
 import re
 from collections import Counter
+from collections.abc import Iterable
+from typing import Any
 
 _WORD = re.compile(r"[^\W\d]\w*")
-_COMMENT_LINE = re.compile(r"(?m)^[ \t]*#.*")
-_DEFINED = re.compile(r"def (\w+)")
-_ASSIGNMENT = r"(?=(?:, *[\w.]+)* *(?::[^=\n]+|[-+|*])?=[^=])"
-_STORED = re.compile(rf"\.(\w+){_ASSIGNMENT}")
-_STORED_ON_SELF = re.compile(rf"(?:self|cls)\.(\w+){_ASSIGNMENT}(.*)")
-_MUTATED = re.compile(
-    r"\n[ \t]+(?:del )?(?:\w+\.)*(\w+)"
-    r"(?:\[.*\] *[-+|]?=[^=]|\.(?:append|add|extend|insert|update|setdefault|pop|remove|discard|clear)\()"
+_MUTATORS = frozenset(
+    {"append", "add", "extend", "insert", "update", "setdefault", "pop", "remove", "discard", "clear"}
 )
-_OUTER = re.compile(r"(?:global|nonlocal) +([\w, ]+)")
-_SET_FROM_VERSION = re.compile(r"(\w+) *=[^=].*app\.version")
-_QUOTED = re.compile(r"[\"'](\w+)[\"']")
+_OWN = ("self", "cls")
+_NODES_IN_A_LINE = 6
+_MEASURED = frozenset(
+    {ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.For, ast.AsyncFor}
+    | {ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp}
+)
+_NO_CODE = ("ctx", "op", "ops", "type_comment")
 
 
-def words_in(text: str) -> list[str]:
-    return _WORD.findall(text)
+class _Fields(dict[type, tuple[str, ...]]):
+    """By a node's class, the fields that may hold other nodes."""
+
+    def __missing__(self, kind: type) -> tuple[str, ...]:
+        self[kind] = tuple(each for each in getattr(kind, "_fields", ()) if each not in _NO_CODE)
+        return self[kind]
+
+
+_FIELDS = _Fields()
 
 
 class FileIndex:
-    def __init__(self, text: str) -> None:
-        self.outer_names = {name for names in _OUTER.findall(text) for name in words_in(names)}  # global, nonlocal
-        stores = _STORED_ON_SELF.findall(text)
-        self.stores_on_self = Counter(name for name, _ in stores)
-        self.objects_on_self = Counter(name for name, rest in stores if not rest.rstrip().endswith("None"))
-        # `self.fcurves = action.fcurves` says nothing against Blender's.
-        self.fields = {name for name, rest in stores if f".{name}" not in rest}
+    """Of a file, or of any pieces of one."""
+
+    def __init__(self, code: Iterable[ast.AST] = ()) -> None:
+        self.names: set[str] = set()  # Variables, attributes, keywords and what is imported.
+        self.texts: set[str] = set()
+        self.called: set[str] = set()  # By their last names.
+        self.asked: set[str] = set()  # The texts in `"name" in thing`, `hasattr` and `getattr`.
+        self.stored: set[str] = set()  # Attributes that are assigned to.
+        self.mutated: set[str] = set()  # Lists and dictionaries that some block changes in place.
+        self.outer_names: set[str] = set()  # Declared global or nonlocal.
+        self.stores_on_self: Counter[str] = Counter()
+        self.objects_on_self: Counter[str] = Counter()  # Those stores that are not of None.
+        self.fields: set[str] = set()
+        self.set_from_version: set[str] = set()
+        self.chosen_by_version: set[str] = set()  # What is called in an expression that reads the version.
+        self.reads_version: set[ast.AST] = set()  # The functions that do.
+        self.sizes: dict[ast.AST, int] = {}  # Of functions and loops, in lines of a usual length.
+        self.size = self._scan(list(code)) // _NODES_IN_A_LINE
+
+    @property
+    def words(self) -> set[str]:
+        """The names, and the words in texts, which `getattr` or a driver may make names of."""
+        return self.names.union(_WORD.findall(" ".join(self.texts)))
+
+    def has(self, word: str) -> bool:
+        return word in self.names or word in self.texts
+
+    def _scan(self, waiting: list[Any]) -> int:
+        """Gives the number of nodes. It has no recursion, and tests for the commonest nodes first."""
+        names, texts, count, versions = self.names, self.texts, 0, 0
+        take, push, extend = waiting.pop, waiting.append, waiting.extend
+        statement: Any = None
+        while waiting:
+            node = take()
+            kind = node.__class__
+            count += 1
+            if kind is ast.Name:
+                names.add(node.id)
+            elif kind is ast.Attribute:
+                names.add(node.attr)
+                push(node.value)
+                if node.attr.startswith("version") and _last_name(node.value) == "app":
+                    versions += 1
+                    self._note_version(statement)
+            elif kind is ast.Constant:
+                if node.value.__class__ is str:
+                    texts.add(node.value)
+            elif kind is ast.Call:
+                self.called.add(name := _last_name(node.func))
+                if name in ("hasattr", "getattr") and len(node.args) > 1:
+                    self._note_asked(node.args[1])
+                push(node.func)
+                extend(node.args)
+                extend(node.keywords)
+            elif kind is tuple:  # All of a function or a loop has been seen.
+                self.sizes[node[0]] = (count - node[1]) // _NODES_IN_A_LINE + 1
+                if versions > node[2]:
+                    self.reads_version.add(node[0])
+            elif kind is ast.Expr and node.value.__class__ is ast.Constant:  # A docstring.
+                count -= 1
+            else:
+                if kind in _MEASURED:
+                    push((node, count, versions))
+                if isinstance(node, ast.stmt):
+                    statement = node
+                if note := _NOTES.get(kind):
+                    note(self, node)
+                for field in _FIELDS[kind]:
+                    value = getattr(node, field)
+                    if value.__class__ is list:
+                        extend(value)
+                    elif isinstance(value, ast.AST):
+                        push(value)
+                if kind is ast.If:  # Its test is to be seen while it is the statement at hand.
+                    push(waiting.pop(-1 - len(node.body) - len(node.orelse)))
+        return count
+
+    def _note_version(self, statement: ast.stmt | None) -> None:
+        code = getattr(statement, "test", None) or getattr(statement, "value", None)
+        if code is None or code in self.reads_version:
+            return
+        self.reads_version.add(code)
+        parts = list(ast.walk(code))
+        self.chosen_by_version.update(_last_name(each.func) for each in parts if isinstance(each, ast.Call))
+        if isinstance(statement, ast.Assign | ast.AnnAssign) and not any(isinstance(e, ast.IfExp) for e in parts):
+            self.set_from_version.update(map(_last_name, _targets(statement)))
+
+    def _note_asked(self, node: ast.expr) -> None:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            self.asked.add(node.value)
+
+    def _comparison(self, node: ast.Compare) -> None:
+        if isinstance(node.ops[0], ast.In | ast.NotIn):
+            self._note_asked(node.left)
+
+    def _assignment(self, node: ast.Assign | ast.AnnAssign | ast.AugAssign) -> None:
+        for target in _targets(node) if node.value else ():
+            if isinstance(target, ast.Subscript) and node.col_offset:
+                self._note_mutated(target)
+            elif isinstance(target, ast.Attribute):
+                self.stored.add(name := target.attr)
+                if _last_name(target.value) in _OWN and node.value:
+                    self.stores_on_self[name] += 1
+                    self.objects_on_self[name] += getattr(node.value, "value", True) is not None
+                    # `self.fcurves = action.fcurves` says nothing against Blender's.
+                    if name not in self.fields and all(getattr(e, "attr", "") != name for e in ast.walk(node.value)):
+                        self.fields.add(name)
+
+    def _expression(self, node: ast.Expr) -> None:
+        called = getattr(node.value, "func", None)
+        if isinstance(called, ast.Attribute) and called.attr in _MUTATORS and node.col_offset:
+            self._note_mutated(called.value)
+
+    def _deletion(self, node: ast.Delete) -> None:
+        for target in node.targets:
+            if isinstance(target, ast.Subscript) and node.col_offset:
+                self._note_mutated(target)
+
+    def _note_mutated(self, node: ast.expr) -> None:
+        while isinstance(node, ast.Subscript):
+            node = node.value
+        self.mutated.add(_last_name(node))
+
+    def _outer(self, node: ast.Global | ast.Nonlocal) -> None:
+        self.outer_names.update(node.names)
+
+    def _imported(self, node: ast.alias | ast.ImportFrom) -> None:
+        self.names.update(((node.name if isinstance(node, ast.alias) else node.module) or "").split("."))
+
+    def _keyword(self, node: ast.keyword) -> None:
+        self.names.add(node.arg or "")
+
+
+_NOTES: dict[type, Any] = {
+    **dict.fromkeys((ast.Assign, ast.AnnAssign, ast.AugAssign), FileIndex._assignment),
+    **dict.fromkeys((ast.Global, ast.Nonlocal), FileIndex._outer),
+    **dict.fromkeys((ast.alias, ast.ImportFrom), FileIndex._imported),
+    ast.Compare: FileIndex._comparison,
+    ast.Delete: FileIndex._deletion,
+    ast.Expr: FileIndex._expression,
+    ast.keyword: FileIndex._keyword,
+}
+
+
+def _last_name(node: Any) -> str:
+    return node.attr if node.__class__ is ast.Attribute else node.id if node.__class__ is ast.Name else ""
+
+
+def _targets(node: ast.Assign | ast.AnnAssign | ast.AugAssign) -> list[ast.expr]:
+    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+    return [each for target in targets for each in getattr(target, "elts", (target,))]
 
 
 class ProjectIndex:
     def __init__(self) -> None:
-        self.stored: set[str] = set()  # Attributes that some line assigns to.
-        self.mutated: set[str] = set()  # Lists and dictionaries that some block changes in place.
+        self.stored: set[str] = set()
+        self.mutated: set[str] = set()
         self.fields: set[str] = set()
+        self.texts: set[str] = set()
+        self.words: set[str] = set()  # A `def` is no mention of its own name.
         self.version_flags: set[str] = set()  # Attributes and methods that tell the version, whatever they are on.
-        self._texts: list[str] = []
-        self._words: Counter[str] = Counter()
-        self._counted = 0
-        self._quoted: set[str] | None = None
 
-    def add(self, text: str) -> FileIndex:
-        file = FileIndex(text)
-        self._texts.append(text)
-        self.stored.update(_STORED.findall(text))
-        self.mutated.update(_MUTATED.findall(text))
+    def add(self, tree: ast.Module) -> FileIndex:
+        file = FileIndex(tree.body)
+        self.stored |= file.stored
+        self.mutated |= file.mutated
         self.fields |= file.fields
-        if "app.version" in text:
-            lines = (line for line in text.split("\n") if "app.version" in line and " if " not in line)
-            flags = {found[1] for line in lines if (found := _SET_FROM_VERSION.search(line))}
-            self.version_flags |= flags & (file.outer_names | file.stores_on_self.keys())
+        self.texts |= file.texts
+        self.words |= file.words
+        self.version_flags |= file.set_from_version & (file.outer_names | file.stores_on_self.keys())
         return file
-
-    def is_mentioned(self, function: str) -> bool:
-        """Other than where it is defined, or on a line that is commented out."""
-        for text in (_COMMENT_LINE.sub("", each) for each in self._texts[self._counted :]):
-            self._words.update(words_in(text))
-            self._words.subtract(_DEFINED.findall(text))
-        self._counted = len(self._texts)
-        return self._words[function] > 0
-
-    def is_quoted(self, word: str) -> bool:
-        if self._quoted is None:
-            self._quoted = {each for text in self._texts for each in _QUOTED.findall(text)}
-        return word in self._quoted

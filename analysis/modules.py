@@ -1,5 +1,6 @@
 """The project's files: each is parsed and run once, and reached on the releases on which something imports it."""
 
+import ast
 import re
 from pathlib import Path
 
@@ -32,15 +33,16 @@ def opened(walk: Walk, path: Path | None) -> OwnModule:
         text, error = project.text_of(path), None
     except UnreadableError as unreadable:
         text, error = "", unreadable
-    trace = Trace(text, path, project, walk.target, walk.registry, walk.index.add(text))
+    tree, too_new = ast.Module([], []), None
     try:
         oldest = (OLDEST_PYTHON[0], OLDEST_PYTHON[1]) if walk.target & ON_OLDEST_PYTHON else None
-        trace.tree, trace.too_new = parse_for(text, oldest)
+        tree, too_new = parse_for(text, oldest)
     except UnreadableError as unreadable:
         error = unreadable
-    trace.unreadable = error
+    trace = Trace(text, path, project, walk.target, walk.registry, walk.index.add(tree))
+    trace.tree, trace.too_new, trace.unreadable = tree, too_new, error
     stock = _STOCK // max(len(project.texts), 1) if project.root else _MOST_STOCK
-    trace.spare_lines = min(max(stock, _LEAST_STOCK), _MOST_STOCK) + len(trace.lines) // _SPARE_SHARE
+    trace.spare_lines = min(max(stock, _LEAST_STOCK), _MOST_STOCK) + trace.index.size // _SPARE_SHARE
     walk.modules[path] = walk.module_of[trace] = OwnModule(path, trace)
     return walk.modules[path]
 
@@ -107,7 +109,7 @@ def mark_reach(walk: Walk) -> None:
     starts = []
     for each in modules:
         package = _package_of(walk, each)
-        is_script = each.trace is not None and "__main__" in each.trace.source and package is None
+        is_script = each.trace is not None and "__main__" in each.trace.index.texts and package is None
         if package is not None and each not in imported:
             edges[package][each] = package.ends_on
         elif each not in imported or is_script or (package is None and each.path and each.path.name == "__init__.py"):

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..core.errors import UsageError
 from ..core.toml_file import read_toml
-from .sources import UnreadableError, python_files, read
+from .sources import UnreadableError, plain_code, python_files, read
 
 MANIFEST = "blender_manifest.toml"
 _MOST_FOLDERS = 50
@@ -98,6 +98,13 @@ class Project:
         if pattern not in self._mentioned:
             self._mentioned[pattern] = any(map(re.compile(pattern).search, self.texts.values()))
         return self._mentioned[pattern]
+
+    def has_code(self, word: str, pattern: str) -> bool:
+        """As `mentions`, but in `plain_code`. Only files with `word`, which every match holds, are parsed for it."""
+        if (key := f"{word} {pattern}") not in self._mentioned:
+            code = (plain_code(each) for each in self.texts.values() if word in each)
+            self._mentioned[key] = any(map(re.compile(pattern).search, code))
+        return self._mentioned[key]
 
     def starting_points(self) -> list[Path | None]:
         """The package's own file first, since Python starts there. Files that never name Blender wait for an import."""

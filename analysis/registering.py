@@ -6,6 +6,7 @@ import re
 from ..api_record.masks import EVERY
 from . import annotations, lookup
 from .definitions import Function, OwnClass
+from .index import FileIndex
 from .registry import ANY
 from .state import Walk
 from .trace import last_name
@@ -81,7 +82,7 @@ def note_class(walk: Walk, node: ast.ClassDef, cls: OwnClass) -> None:
     value = cls.members.get("bl_idname")
     if value is not None and not is_all(value, Function):
         assigned = [each for each in node.body if isinstance(each, ast.Assign | ast.AnnAssign)]
-        written = [each.value for each in assigned if "bl_idname" in walk.trace.lines[each.lineno - 1]]
+        written = [each.value for each in assigned if "bl_idname" in FileIndex([each]).names]
         note_identifier(walk, value, written[0] if written else None)
 
 

@@ -13,10 +13,9 @@ from .definitions import Function, OwnClass, OwnModule, Scope
 from .index import FileIndex
 from .program import Program
 from .project import Project
-from .trace import Call, FailedLookup, Site, Trace
+from .trace import Call, FailedLookup, Site, Trace, TryGuard
 from .values import UNKNOWN, Atom, Const, Value, const, follows_version, is_none, join, restrict, tentative
 
-_BASES = {"KeyError": "LookupError", "IndexError": "LookupError", "ModuleNotFoundError": "ImportError"}
 _make = tuple.__new__  # Builds a named tuple in half the time of its own constructor.
 
 
@@ -28,18 +27,6 @@ class Branch(NamedTuple):
     is_tainted: bool  # Under a version test that could not be worked out, so nothing is reported.
     has_ended: bool  # After a `return`, `raise`, `break` or `continue`.
     is_future_guard: bool  # Under a test for a Blender still to come, as `bpy.app.version < (6, 0)`.
-
-
-class TryGuard:
-    """An `except` clause or a `suppress()`. `failed` gathers the releases on which its block raises what it catches."""
-
-    def __init__(self, names: Iterable[str], depth: int) -> None:
-        self.names, self.depth = set(names), depth
-        self.is_broad = not self.names.isdisjoint(("Exception", "BaseException"))
-        self.failed = 0
-
-    def catches(self, raised: str) -> bool:
-        return self.is_broad or raised in self.names or _BASES.get(raised) in self.names
 
 
 @dataclass(slots=True)
@@ -68,7 +55,7 @@ class Worklist:
     def __init__(self) -> None:
         self.functions: list[Function] = []  # Named on a release that no walk of theirs has covered.
         self.members_named_on: dict[str, int] = {}  # Each `x.name` that may mean a function, with its releases.
-        self.dead_code: dict[ast.stmt, tuple[Trace, ast.stmt]] = {}  # Unreachable blocks, first statement to last.
+        self.dead_code: dict[ast.stmt, tuple[Trace, list[ast.stmt]]] = {}  # Unreachable, by first statement.
         self.circular_imports: list[tuple[Scope, str, OwnModule, str]] = []  # Scope, name, source, the name there.
 
 
@@ -95,7 +82,7 @@ class Walk(Program):
         super().__init__(project, target)
         self.worklist, self.budget = Worklist(), Budget()
         self.parsed_arguments = OwnClass([])  # What argparse gives.
-        self.trace = Trace("", None, project, target, self.registry, FileIndex(""))  # Until a module runs.
+        self.trace = Trace("", None, project, target, self.registry, FileIndex())  # Until a module runs.
         self.scope = Scope(self.trace.tree, None, {})
         self.frame = Frame()
         self.live = target
@@ -115,7 +102,7 @@ class Walk(Program):
         statements = self.statements
         for statement in body:
             if self.has_ended:
-                self.worklist.dead_code[statement] = (self.trace, body[-1])
+                self.worklist.dead_code[statement] = (self.trace, body[body.index(statement) :])
                 return
             statements[statement.__class__](self, statement)
 
@@ -123,11 +110,11 @@ class Walk(Program):
         """A constant has ruled this block out, as in `if False:`."""
         self.budget.decisions += 1
         if body:
-            self.worklist.dead_code[body[0]] = (self.trace, body[-1])
+            self.worklist.dead_code[body[0]] = (self.trace, body)
 
     def site(self, node: ast.AST) -> Site:
         frame, live = self.frame, 0 if self.is_tainted else self.live
-        return _make(Site, (node, self.scope.node, frame.loops, live, frame.try_guards != (), self.is_future_guard))
+        return _make(Site, (node, self.scope.node, frame.loops, live, frame.try_guards, self.is_future_guard))
 
     def record_site(self, node: ast.AST) -> None:
         """Keep a piece of code in the trace, by its class in `ast`."""
@@ -180,7 +167,7 @@ class Walk(Program):
 
     def can_unroll(self, node: ast.stmt | ast.expr, times: int = 1) -> bool:
         """Whether the file's allowance pays for walking a loop so many more times."""
-        return self.trace.spend(times * ((node.end_lineno or node.lineno) - node.lineno + 1))
+        return self.trace.spend(times * self.trace.index.sizes.get(node, 1))
 
     def look_up(self, name: str) -> Value | None:
         scope: Scope | None = self.scope

@@ -1,12 +1,11 @@
 """Statements: assignments, branches, loops and exception handlers."""
 
 import ast
-import re
 
 from . import annotations, assignments, classes, comparisons, conditions, lookup
-from .index import words_in
-from .state import Branch, TryGuard, Walk
-from .trace import last_name
+from .index import FileIndex
+from .state import Branch, Walk
+from .trace import RAISED_BY_THE_API, TryGuard, last_name
 from .values import (
     FRACTION,
     NONE,
@@ -27,10 +26,8 @@ from .values import (
     sole,
 )
 
-_TELLS_OF_FAILURE = re.compile(r"""report\(.{0,9}["']ERROR|traceback\.|\.exception\(""")
-_PROBES = frozenset({"import", "types", "get_rna_type", "bl_rna"})
+_PROBES = frozenset({"import_module", "types", "get_rna_type", "bl_rna"})
 _NOTHING_MUCH = (type(None), ast.Constant, ast.Set)
-_RAISED_BY_THE_API = ("AttributeError", "KeyError", "TypeError", "ModuleNotFoundError", "RuntimeError")
 _CATCHING_MANAGERS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
 
 
@@ -222,7 +219,7 @@ def exception_names(node: ast.expr | None) -> list[str]:
     ]
 
 
-def _handler_is_version_guard(walk: Walk, handler: ast.ExceptHandler, guard: TryGuard) -> bool:
+def _handler_is_version_guard(handler: ast.ExceptHandler, guard: TryGuard) -> bool:
     """Whether the code carries on after the failure, as with `except AttributeError: curves = bag.fcurves`.
 
     A bare `raise` does not, nor does a handler for any exception that only tells of it:
@@ -235,11 +232,15 @@ def _handler_is_version_guard(walk: Walk, handler: ast.ExceptHandler, guard: Try
         return last.exc is not None and not guard.is_broad
     result = getattr(last, "value", None)
     is_cancelled = isinstance(result, ast.Set) and getattr(result.elts[0], "value", None) == "CANCELLED"
-    text = walk.trace.text_of(handler.body[0], last)
-    return not (guard.is_broad and (is_cancelled or (_TELLS_OF_FAILURE.search(text) and "bpy.ops" not in text)))
+    return not (guard.is_broad and (is_cancelled or _only_tells_of_failure(FileIndex(handler.body))))
 
 
-def _may_probe_the_version(walk: Walk, node: ast.Try | ast.TryStar, guard: TryGuard) -> bool:
+def _only_tells_of_failure(handler: FileIndex) -> bool:
+    is_reported = "report" in handler.called and any(each.startswith("ERROR") for each in handler.texts)
+    return (is_reported or "traceback" in handler.names or "exception" in handler.called) and "ops" not in handler.names
+
+
+def _may_probe_the_version(node: ast.Try | ast.TryStar, guard: TryGuard) -> bool:
     """Whether what the handler leaves behind may tell which Blender this is:
 
     try:
@@ -249,7 +250,9 @@ def _may_probe_the_version(walk: Walk, node: ast.Try | ast.TryStar, guard: TryGu
     """
     if not guard.names.isdisjoint(("AttributeError", "ImportError", "ModuleNotFoundError")):
         return True
-    words = words_in(walk.trace.text_of(node.body[0], node.body[-1]))
+    if any(isinstance(each, ast.Import | ast.ImportFrom) for each in node.body):
+        return True
+    words = FileIndex(node.body).words
     return not _PROBES.isdisjoint(words) or any("_" in each and lookup.tells_version(each) for each in words)
 
 
@@ -274,7 +277,7 @@ def try_(walk: Walk, node: ast.Try | ast.TryStar) -> None:
     effective = [
         each
         for each, handler in zip(try_guards, node.handlers, strict=True)
-        if _handler_is_version_guard(walk, handler, each)
+        if _handler_is_version_guard(handler, each)
     ]
     walk.enter(start, start.live)
     walk.frame.try_guards = (*outer, *reversed(effective))
@@ -285,13 +288,13 @@ def try_(walk: Walk, node: ast.Try | ast.TryStar) -> None:
     ends = [walk.here()]
     for handler, guard in zip(node.handlers, try_guards, strict=True):
         # With no failure in sight, the handler is for a version or a fault that cannot be seen from here.
-        is_for_api = any(map(guard.catches, _RAISED_BY_THE_API))
+        is_for_api = any(map(guard.catches, RAISED_BY_THE_API))
         walk.enter(tried, guard.failed or start.live, is_for_api and not guard.failed)
         if handler.name:
             walk.bind(handler.name, UNKNOWN)
         returned = len(walk.frame.returns)
         walk.run(handler.body)
-        if walk.is_tainted and not start.is_tainted and not _may_probe_the_version(walk, node, guard):
+        if walk.is_tainted and not start.is_tainted and not _may_probe_the_version(node, guard):
             walk.frame.returns[returned:] = [
                 (UNKNOWN if each is TAINTED else each, on) for each, on in walk.frame.returns[returned:]
             ]
@@ -312,7 +315,7 @@ def with_(walk: Walk, node: ast.With | ast.AsyncWith) -> None:
         manager = last_name(item.context_expr)
         if manager in _CATCHING_MANAGERS and isinstance(item.context_expr, ast.Call):
             caught += [name for each in item.context_expr.args for name in exception_names(each)]
-        elif manager == "watching":  # A gate of a witness.
+        elif manager == "watching" and isinstance(getattr(item.context_expr, "func", None), ast.Attribute):  # A gate.
             caught.append("Exception")
         if item.optional_vars:
             # A generator that is used here is a context manager, and gives what it yields.

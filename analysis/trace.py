@@ -3,7 +3,7 @@
 import ast
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,8 @@ from .sources import UnreadableError
 from .values import PROVED, UNKNOWN, Atom, Evidence, Value, alternatives
 
 _SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef)
+_BASES = {"KeyError": "LookupError", "IndexError": "LookupError", "ModuleNotFoundError": "ImportError"}
+RAISED_BY_THE_API = ("AttributeError", "KeyError", "TypeError", "ModuleNotFoundError", "RuntimeError")
 
 
 class Call(NamedTuple):
@@ -53,6 +55,18 @@ class FailedLookup(NamedTuple):
     is_by_usage: bool = False  # The type is inferred from the attributes that are used on the value.
 
 
+class TryGuard:
+    """An `except` clause or a `suppress()`. `failed` gathers the releases on which its block raises what it catches."""
+
+    def __init__(self, names: Iterable[str], depth: int) -> None:
+        self.names, self.depth = set(names), depth
+        self.is_broad = not self.names.isdisjoint(("Exception", "BaseException"))
+        self.failed = 0
+
+    def catches(self, raised: str) -> bool:
+        return self.is_broad or raised in self.names or _BASES.get(raised) in self.names
+
+
 class Site(NamedTuple):
     """A place in the code, with the function or module and the loops that it is in, and the releases that get there."""
 
@@ -60,8 +74,17 @@ class Site(NamedTuple):
     scope: ast.AST
     loops: tuple[ast.AST, ...]
     live: int
-    is_caught: bool
+    try_guards: tuple[TryGuard, ...]
     is_future_guard: bool = False  # Under a test that is about a Blender still to come.
+
+    def catches(self, *raised: str) -> bool:
+        """Whether a `try` around it, or around a call that leads to it, catches one of these."""
+        return any(guard.catches(each) for guard in self.try_guards for each in raised)
+
+    @property
+    def is_caught(self) -> bool:
+        """For code whose error differs by release or by its data."""
+        return self.catches(*RAISED_BY_THE_API)
 
 
 class Write(NamedTuple):
@@ -117,10 +140,6 @@ class Trace:
             return False
         self.spare_lines -= lines
         return True
-
-    def text_of(self, first: ast.AST, last: ast.AST | None = None) -> str:
-        """The whole lines from one node to another."""
-        return "\n".join(self.lines[place_of(first)[0] - 1 : getattr(last or first, "end_lineno", None)])
 
     def atoms(self, node: ast.AST | None) -> list[Atom]:
         return [atom for atom, mask in self.values.get(node, UNKNOWN) if mask]

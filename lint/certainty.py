@@ -143,7 +143,7 @@ def _may_be_added(program: Program, failure: FailedLookup) -> bool:
         return False
     if last_name(failure.node) == "getattr" and program.project.root is not None:
         return not is_misspelt(failure)  # Such names are often registered in a loop.
-    return ANY in program.registry.attributes.get(ANY, ()) and program.index.is_quoted(failure.name)
+    return ANY in program.registry.attributes.get(ANY, ()) and failure.name in program.index.texts
 
 
 def _may_be_of_another_type(trace: Trace, failure: FailedLookup) -> bool:
@@ -176,13 +176,15 @@ def _is_told_apart(trace: Trace, failure: FailedLookup) -> bool:
 
 def _judge_guess(program: Program, trace: Trace, failure: FailedLookup, fails: int) -> Judgement | None:
     """A type that was guessed from a name is no longer a guess once it is asked for something that only it had."""
-    is_for_blender = "bpy" in trace.source or (program.project.root is not None and failure.kind != "modifier-input")
+    is_for_blender = any(each.startswith("bpy") for each in trace.index.names)
+    is_for_blender |= program.project.root is not None and failure.kind != "modifier-input"
     owner = getattr(failure.node, "value", None)
     if not is_for_blender or failure.kind == "modifier-input" or failure.owner == hints.UV_OF_LOOP:
         is_borne_out = is_for_blender
     elif failure.kind == "socket":  # Any node group may have such an input.
         holder = last_name(getattr(owner, "value", None))
-        is_borne_out = bool(re.search("bsdf|principled", holder, re.IGNORECASE)) or "Group" not in trace.source
+        has_groups = any("Group" in each for each in trace.index.names | trace.index.texts)
+        is_borne_out = bool(re.search("bsdf|principled", holder, re.IGNORECASE)) or not has_groups
     elif not program.declares(failure.name):
         is_borne_out = bool(failure.known) or "_" in failure.name
     elif failure.kind == "attribute" and (isinstance(owner, ast.Name) or not failure.known):

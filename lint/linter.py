@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from ..analysis.index import FileIndex
 from ..analysis.interpreter import follow
 from ..analysis.program import Program
 from ..analysis.project import Project, absolute
@@ -164,7 +165,7 @@ def _at_line_to_edit(
     """
     if failure.call is None:
         return trace, failure
-    is_passed_in = failure.name not in trace.text_of(failure.node)
+    is_passed_in = not FileIndex([failure.node]).has(failure.name)
     for call in chain_of(failure.call):
         written = spelled_in(call.node, failure.name) if is_passed_in else None
         if written is not None and (call.trace is not trace or program.project.root is not None):

@@ -8,7 +8,6 @@ from ...analysis.trace import Site, Trace, last_name, place_of
 from ...api_record.masks import mask_of, union
 from ..rule import Rule, Violation
 
-_CHOOSES_A_SLOT = re.compile(r"action_slot(_handle)?\s*(,[^\n]*)?=[^=]|setattr\(.*action_slot|action_slot\w*\(")
 _SLOTTED, _WITH_FCURVES = mask_of(">=4.4"), mask_of("<5.0")
 _PUTS_BACK = re.compile(r"(?<![a-z])(saved|old|prev|previous|orig|original|backup)(?![a-z])", re.IGNORECASE)
 
@@ -30,7 +29,7 @@ def _origin(trace: Trace, site: Site, value: ast.expr) -> ast.expr:
 
 def _gets_curves_later(trace: Trace, site: Site, action: ast.expr) -> int:
     """The releases on which it does, by `action.fcurves.new`, which makes a slot and assigns it to nothing."""
-    if not isinstance(action, ast.Name) or "keyframe_insert" in trace.source:
+    if not isinstance(action, ast.Name) or "keyframe_insert" in trace.index.names:
         return 0
     uses = [trace.parent(site, each) for each in trace.reads(site.scope, action.id)]
     made = [
@@ -45,8 +44,14 @@ def _source_of(loop: ast.AST) -> str:
     return ast.unparse(loop.iter) if isinstance(loop, ast.For) else ""
 
 
+def _chooses_a_slot(trace: Trace) -> bool:
+    index = trace.index
+    names = index.stored | index.called | (index.texts if "setattr" in index.called else set())
+    return any("action_slot" in each for each in names)
+
+
 def check(trace: Trace) -> Iterator[Violation]:
-    if "action" not in trace.writes or _CHOOSES_A_SLOT.search(trace.source):
+    if "action" not in trace.writes or _chooses_a_slot(trace):
         return
     for site, node in trace.uses("action"):
         is_animation = any(getattr(atom, "name", "") == "AnimData" for atom in trace.atoms(node.value))

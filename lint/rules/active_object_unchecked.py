@@ -41,7 +41,7 @@ def _polled(trace: Trace) -> dict[ast.AST, bool]:
 def check(trace: Trace) -> Iterator[Violation]:
     if "active_object" not in trace.attributes:
         return
-    polled, has_poll = _polled(trace), "def poll(" in trace.source
+    polled, has_poll = _polled(trace), any(getattr(each, "name", "") == "poll" for each in trace.index.sizes)
     activating = {site.scope for path in filter(_ACTIVATES.search, trace.operators) for site in trace.operators[path]}
     tested_in = cache(lambda scope: _vouched_for(trace, scope))
 
@@ -52,7 +52,11 @@ def check(trace: Trace) -> Iterator[Violation]:
 
     for site, node in trace.uses("active_object"):
         scope = site.scope
-        if site.is_caught or scope in activating or polled.get(scope, has_poll and scope is not trace.tree):
+        if (
+            site.catches("AttributeError")
+            or scope in activating
+            or polled.get(scope, has_poll and scope is not trace.tree)
+        ):
             continue
         variable, tested = trace.kept_as(site, node), tested_in(scope)
         if tested is None or variable in tested:

@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
+from ...analysis.index import FileIndex
 from ...analysis.trace import Site, Trace, last_name, place_of
 from ..addon import Extension, branches_around, extension_of
 from ..rule import Rule, Violation
@@ -42,14 +43,14 @@ def _functions(body: list[ast.stmt]) -> Iterator[ast.FunctionDef]:
 
 
 def check(trace: Trace) -> Iterator[Violation]:
-    if "bl_info" not in trace.source or (addon := extension_of(trace)) is None:
+    if not trace.index.has("bl_info") or (addon := extension_of(trace)) is None:
         return
     # What is called while the package is imported still finds it.
     early = {
         name for name, sites in trace.called.items() for site in sites if not isinstance(site.scope, ast.FunctionDef)
     }
     for function in _functions(trace.tree.body):
-        if function.name in early - {"register"} or "bl_info" not in trace.text_of(function):
+        if function.name in early - {"register"} or not FileIndex([function]).has("bl_info"):
             continue
         names = trace.reads(function, "bl_info")
         is_local = any(isinstance(each.ctx, ast.Store) for each in names) or "bl_info" in ast.unparse(function.args)

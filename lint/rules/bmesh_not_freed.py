@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from ...analysis.trace import Site, Trace
+from ...analysis.trace import Site, Trace, path_of
 from ...analysis.values import Method
 from ..rule import Rule, Violation
 
@@ -25,7 +25,10 @@ def check(trace: Trace) -> Iterator[Violation]:
             continue
         call = trace.parent(site)
         name = trace.kept_as(site, call) if call else None
-        if name is None or (site.scope is trace.tree and f"{name}.free" in trace.source):
+        if name is None or (
+            site.scope is trace.tree
+            and f"{name}.free" in (path_of(getattr(e.node, "func", None)) for e in trace.called.get("free", ()))
+        ):
             continue
         if not any(_is_freed_or_handed_on(trace, site, each) for each in trace.reads(site.scope, name)):
             yield Violation(site, f"The bmesh {name} is never freed", f"Call {name}.free() in a `finally` block.")

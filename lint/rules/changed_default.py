@@ -1,7 +1,6 @@
 """A new node that is left at a default which differs between the target versions."""
 
 import ast
-import re
 from collections.abc import Iterator
 
 from ...analysis.trace import Site, Trace
@@ -18,7 +17,7 @@ def _is_left_alone(trace: Trace, site: Site, node: str, key: str) -> bool:
     """Whether the node stays in its function, and that neither names this input nor reaches it in another way."""
     name = key.removeprefix("inputs[").removesuffix("]")
     variable = trace.kept_as(site, site.node)
-    if variable is None or _ONLY_WITH.get(key, "") not in trace.source:
+    if variable is None or (key in _ONLY_WITH and not trace.index.has(_ONLY_WITH[key])):
         return False
     space = record.namespace(node)
     layouts = space.sockets.get("inputs", []) if space else []
@@ -33,11 +32,11 @@ def _is_left_alone(trace: Trace, site: Site, node: str, key: str) -> bool:
             if not isinstance(asked, ast.Constant) or asked.value in keys:
                 return False
     # Other code may find the node again.
-    return not re.search(rf"[\"']{re.escape(name)}[\"']\]\.default_value|\.{re.escape(name)} =", trace.source)
+    return name not in trace.index.stored and not (name in trace.index.texts and "default_value" in trace.index.names)
 
 
 def check(trace: Trace) -> Iterator[Violation]:
-    for site in trace.called.get("new", ()) if "Node" in trace.source else ():
+    for site in trace.called.get("new", ()):
         made = trace.atoms(site.node)
         space = record.namespace(made[0].name) if len(made) == 1 and isinstance(made[0], Instance) else None
         for key, listed in space.defaults.items() if space else ():

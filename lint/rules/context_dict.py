@@ -9,7 +9,11 @@ from ..rule import Rule, Violation
 
 def check(trace: Trace) -> Iterator[Violation]:
     for path, site, call in trace.calls(""):
-        if call.args and not site.is_caught and any(isinstance(atom, Mapping) for atom in trace.atoms(call.args[0])):
+        if (
+            call.args
+            and not site.catches("ValueError")
+            and any(isinstance(atom, Mapping) for atom in trace.atoms(call.args[0]))
+        ):
             advice = f"Write `with bpy.context.temp_override(**override): bpy.ops.{path}(...)`."
             yield Violation(site, f"bpy.ops.{path} is given a context dictionary, which raises ValueError", advice)
 

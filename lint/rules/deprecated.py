@@ -13,7 +13,7 @@ from ..rule import Rule, Violation
 def check(trace: Trace) -> Iterator[Violation]:
     for name in record.deprecated_names().intersection(trace.attributes):
         for site, node in trace.uses(name):
-            if site.is_caught or site.is_future_guard:
+            if site.catches("AttributeError") or site.is_future_guard:
                 continue
             owners = alternatives(trace.values.get(node.value, UNKNOWN))
             forms = [each for atom in owners if isinstance(atom, Instance) for each in members_of(atom, name)]

@@ -49,7 +49,7 @@ def check(trace: Trace) -> Iterator[Violation]:
         if fault := _first_fault(trace, made):
             node, message, advice, is_sure = fault
             for site in (*trace.attributes.get(node.attr, ()), *trace.untyped_attributes.get(node.attr, ())):
-                if site.node is node and not site.is_caught:
+                if site.node is node and not site.catches("IndexError", "AttributeError"):
                     yield Violation(
                         site, message, advice, _STARTS_WITH_KEYS & made.live, None if is_sure else "warning"
                     )

@@ -1,7 +1,6 @@
 """An enum compared with, or looked up among, items that it never holds."""
 
 import ast
-import re
 from collections.abc import Iterator
 
 from ...analysis import lookup
@@ -60,7 +59,7 @@ def _names_its_successor(trace: Trace, items: dict[str, int], text: str, lacking
     came = [item for item in others if items[item] != EVERY]
     listed = [item for item in others if text in replacements.by_name() and replacements.recommends(text, item)]
     successors = listed or [*nearest(text, came, 0.5, 3), *nearest(text, others, 0.6, 3)]
-    return any(re.search(rf"[\"']{re.escape(each)}[\"']", trace.source) for each in successors)
+    return not trace.index.texts.isdisjoint(successors)
 
 
 def check(trace: Trace) -> Iterator[Violation]:

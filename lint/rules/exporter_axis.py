@@ -17,7 +17,7 @@ _ANY_AXIS_KEYWORD = {keyword for keywords in _KEYWORDS.values() for keyword in k
 def check(trace: Trace) -> Iterator[Violation]:
     for path, site, call in trace.calls(*_KEYWORDS):
         own = _KEYWORDS.get(path, ())
-        for keyword in call.keywords if own and not site.is_caught else ():
+        for keyword in call.keywords if own and not site.catches("TypeError") else ():
             if keyword.arg in _ANY_AXIS_KEYWORD and keyword.arg not in own:
                 yield Violation(
                     site, f"{keyword.arg} belongs to another exporter", f"bpy.ops.{path} takes {', '.join(own)}."

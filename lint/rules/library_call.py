@@ -115,7 +115,7 @@ def _of_python(trace: Trace) -> Iterator[tuple[Site, str, str]]:
 def check(trace: Trace) -> Iterator[Violation]:
     has_numpy = "numpy" in imported_modules(trace).values()
     for site, message, advice in (*(_of_numpy(trace) if has_numpy else ()), *_of_python(trace)):
-        if not site.is_caught:
+        if not site.catches("TypeError", "ValueError", "OverflowError"):
             yield Violation(site, message, advice, _NEWER)
 
 

@@ -1,7 +1,6 @@
 """A name that the Python or the numpy of a target version lacks."""
 
 import ast
-import re
 from collections.abc import Iterator
 
 from ...analysis.trace import Site, Trace
@@ -41,10 +40,10 @@ def _is_shadowed(trace: Trace, site: Site, name: ast.expr) -> bool:
 def check(trace: Trace) -> Iterator[Violation]:
     for site, path in _uses(trace):
         module, _, name = path.partition(".")
-        if path not in NAMES or site.is_caught:
+        if path not in NAMES or site.catches("ImportError" if isinstance(site.node, ast.alias) else "AttributeError"):
             continue
         # It asks whether the name is there, or puts it back.
-        if re.search(rf"attr\(\w+, *[\"']{name}[\"']|\b(np|{module})\.{name} *=[^=]", trace.source):
+        if name in trace.index.asked or name in trace.index.stored:
             continue
         known, other = NAMES[path]
         if fails := site.live & ~known:

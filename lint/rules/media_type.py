@@ -22,7 +22,7 @@ def _is_new_file_output(trace: Trace, site: Site, node: ast.expr | None) -> bool
 
 
 def check(trace: Trace) -> Iterator[Violation]:
-    if "file_format" not in trace.writes or "media_type" in trace.source:
+    if "file_format" not in trace.writes or trace.index.has("media_type"):
         return
     for site, _, value in trace.writes.get("file_format", ()):
         owner = getattr(site.node, "value", None)
@@ -30,8 +30,8 @@ def check(trace: Trace) -> Iterator[Violation]:
         if last_name(owner) == "format":
             present = "MULTI_LAYER_IMAGE" if _is_new_file_output(trace, site, getattr(owner, "value", None)) else None
         else:
-            present = "IMAGE" if is_settings and "image_settings" in trace.source else None
-        for item, mask in (constants(value) or ()) if present and not site.is_caught else ():
+            present = "IMAGE" if is_settings and trace.index.has("image_settings") else None
+        for item, mask in (constants(value) or ()) if present and not site.catches("TypeError") else ():
             if isinstance(item, str) and (needed := _MEDIA_TYPES.get(item, "IMAGE")) != present:
                 advice = f'From 5.0, first set media_type = "{needed}" on the same settings.'
                 yield Violation(site, f'"{item}" is refused until media_type is set', advice, mask_of(">=5.0") & mask)

@@ -18,7 +18,11 @@ def check(trace: Trace) -> Iterator[Violation]:
         for site in trace.called.get(path.rpartition(".")[2], ()):
             assert isinstance(site.node, ast.Call)
             called = trace.atoms(site.node.func)
-            if not site.is_caught and called and all(isinstance(each, Module) and each.name == path for each in called):
+            if (
+                not site.catches("TypeError")
+                and called
+                and all(isinstance(each, Module) and each.name == path for each in called)
+            ):
                 advice = _INSTEAD.get(path, "Take one from the function or the collection that makes it.")
                 yield Violation(site, f"{path} cannot be called", advice, versions)
 

@@ -40,7 +40,7 @@ def check(trace: Trace) -> Iterator[Violation]:
         variable = trace.kept_as(site, call) if call else None
         use = _first_use(trace, site, variable, call) if call and variable else None
         for reached in trace.attributes.get(getattr(use, "attr", ""), ()):
-            if reached.node is use and not reached.is_caught:
+            if reached.node is use and not reached.catches("AttributeError"):
                 advice = f"Before 5.0, first set {variable}.use_nodes = True."
                 yield Violation(reached, f"The node_tree of the new {variable} is None", advice, mask_of("<5.0"))
 

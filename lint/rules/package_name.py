@@ -48,11 +48,11 @@ def _fault(trace: Trace, addon: Extension, site: Site, key: ast.expr, is_sure: b
     if is_sure:
         return Violation(site, message, _ADVICE)
     # Code that knows of bl_ext may be trying each way of being installed.
-    return None if trace.project.mentions("bl_ext") else Violation(site, message, _ADVICE, severity="warning")
+    return None if trace.project.has_code("bl_ext", "bl_ext") else Violation(site, message, _ADVICE, severity="warning")
 
 
 def check(trace: Trace) -> Iterator[Violation]:
-    if ("addons" in trace.source or "AddonPreferences" in trace.source) and (addon := extension_of(trace)):
+    if ("addons" in trace.index.names or "AddonPreferences" in trace.index.names) and (addon := extension_of(trace)):
         for site, key, is_sure in preference_keys(trace):
             if violation := _fault(trace, addon, site, key, is_sure):
                 yield violation

@@ -20,7 +20,7 @@ def check(trace: Trace) -> Iterator[Violation]:
                 continue
             if any(
                 isinstance(atom, Method) and atom.owner.name == "bpy.props" for atom in trace.atoms(node.value.func)
-            ) and not trace.project.mentions(_CONVERTS):
+            ) and not trace.project.has_code("__annotations__", _CONVERTS):
                 name = last_name(node.targets[0] if isinstance(node, ast.Assign) else node.target)
                 advice = "Write a colon in place of the equals sign."
                 yield Violation(

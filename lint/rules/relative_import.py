@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ...analysis import first_load, tested
-from ...analysis.sources import UnreadableError, parse_for
+from ...analysis.sources import UnreadableError, parse_for, plain_code
 from ...analysis.trace import Site, Trace, last_name
 from ...api_record.masks import EVERY
 from ..rule import Rule, Violation
@@ -29,7 +29,11 @@ _LOOKS_FOR_FILES = {"exists", "isfile", "isdir", "is_file", "is_dir", "find_spec
 def check(trace: Trace) -> Iterator[Violation]:
     for site in trace.sites[ast.ImportFrom]:
         assert isinstance(site.node, ast.ImportFrom)
-        if site.node.level and not site.is_caught and (missing := _missing_modules(trace, site.node)):
+        if (
+            site.node.level
+            and not site.catches("ModuleNotFoundError")
+            and (missing := _missing_modules(trace, site.node))
+        ):
             if _is_looked_for(trace, site):
                 continue
             may_run, must_run = _branches_to(trace, site)
@@ -73,7 +77,7 @@ def _may_be_provided(trace: Trace, folder: Path, name: str) -> bool:
         return True
     texts = (trace.project.texts.get(each / "__init__.py", "") for each in (folder, *folder.parents))
     is_compiled = name in others or ("__init__" in others and folder / "__init__.py" not in trace.project.texts)
-    return is_compiled or any(map(_REDIRECTS_IMPORTS.search, (trace.source, *texts)))
+    return is_compiled or any(map(_REDIRECTS_IMPORTS.search, map(plain_code, (trace.source, *texts))))
 
 
 def _may_be_defined(trace: Trace, package: Path, name: str) -> bool:
@@ -83,13 +87,16 @@ def _may_be_defined(trace: Trace, package: Path, name: str) -> bool:
         names = _names_defined_in(trace.project.text_of(file) if has_file else "")
     except UnreadableError:
         return True
-    return name in names or "*" in names or trace.project.mentions(rf"\.{name} *=[^=]")
+    return name in names or "*" in names or trace.project.has_code(name, rf"\.{name} *=[^=]")
 
 
 @lru_cache(maxsize=16)
 def _names_defined_in(text: str) -> set[str]:
     """`*` stands for any. `from . import tools` and `tools = reload(tools)` define nothing that was not there."""
-    names, waiting = {"*"} if _MAKES_NAMES.search(text) else set(), list[ast.AST](parse_for(text, None)[0].body)
+    names, waiting = (
+        {"*"} if _MAKES_NAMES.search(plain_code(text)) else set(),
+        list[ast.AST](parse_for(text, None)[0].body),
+    )
     while waiting:
         match node := waiting.pop():
             case ast.ImportFrom(None, aliases, 1):

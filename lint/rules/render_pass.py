@@ -11,7 +11,7 @@ from ...api_record.masks import spans
 from ..rule import Rule, Violation
 
 RENDER_LAYERS = "CompositorNodeRLayers"
-_HAS_THE_NODE = re.compile("CompositorNodeRLayers|Render Layers|R_LAYERS")
+_HAS_THE_NODE = (RENDER_LAYERS, "Render Layers", "R_LAYERS")
 # No other node has a socket of such a name. Many have "Emission".
 _ONLY_A_PASS = re.compile(r"(Diff|Gloss|Trans|Volume)(Dir|Ind|Col)|Index(OB|MA)")
 
@@ -27,11 +27,11 @@ def _key(trace: Trace, site: Site) -> tuple[Site, ast.expr, bool] | None:
 
 
 def check(trace: Trace) -> Iterator[Violation]:
-    if not _HAS_THE_NODE.search(trace.source):
+    if not any(map(trace.index.has, _HAS_THE_NODE)):
         return
     passes = record.items(RENDER_LAYERS, "passes")
     sites = (*trace.attributes.get("outputs", ()), *trace.untyped_attributes.get("outputs", ()))
-    for site, key, raises in filter(None, (_key(trace, site) for site in sites if not site.is_caught)):
+    for site, key, raises in filter(None, (_key(trace, site) for site in sites if not site.catches("KeyError"))):
         value = trace.values.get(key, UNKNOWN)
         name, owner = text_of(value) or "", trace.atoms(getattr(site.node, "value", None))
         is_the_node = bool(owner) and all(getattr(each, "name", "") == RENDER_LAYERS for each in owner)
@@ -40,9 +40,7 @@ def check(trace: Trace) -> Iterator[Violation]:
         listed = replacements.find(RENDER_LAYERS, "passes", name)
         other = listed.other if listed else ""
         # It asks whether the pass is there, or has the other name to fall back on.
-        if re.search(rf"[\"']{name}[\"'] (not )?in ", trace.source) or (
-            not raises and (not other or re.search(rf"[\"']{other}[\"']", trace.source))
-        ):
+        if name in trace.index.asked or (not raises and (not other or other in trace.index.texts)):
             continue
         if fails := site.live & value[0][1] & ~passes[name]:
             message = f'The render pass "{name}" is missing on {spans(fails)} (it is in {spans(passes[name])})'

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from ...analysis.sources import plain_code
 from ...analysis.trace import Trace
 from ...api_record import record
 from ..addon import Extension, branches_around, extension_of
@@ -28,7 +29,7 @@ def is_own_module(trace: Trace, addon: Extension, top: str) -> bool:
 def _is_made_importable(trace: Trace) -> bool:
     """By this file or by the add-on's first one. What its tests do to the path does not count."""
     first = trace.project.texts.get(trace.project.root and trace.project.root / "__init__.py", "")
-    return any(map(_MAKES_IMPORTABLE.search, (trace.source, first)))
+    return any(map(_MAKES_IMPORTABLE.search, map(plain_code, (trace.source, first))))
 
 
 def check(trace: Trace) -> Iterator[Violation]:
@@ -37,7 +38,7 @@ def check(trace: Trace) -> Iterator[Violation]:
     for site in (*trace.sites[ast.Import], *trace.sites[ast.ImportFrom]):
         node = site.node
         assert isinstance(node, ast.Import | ast.ImportFrom)
-        if site.is_caught or (isinstance(node, ast.ImportFrom) and node.level):
+        if site.catches("ModuleNotFoundError") or (isinstance(node, ast.ImportFrom) and node.level):
             continue
         for path in [node.module or ""] if isinstance(node, ast.ImportFrom) else [each.name for each in node.names]:
             if not (is_own_module(trace, addon, top := path.partition(".")[0])):

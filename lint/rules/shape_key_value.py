@@ -8,13 +8,11 @@ from ...analysis.trace import Trace
 from ...api_record.masks import mask_of
 from ..rule import Rule, Violation
 
-_SETS_A_VALUE = re.compile(r"\.value\b|[\"']value[\"']")
-
 _FIRST_KEY = re.compile(r"(?<![a-z])bas(is|e)(?![a-z])", re.IGNORECASE)
 
 
 def check(trace: Trace) -> Iterator[Violation]:
-    if "shape_key_add" not in trace.attributes or _SETS_A_VALUE.search(trace.source):
+    if "shape_key_add" not in trace.attributes or "value" in trace.index.stored | trace.index.texts:
         return
     for site, _ in trace.uses("shape_key_add", "Object"):
         call = trace.parent(site)

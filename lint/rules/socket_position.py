@@ -48,7 +48,7 @@ def _violation(site: Site, node: str, side: str, place: int, live: int) -> Viola
     layouts, subject = _layouts(node, side, live), f"{node}.{side}[{place}]"
     # Where the sockets never change, a number that is too high is the rule `socket`'s.
     counts = [(int(item[len(side) + 1 :]), mask) for item, mask in record.items(node, "most").items() if side in item]
-    if (beyond := sum(mask for count, mask in counts if place >= count) & live) and not site.is_caught:
+    if (beyond := sum(mask for count, mask in counts if place >= count) & live) and not site.catches("IndexError"):
         meant = next((listed[place] for listed, _ in layouts if place < len(listed)), "")
         advice = _advice(node, side, meant, live) if meant else "Ask by name."
         return Violation(site, f"{subject} is missing on {spans(beyond)}", advice, beyond, "error")

@@ -19,8 +19,8 @@ def check(trace: Trace) -> Iterator[Violation]:
         for name in names:
             for site, node in trace.uses(name):
                 is_meant = any(isinstance(each, Module) and each.name == package for each in trace.atoms(node.value))
-                importing = rf"\bimport (?:.*|\([^)]*)\b{name}\b|\.{name} import\b"
-                if is_meant and not site.is_caught and not trace.project.mentions(importing):
+                importing = rf"\bimport .*\b{name}\b|\.{name} import\b"
+                if is_meant and not site.catches("AttributeError") and not trace.project.has_code(name, importing):
                     yield Violation(site, f"Nothing imports {package}.{name}", f"Add `import {package}.{name}`.")
 
 

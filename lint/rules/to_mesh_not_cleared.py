@@ -19,7 +19,7 @@ def check(trace: Trace) -> Iterator[Violation]:
         )
         for site in made
     }
-    if not made or trace.source.count(".to_mesh_clear") > sum(clears.values()):
+    if not made or any(each.scope not in clears for each in trace.called.get("to_mesh_clear", ())):
         return  # Some other function clears, perhaps on behalf of these.
     for site in made:
         if not clears[site.scope]:

@@ -9,8 +9,8 @@ from ..rule import Rule, Violation
 _IMPORTS = re.compile(r"import_scene\.|wm\.(obj|fbx|ply|stl|usd)_import")
 _EXPORTS = re.compile(r"export_scene\.|wm\.(obj|usd)_export")
 # The work may be done by a helper in another file, so any word for it counts.
-_SCALE_APPLIED = re.compile(r"transform_apply|\.transform\(|(apply|freeze|bake)\w*(transform|scale)\w*\(")
-_CLEANED = re.compile(r"remove_doubles|merge_vertices|merge_by_distance|WELD|(weld|clean)\w*\(")
+_SCALE_APPLIED = re.compile(r"transform_apply|^transform$|(apply|freeze|bake)\w*(transform|scale)")
+_CLEANED = re.compile(r"remove_doubles|merge_by_distance|weld|clean")
 
 
 def check(trace: Trace) -> Iterator[Violation]:
@@ -18,12 +18,14 @@ def check(trace: Trace) -> Iterator[Violation]:
     first = next((place for place, path in enumerate(paths) if _IMPORTS.match(path)), None)
     if first is None:
         return
-    if not _SCALE_APPLIED.search(trace.source):
+    if not any(map(_SCALE_APPLIED.search, trace.index.called)):
         advice = "Call bpy.ops.object.transform_apply(scale=True), or mesh.transform(matrix), first."
         for path in filter(_EXPORTS.match, paths[first:]):
             for site in trace.operators[path]:
                 yield Violation(site, "An imported mesh is exported with its scale unapplied", advice)
-    if not _CLEANED.search(trace.source):
+    if not (
+        any(map(_CLEANED.search, trace.index.called)) or trace.index.has("WELD") or trace.index.has("merge_vertices")
+    ):
         sites = [
             site
             for site, _ in trace.uses("new", "ObjectModifiers")

@@ -39,7 +39,7 @@ def _types(owners: Value, node: ast.AST) -> Iterator[tuple[str, str, int]]:
 
 def _violations(site: Site, wrong: list[tuple[str, int]], advice: str) -> Iterator[Violation]:
     fails = sum(mask for _, mask in wrong) & site.live
-    if fails and not site.is_caught:
+    if fails and not site.catches("TypeError", "ValueError"):
         problem = next(problem for problem, mask in wrong if mask & fails)
         yield Violation(site, f"{problem}, on {spans(fails)}", advice, fails)
 

@@ -33,7 +33,9 @@ def _transform_before(trace: Trace, look: Site) -> str | None:
 def check(trace: Trace) -> Iterator[Violation]:
     for site, _, value in trace.writes.get("look", ()):
         look = text_of(value) or ""
-        if site.is_caught or not look.endswith("Contrast") or look.startswith("Filmic"):  # The last is `enum-item`'s.
+        if (
+            site.catches("TypeError") or not look.endswith("Contrast") or look.startswith("Filmic")
+        ):  # The last is `enum-item`'s.
             continue
         if (transform := _transform_before(trace, site)) in _PREFIXES:
             strength = look.rpartition(" - ")[2]

@@ -10,12 +10,12 @@ from ..rule import Rule, Violation
 
 _STARTS_WITH_NODES = mask_of(">=5.0")
 _USES_THE_NODES = re.compile(r"export_scene\.|wm\.(obj|usd)_export|render\.render|object\.bake")
-_KNOWS_BETTER = re.compile("node_tree|use_nodes|BSDFWrapper|WORKBENCH")
+_KNOWS_BETTER = ("node_tree", "use_nodes", "PrincipledBSDFWrapper", "BLENDER_WORKBENCH")
 _ADVICE = 'Where material.node_tree is not None, also set the "Base Color" of its Principled BSDF.'
 
 
 def check(trace: Trace) -> Iterator[Violation]:
-    if "diffuse_color" not in trace.writes or _KNOWS_BETTER.search(trace.source):
+    if "diffuse_color" not in trace.writes or any(map(trace.index.has, _KNOWS_BETTER)):
         return
     if not any(map(_USES_THE_NODES.match, trace.operators)):
         return
