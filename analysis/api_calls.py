@@ -226,7 +226,7 @@ def _special_result(
     if name == "get" and arguments.positional:
         value = read_item(walk, node, node.args[0], owner, arguments.positional[0], on, is_get=True)
         return join([value, *arguments.positional[1:]]) if len(arguments.positional) > 1 else value
-    if name == "find" and record.varies(text_of(arguments.get(0, "key")) or ""):
+    if name == "find" and _is_telling_key(text_of(arguments.get(0, "key")) or ""):
         return TAINTED
     if name in ("values", "items"):
         return many(item if name == "values" else only(Items((UNKNOWN, item))))
@@ -290,3 +290,8 @@ def _check_layout_call(walk: Walk, node: ast.Call, layout: Instance, name: str, 
         if name == "operator" and record.members(family, operator) and text not in walk.registry.identifiers:
             return only(instance(lookup.OPERATOR_PROPERTIES, "", f"bpy.ops.{text}", layout.evidence))
     return None
+
+
+def _is_telling_key(key: str) -> bool:
+    """A name that came or went, but not a short word such as Color, which many nodes have always had."""
+    return record.varies(key) and (not key.isalpha() or key in replacements.by_name())

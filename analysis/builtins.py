@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Callable
 
-from ..api_record import record
+from ..api_record import record, replacements
 from ..api_record.masks import EVERY
 from . import api_calls, assignments, checks, functions, lookup, registering
 from .api_calls import Arguments
@@ -21,6 +21,7 @@ from .values import (
     Method,
     Module,
     Value,
+    const,
     constants,
     follows_version,
     is_all,
@@ -34,6 +35,8 @@ from .values import (
     text_of,
     verdict,
 )
+
+_MOST_DIGITS = 4
 
 
 def opaque(walk: Walk, arguments: Arguments) -> Value:
@@ -61,12 +64,18 @@ def _hasattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
         if outcome is None:
             walk.registry.stored.add(str(name))  # The code allows for it being absent.
             is_own = is_all(owner, OwnInstance)
-            is_class = is_any(owner, Module)
+            # Of a class, a name that no Blender has is an add-on's own.
+            is_class = is_any(owner, Module) and not _is_registered_name(owner, str(name))
             is_chosen = owner is TAINTED or follows_version(owner, walk.live)
-            return TAINTED if is_class or is_chosen or (not is_own and lookup.tells_version(name)) else UNKNOWN
+            return TAINTED if is_class or is_chosen or (not is_own and lookup.probes_version(str(name))) else UNKNOWN
         yes, no = yes | outcome[0] & mask, no | outcome[1] & mask
     is_going = any(record.deprecation(getattr(atom, "name", ""), str(name)) for atom, _ in owner for name, _ in names)
     return verdict(yes, no, is_going)
+
+
+def _is_registered_name(owner: Value, name: str) -> bool:
+    is_rna = all(isinstance(atom, Module) and atom.is_class and "." not in atom.name for atom, _ in owner)
+    return is_rna and not (record.owners_of(name) or name in replacements.by_name() or name.startswith(("_", "bl_")))
 
 
 def _getattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
@@ -80,7 +89,7 @@ def _getattr(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
         outcome = checks.has_attribute(walk, owner, name) if has_default else (EVERY, 0)
         if outcome is None:
             return (
-                TAINTED if lookup.tells_version(name) or owner is TAINTED or follows_version(owner, live) else UNKNOWN
+                TAINTED if lookup.probes_version(name) or owner is TAINTED or follows_version(owner, live) else UNKNOWN
             )
         walk.live = live & mask & outcome[0]
         # Of several names that may be meant on one release, any may be the right one.
@@ -181,6 +190,15 @@ def _dict(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     return value
 
 
+def _int(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
+    """As of the parts of "4.2.0", which a helper holds against the version."""
+    value = arguments.positional[0]
+    text = text_of(value) or ""
+    if walk.reads_version and len(node.args) == 1 and text.isdecimal() and len(text) <= _MOST_DIGITS:
+        return restrict(const(int(text), getattr(value[0][0], "is_firm", True)), value[0][1])
+    return opaque(walk, arguments)
+
+
 def _truth_of(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     value = arguments.positional[0]
     return value if value is TAINTED or follows_version(value, walk.live) else UNKNOWN
@@ -191,6 +209,7 @@ BY_NAME: dict[str, Callable[[Walk, ast.Call, Arguments], Value]] = {
     "getattr": _getattr,
     "setattr": _setattr,
     "dict": _dict,
+    "int": _int,
     "bool": _truth_of,
     "callable": _truth_of,
     "enumerate": _enumerate,

@@ -197,8 +197,7 @@ def own_attribute(walk: Walk, node: ast.AST, atom: Atom, name: str) -> Value:
         mentions.of_member(walk, name, is_followed=False)
     if name in walk.index.version_flags:
         return TAINTED
-    guessed = lookup.guess(name)
-    return UNKNOWN if isinstance(atom, Instance) and guessed is TAINTED else guessed
+    return lookup.guess(name)
 
 
 def has_attribute(walk: Walk, owner: Value, name: str) -> tuple[int, int] | None:

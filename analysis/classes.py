@@ -10,6 +10,7 @@ from .state import Walk
 from .trace import last_name
 from .values import (
     INFERRED,
+    TAINT,
     TAINTED,
     UNKNOWN,
     Atom,
@@ -245,6 +246,14 @@ def types_in(container: Value) -> Value:
     return only(Mapping({}, False, held)) if is_all(container, Mapping) else many(held)
 
 
+def _is_flag_by_name(name: str, value: Value) -> bool:
+    """Whether any attribute of this name is to be taken for it. A value that is merely tainted may be anything."""
+    if value[0][0] is TAINT:
+        return lookup.sounds_like_version(name)
+    literals = [getattr(atom, "value", None) for atom, _ in value]
+    return not lookup.is_common_name(name) and not isinstance(literals[0], str) and any(e is not None for e in literals)
+
+
 def keep_field(walk: Walk, cls: OwnClass, name: str, value: Value, stores: int) -> None:
     """`self.name = value`.
 
@@ -253,7 +262,7 @@ def keep_field(walk: Walk, cls: OwnClass, name: str, value: Value, stores: int) 
     """
     before = cls.fields.get(name, ())
     is_chosen = is_version_flag(value, walk.live)
-    if is_chosen and not lookup.is_common_name(name) and not isinstance(getattr(value[0][0], "value", None), str):
+    if is_chosen and _is_flag_by_name(name, value):
         walk.index.version_flags.add(name)
     if is_any(value, (Const, Items, Mapping)) and not follows_version(value, walk.live):
         if is_none(sole(value)) or (before and _is_placeholder(value) and name in walk.index.mutated):

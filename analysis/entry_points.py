@@ -49,10 +49,30 @@ class _Schedule:
             self.dead_classes |= self._made_in_dead_code(postponed)
             walk.worklist.functions += postponed
             self._cover_waiting()
+        self._cover_tainted()
         # Code that seems dead may be run in a way that was not followed, so what it registers counts.
         for function in [each for each in walk.functions.values() if not each.walks]:
             if not function.walks and _may_register(function):
-                self._call(function, walk.target, is_tainted=True)
+                self._call_dead(function)
+
+    def _cover_tainted(self) -> None:
+        """Walk what only tainted code names. A name that no release has is wrong there too."""
+        walk, named = self.walk, self.walk.worklist.named_under_taint
+        while waiting := [
+            each
+            for each in walk.functions.values()
+            if not each.walks and (each.node.name in named or (each.owner and each.owner.title in named))
+        ]:
+            for function in waiting:
+                if not function.walks:
+                    self._call(function, walk.target, is_tainted=True)
+
+    def _call_dead(self, function: Function) -> None:
+        """Only for what it registers."""
+        counts = {trace: len(trace.failures) for trace in self.walk.module_of}
+        self._call(function, self.walk.target, is_tainted=True)
+        for trace, count in counts.items():
+            del trace.failures[count:]
 
     def _enter_unnamed(self, rest: list[Function]) -> None:
         """Make entry points of the functions that no walked line names, unless dead code does."""
@@ -144,7 +164,7 @@ class _Schedule:
             live &= function.trace.reach & (walk.module_of[function.trace].ends_on or EVERY)
         if live and function.owner is not None:
             live &= self._class_reach(function.owner)
-            if name in _CALLBACKS and name != "poll":
+            if _needs_poll(function):
                 live &= self._polled_on(function.owner, live)
         if live:
             function.is_walked_in_general = True
@@ -197,6 +217,13 @@ def _dead_code(walk: Walk) -> list[ast.AST]:
 
 def _may_register(function: Function) -> bool:
     return any(each.endswith(("Property", "bl_idname", "setattr")) for each in FileIndex(function.node.body).names)
+
+
+def _needs_poll(method: Function) -> bool:
+    """Blender makes no operator whose `poll` is false, so none of its methods runs, whichever class calls it."""
+    name, owner = method.node.name, method.owner
+    is_of_instance = not {"classmethod", "staticmethod"} & set(method.decorators) and method.property_of is None
+    return name != "poll" and (name in _CALLBACKS or (is_of_instance and bool(owner and owner.api_base == "Operator")))
 
 
 def _signature_in_api(function: Function) -> str:

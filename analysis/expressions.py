@@ -78,6 +78,8 @@ def attribute(walk: Walk, node: ast.Attribute) -> Value:
         walk.trace.untyped_attributes[word].append(walk.site(node))
     if word in ("bl_rna", "rna_type"):  # Code that reads Blender's description of itself is finding its version.
         return TAINTED
+    if word == "applies" and path_of(written).startswith("self."):  # A witness's gate, which may be for some versions.
+        return TAINTED
     if owner is UNKNOWN or owner is FRACTION:
         owner = checks.owner_by_member(walk, word)
     if owner is UNKNOWN:
@@ -202,7 +204,8 @@ def _fold_binary(walk: Walk, sign: ast.operator, left: Value, right: Value) -> V
         return many(join((lookup.item_of(left), lookup.item_of(right))))
     is_versioned = is_version_flag(left, walk.live) or is_version_flag(right, walk.live)
     is_text = isinstance(sign, ast.Add) and text_of(left) is not None
-    if (is_versioned or is_text) and is_all(left, Const) and is_all(right, Const):
+    is_sum = walk.reads_version and not walk.frame.loops and type(getattr(first, "value", None)) is int
+    if (is_versioned or is_text or is_sum) and is_all(left, Const) and is_all(right, Const):
         firsts, seconds = constants(left), constants(right)
         are_numbers = all(type(each) in (int, float) for each, _ in (firsts or []) + (seconds or []))
         if firsts and seconds and (are_numbers or isinstance(sign, ast.Add)):

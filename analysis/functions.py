@@ -57,6 +57,8 @@ def define(walk: Walk, node: FunctionNode) -> None:
     function.scope = scope
     function.results.clear()  # They may rest on the variables around it.
     function.defined_on |= 0 if has_version_decorator(walk, node.decorator_list) or walk.is_tainted else walk.live
+    if not function.defined_on and walk.live:
+        walk.worklist.named_under_taint.add(node.name)
     arguments = node.args
     positional = [*arguments.posonlyargs, *arguments.args]
     defaults = [*zip(reversed(positional), reversed(arguments.defaults), strict=False)]
@@ -100,7 +102,6 @@ def has_version_decorator(walk: Walk, decorators: list[ast.expr]) -> bool:
         walk.evaluate(each)
         if isinstance(each, ast.Call):
             values += [walk.trace.values.get(argument, UNKNOWN) for argument in each.args]
-            values += [lookup.guess(last_name(each))]  # As `@only_in_version("<3.0")`.
     return any(value[0][0] is TAINT or follows_version(value, walk.live) for value in values)
 
 
@@ -144,6 +145,8 @@ def call(
         if len(function.arguments_seen) < _MOST_SEEN or any(is_version_flag(v, walk.live) for v in variables.values()):
             function.arguments_seen[_MOST_SEEN:] = [variables.copy()]
         if not _budget_allows(walk, function, variables):
+            if not (walk.is_tainted or function.is_running) and any(map(text_of, variables.values())):
+                walk.trace.over_budget.add(node)
             return _usual_result(function)
         frame = Frame(
             Call(walk.trace, node, walk.scope.node, caller.call),
@@ -151,6 +154,7 @@ def call(
             caller.import_depth,
             try_guards,
             caller.loops if function.trace is walk.trace else (),  # Advice on a loop belongs in the file that has it.
+            is_called_tainted=walk.is_tainted,
             is_in_annotation=caller.is_in_annotation,
             is_for_typing=caller.is_for_typing,
         )
@@ -164,8 +168,8 @@ def call(
 
 def call_from_outside(walk: Walk, function: Function, arguments: dict[str, Value]) -> Value:
     """As Blender calls `execute`: with no caller in the project."""
-    live = walk.live
-    function.results[live] = result = _walk_body(walk, function, _bind_parameters(function, arguments), Frame(depth=1))
+    live, frame = walk.live, Frame(depth=1, is_called_tainted=walk.is_tainted)
+    function.results[live] = result = _walk_body(walk, function, _bind_parameters(function, arguments), frame)
     return result[0]
 
 
@@ -221,6 +225,10 @@ def _usual_result(function: Function) -> Value:
     return function.annotations.get("return", UNKNOWN)
 
 
+def _may_test_version(function: Function) -> bool:
+    return function.size <= (_FUEL if function.node in function.trace.index.reads_version else _SHORT)
+
+
 def _walk_body(walk: Walk, function: Function, variables: dict[str, Value], frame: Frame) -> tuple[Value, int]:
     """What it returns, and the releases on which it does."""
     before = walk.trace, walk.scope, walk.frame, walk.is_tainted, walk.is_future_guard
@@ -253,6 +261,6 @@ def _walk_body(walk: Walk, function: Function, variables: dict[str, Value], fram
     is_kept = _PLAIN_DECORATORS.issuperset(function.decorators) or is_all(value, Instance)
     if lookup.is_unknown(value) or not is_kept:
         value = function.annotations.get("return", UNKNOWN)
-    elif function.size <= _SHORT and value is not TAINTED and is_version_flag(value, live):
+    elif _may_test_version(function) and value is not TAINTED and is_version_flag(value, live):
         function.tests_version = True
     return value, union(mask for _, mask in returns) if returns else live

@@ -154,9 +154,9 @@ OWNERS = {
     for name in names.split()
 }
 
-# A name that cannot be followed and that sounds like this is taken for a test of the version.
+# A name that cannot be followed and that sounds like this may be a test of the version.
 VERSION_WORDS = re.compile(
     r"(?i:(?<!con)(?<!in)version(?!ing)|legacy|compat|(^|_)(blender_?\d|(bl|b|v)_?[2-5]_?\d)"
     r"|(^|_)(is|has|at_least|since|pre|post)_?(blender|bl(?![a-z])|[2-6](?!d)))"
-    r"|^_?(HAS|IS|USE|SUPPORTS?)_|^_?supports?_|^TYPE_CHECKING$|^applies$"
+    r"|^_?(HAS|IS|USE|SUPPORTS?)_|^_?supports?_"
 )

@@ -50,6 +50,7 @@ class FileIndex:
         self.set_from_version: set[str] = set()
         self.chosen_by_version: set[str] = set()  # What is called in an expression that reads the version.
         self.reads_version: set[ast.AST] = set()  # The functions that do.
+        self.statements: list[ast.stmt] = []
         self.sizes: dict[ast.AST, int] = {}  # Of functions and loops, in lines of a usual length.
         self.size = self._scan(list(code)) // _NODES_IN_A_LINE
 
@@ -98,7 +99,7 @@ class FileIndex:
                 if kind in _MEASURED:
                     push((node, count, versions))
                 if isinstance(node, ast.stmt):
-                    statement = node
+                    self.statements.append(statement := node)
                 if note := _NOTES.get(kind):
                     note(self, node)
                 for field in _FIELDS[kind]:
@@ -194,6 +195,7 @@ class ProjectIndex:
         self.fields: set[str] = set()
         self.texts: set[str] = set()
         self.words: set[str] = set()  # A `def` is no mention of its own name.
+        self.switched_by_version: set[str] = set()  # Attributes that are set to False on some releases only.
         self.version_flags: set[str] = set()  # Attributes and methods that tell the version, whatever they are on.
 
     def add(self, tree: ast.Module) -> FileIndex:

@@ -76,14 +76,25 @@ def of_type(text: str, evidence: Evidence = PROVED) -> Value:
 
 @cache
 def guess(name: str) -> Value:
-    """What a name alone suggests: an Action for `source_action`, and taint for `is_legacy`."""
+    """What a name alone suggests: an Action for `source_action`."""
     if name in hints.GUESSES:
         return of_type(hints.GUESSES[name], GUESSED)
-    if hints.VERSION_WORDS.search(name):
+    if name == "TYPE_CHECKING":  # What stands under it never runs.
         return TAINTED
     words = name.strip("_0123456789").split("_")
     is_qualified = words[-1] in hints.LAST_WORDS and words[0] not in hints.NOT_A_THING
     return of_type(hints.LAST_WORDS[words[-1]], GUESSED) if is_qualified else UNKNOWN
+
+
+@cache
+def sounds_like_version(name: str) -> bool:
+    """As `is_legacy` does. That proves nothing: see lint/doubts.py."""
+    return bool(hints.VERSION_WORDS.search(name))
+
+
+def is_telling(name: str) -> bool:
+    """Whether anything is guessed from a variable's having this name."""
+    return guess(name) is not UNKNOWN or sounds_like_version(name) or bool(hints.UV_LAYER_WORDS.search(name))
 
 
 def guess_member(name: str) -> Value:
@@ -94,6 +105,15 @@ def guess_member(name: str) -> Value:
 def tells_version(word: object) -> bool:
     """Whether asking for this name may be a version test, since it came or went, as `fcurves` did."""
     return isinstance(word, str) and len(word) > 2 and (record.varies(word) or word in replacements.words())
+
+
+@cache
+def probes_version(name: str) -> bool:
+    """Whether asking a thing of unknown type for it tests the version. Many types have always had `children`."""
+    if not tells_version(name):
+        return False
+    is_usual = name.isalpha() and sum(record.has_member(owner, name) == EVERY for owner in record.owners_of(name)) > 1
+    return not is_usual or name in replacements.by_name()
 
 
 def is_pythons(name: str) -> bool:

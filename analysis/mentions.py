@@ -14,8 +14,15 @@ def note(walk: Walk, value: Value) -> None:
             _of_class(walk, atom, mask)
 
 
+def _live(walk: Walk, name: str) -> int:
+    """The releases on which the present line is known to name it."""
+    if walk.is_tainted and walk.live:
+        walk.worklist.named_under_taint.add(name)
+    return 0 if walk.is_tainted else walk.live
+
+
 def of_function(walk: Walk, function: Function, mask: int) -> None:
-    live = 0 if walk.is_tainted else walk.live & mask
+    live = _live(walk, function.node.name) & mask
     function.loose_mentions += 1
     function.named_in.add(walk.scope.node)
     before = function.named_on or 0
@@ -25,7 +32,7 @@ def of_function(walk: Walk, function: Function, mask: int) -> None:
 
 
 def _of_class(walk: Walk, cls: OwnClass, mask: int) -> None:
-    live = 0 if walk.is_tainted else walk.live & mask
+    live = _live(walk, cls.title) & mask
     before = cls.named_on
     cls.named_on = (before or 0) | live
     if before is None or live & ~before:
@@ -36,7 +43,7 @@ def _of_class(walk: Walk, cls: OwnClass, mask: int) -> None:
 
 def of_member(walk: Walk, name: str, is_followed: bool) -> None:
     """Any class's method of this name may be the one that is meant."""
-    live = 0 if walk.is_tainted else walk.live
+    live = _live(walk, name)
     before = walk.worklist.members_named_on.get(name)
     if before is None or live & ~before or not (is_followed or name in walk.unfollowed_members):
         walk.worklist.members_named_on[name] = (before or 0) | live

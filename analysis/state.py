@@ -24,7 +24,7 @@ class Branch(NamedTuple):
 
     variables: dict[str, Value]
     live: int  # The releases that can get here.
-    is_tainted: bool  # Under a version test that could not be worked out, so nothing is reported.
+    is_tainted: bool  # Under a version test that could not be worked out, so what came or went is not reported.
     has_ended: bool  # After a `return`, `raise`, `break` or `continue`.
     is_future_guard: bool  # Under a test for a Blender still to come, as `bpy.app.version < (6, 0)`.
 
@@ -40,6 +40,7 @@ class Frame:
     try_guards: tuple[TryGuard, ...] = ()  # The innermost last.
     loops: tuple[ast.AST, ...] = ()
     is_first_walk: bool = True
+    is_called_tainted: bool = False  # The taint is the caller's, and says nothing of what this returns.
     is_in_annotation: bool = False  # Where naming a class is no use of it.
     is_for_typing: bool = False  # Under `if TYPE_CHECKING`, where an import loads nothing.
     # Gathered by the body.
@@ -55,6 +56,7 @@ class Worklist:
     def __init__(self) -> None:
         self.functions: list[Function] = []  # Named on a release that no walk of theirs has covered.
         self.members_named_on: dict[str, int] = {}  # Each `x.name` that may mean a function, with its releases.
+        self.named_under_taint: set[str] = set()  # Functions and classes that may run, on releases not known.
         self.dead_code: dict[ast.stmt, tuple[Trace, list[ast.stmt]]] = {}  # Unreachable, by first statement.
         self.circular_imports: list[tuple[Scope, str, OwnModule, str]] = []  # Scope, name, source, the name there.
 
@@ -104,7 +106,17 @@ class Walk(Program):
             if self.has_ended:
                 self.worklist.dead_code[statement] = (self.trace, body[body.index(statement) :])
                 return
+            self.count(statement)
             statements[statement.__class__](self, statement)
+
+    @property
+    def reads_version(self) -> bool:
+        """Whether the present function does, so that its numbers are worth working out."""
+        return self.scope.node in self.trace.index.reads_version
+
+    def count(self, statement: ast.stmt) -> None:
+        trace = self.trace
+        (trace.ruled_out if not self.live else trace.tainted if self.is_tainted else trace.checked).add(statement)
 
     def skip(self, body: list[ast.stmt]) -> None:
         """A constant has ruled this block out, as in `if False:`."""
@@ -137,14 +149,24 @@ class Walk(Program):
         if self.frame.deferred is not None:
             self.frame.deferred.append((failure, fails))
             return
+        failure = failure._replace(fails=fails, scope=self.scope.node, call=self.frame.call)
         for guard in reversed(self.frame.try_guards):
             if failure.raises and guard.catches(failure.raises):
                 if failure.known or not failure.is_open:
+                    self._note_caught(failure, guard)
                     guard.failed |= fails
                     self.live &= ~fails
                 return
         if not self.is_tainted:
-            self.trace.failures.append(failure._replace(fails=fails, scope=self.scope.node, call=self.frame.call))
+            self.trace.failures.append(failure)
+        elif not (failure.known or failure.problem or self.frame.is_in_annotation):  # No test can make it right.
+            self.trace.failures.append(failure._replace(is_tainted=True))
+
+    def _note_caught(self, failure: FailedLookup, guard: TryGuard) -> None:
+        if not (failure.known or failure.problem or guard.expects_failure):
+            self.trace.failures.append(failure._replace(is_caught=True))
+        elif guard.is_silent and failure.known & self.target and guard.depth == self.frame.depth:
+            self.trace.swallowed.append((self.site(failure.node), failure))
 
     def each_alternative(self, value: Value, use: Callable[[Atom, int], Value]) -> Value:
         """Use each member of a union. That fails only on the releases where it fails for all of them."""

@@ -2,10 +2,11 @@
 
 import ast
 
+from ..api_record import record
 from . import annotations, assignments, classes, comparisons, conditions, lookup
 from .index import FileIndex
 from .state import Branch, Walk
-from .trace import RAISED_BY_THE_API, TryGuard, last_name
+from .trace import RAISED_BY_THE_API, TryGuard, gives_up, last_name
 from .values import (
     FRACTION,
     NONE,
@@ -24,9 +25,10 @@ from .values import (
     is_none,
     join,
     sole,
+    tentative,
 )
 
-_PROBES = frozenset({"import_module", "types", "get_rna_type", "bl_rna"})
+_PROBES = frozenset({"import_module", "get_rna_type", "bl_rna"})
 _NOTHING_MUCH = (type(None), ast.Constant, ast.Set)
 _CATCHING_MANAGERS = ("suppress", "raises", "assertRaises", "assertRaisesRegex")
 
@@ -44,6 +46,9 @@ def assign(walk: Walk, node: ast.Assign) -> None:
     value = walk.evaluate(node.value)
     for target in node.targets:
         assignments.assign(walk, target, value, node.value)
+        is_switched = walk.live != walk.target and getattr(node.value, "value", None) is False
+        if is_switched and walk.live and isinstance(target, ast.Attribute) and not record.owners_of(target.attr):
+            walk.index.switched_by_version.add(target.attr)
 
 
 def annotated_assign(walk: Walk, node: ast.AnnAssign) -> None:
@@ -97,8 +102,21 @@ def return_(walk: Walk, node: ast.Return) -> None:
         value = conditions.test(walk, node.value).value
     else:
         value = walk.evaluate(node.value) if node.value else NONE
-    walk.frame.returns.append((TAINTED if walk.is_tainted and is_all(value, Const) else value, walk.live))
+    if walk.is_tainted and not walk.frame.is_called_tainted and is_all(value, Const):
+        # An answer tells the version. A name is one of several, and None is what any search may give.
+        literal = getattr(value[0][0], "value", None)
+        value = UNKNOWN if isinstance(literal, str) else tentative(value) if literal is None else TAINTED
+    if not (value is UNKNOWN and _is_remembered(walk, node.value)):
+        walk.frame.returns.append((value, walk.live))
     walk.has_ended = True
+
+
+def _is_remembered(walk: Walk, node: ast.expr | None) -> bool:
+    """`return CACHE[key]` in a test of the version that also sets `CACHE[key]` gives one of its other results."""
+    if not (isinstance(node, ast.Subscript) and walk.reads_version):
+        return False
+    stores = (each for each in walk.trace.parents(walk.scope.node) if isinstance(each, ast.Subscript))
+    return any(isinstance(each.ctx, ast.Store) and ast.unparse(each) == ast.unparse(node) for each in stores)
 
 
 def raise_(walk: Walk, node: ast.Raise) -> None:
@@ -147,6 +165,7 @@ def if_(walk: Walk, node: ast.If) -> None:
         if len(rest) != 1 or not isinstance(rest[0], ast.If):
             break
         node = rest[0]
+        walk.count(node)
     walk.run(rest)
     if ends:
         walk.merge(first, [*ends, _end_branch(walk, first)])
@@ -240,7 +259,7 @@ def _only_tells_of_failure(handler: FileIndex) -> bool:
     return (is_reported or "traceback" in handler.names or "exception" in handler.called) and "ops" not in handler.names
 
 
-def _may_probe_the_version(node: ast.Try | ast.TryStar, guard: TryGuard) -> bool:
+def _may_probe_the_version(walk: Walk, node: ast.Try | ast.TryStar, guard: TryGuard) -> bool:
     """Whether what the handler leaves behind may tell which Blender this is:
 
     try:
@@ -252,7 +271,9 @@ def _may_probe_the_version(node: ast.Try | ast.TryStar, guard: TryGuard) -> bool
         return True
     if any(isinstance(each, ast.Import | ast.ImportFrom) for each in node.body):
         return True
-    words = FileIndex(node.body).words
+    # What was resolved has been held against the record, and did not fail.
+    parts = [part for each in node.body for part in ast.walk(each) if part not in walk.trace.resolved]
+    words = {each.attr for each in parts if isinstance(each, ast.Attribute)} | FileIndex(node.body).texts
     return not _PROBES.isdisjoint(words) or any("_" in each and lookup.tells_version(each) for each in words)
 
 
@@ -273,7 +294,7 @@ def _run_try_body(walk: Walk, body: list[ast.stmt]) -> dict[str, Value]:
 def try_(walk: Walk, node: ast.Try | ast.TryStar) -> None:
     """A handler runs on the releases where the body was seen to raise what it catches."""
     start, outer = walk.here(), walk.frame.try_guards
-    try_guards = [TryGuard(exception_names(handler.type), walk.frame.depth) for handler in node.handlers]
+    try_guards = [TryGuard(exception_names(each.type), walk.frame.depth, gives_up(each.body)) for each in node.handlers]
     effective = [
         each
         for each, handler in zip(try_guards, node.handlers, strict=True)
@@ -294,7 +315,7 @@ def try_(walk: Walk, node: ast.Try | ast.TryStar) -> None:
             walk.bind(handler.name, UNKNOWN)
         returned = len(walk.frame.returns)
         walk.run(handler.body)
-        if walk.is_tainted and not start.is_tainted and not _may_probe_the_version(node, guard):
+        if walk.is_tainted and not start.is_tainted and not _may_probe_the_version(walk, node, guard):
             walk.frame.returns[returned:] = [
                 (UNKNOWN if each is TAINTED else each, on) for each, on in walk.frame.returns[returned:]
             ]
@@ -324,7 +345,9 @@ def with_(walk: Walk, node: ast.With | ast.AsyncWith) -> None:
     if not caught:
         walk.run(node.body)
         return
-    start, outer, guard = walk.here(), walk.frame.try_guards, TryGuard(caught, walk.frame.depth)
+    is_silent = any(last_name(each.context_expr) == "suppress" for each in node.items)
+    start, outer, guard = walk.here(), walk.frame.try_guards, TryGuard(caught, walk.frame.depth, is_silent)
+    guard.expects_failure = not is_silent
     walk.enter(start, start.live)
     walk.frame.try_guards = (*outer, guard)
     walk.run(node.body)

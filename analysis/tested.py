@@ -1,7 +1,7 @@
 """The tests that stand over a piece of code, read from the syntax tree. Only asked once a lookup fails."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from .trace import Trace, last_name, path_of
 
@@ -36,7 +36,12 @@ def expressions_tested(trace: Trace, scope: ast.AST | None, node: ast.AST) -> It
     scope = scope or trace.tree
     parts = [part for test in tests_over(trace, scope, node) for part in ast.walk(test)]
     yield from parts
-    for variable in {each.id for each in parts if isinstance(each, ast.Name)}:
+    yield from assigned_to(trace, scope, parts)
+
+
+def assigned_to(trace: Trace, scope: ast.AST, parts: Iterable[ast.AST]) -> Iterator[ast.expr]:
+    """What the variables among these are assigned in their scope."""
+    for variable in dict.fromkeys(each.id for each in parts if isinstance(each, ast.Name)):
         stores = (
             each for each in trace.reads(scope, variable)[:_NEAREST_STATEMENTS] if isinstance(each.ctx, ast.Store)
         )

@@ -52,15 +52,19 @@ class FailedLookup(NamedTuple):
     scope: ast.AST | None = None
     call: Call | None = None
     inside: str = ""  # The file and line where it fails, if it is reported at a call that leads there.
+    is_tainted: bool = False  # Under a version test that could not be worked out.
+    is_caught: bool = False  # By a `try`, so it is of interest only if no release has the name.
     is_by_usage: bool = False  # The type is inferred from the attributes that are used on the value.
 
 
 class TryGuard:
     """An `except` clause or a `suppress()`. `failed` gathers the releases on which its block raises what it catches."""
 
-    def __init__(self, names: Iterable[str], depth: int) -> None:
+    def __init__(self, names: Iterable[str], depth: int, is_silent: bool = False) -> None:
         self.names, self.depth = set(names), depth
+        self.is_silent = is_silent  # It does nothing in place of what failed.
         self.is_broad = not self.names.isdisjoint(("Exception", "BaseException"))
+        self.expects_failure = False  # As `pytest.raises` does.
         self.failed = 0
 
     def catches(self, raised: str) -> bool:
@@ -115,8 +119,14 @@ class Trace:
         self.is_imported = False  # Whether the add-on's `__init__.py` leads to it.
         self.spare_lines = 0
         self.failures: list[FailedLookup] = []
+        self.swallowed: list[tuple[Site, FailedLookup]] = []  # What a handler catches that does nothing about it.
         self.values: dict[ast.AST | None, Value] = {}
         self.outcomes: dict[ast.expr, tuple[int, int]] = {}  # The releases on which a test came out true, and false.
+        # The statements that were walked on some release, under a taint, and on no release.
+        self.checked: set[ast.stmt] = set()
+        self.tainted: set[ast.stmt] = set()
+        self.ruled_out: set[ast.stmt] = set()
+        self.over_budget: set[ast.AST] = set()  # Calls with a text among their arguments, which were not followed.
         self.resolved: set[ast.AST] = set()
         self.unresolved: set[ast.AST] = set()
         # Attributes of the API by name; calls of operators by path; other code by its class in `ast`.
@@ -201,6 +211,21 @@ class Trace:
             for node in sorted((each for each in self.parents(scope) if isinstance(each, ast.Name)), key=place_of):
                 by_name.setdefault(node.id, []).append(node)
         return self._reads[scope].get(variable, [])
+
+
+def gives_up(block: list[ast.stmt]) -> bool:
+    """Whether it does no more than print, and leave with a constant or with nothing."""
+    for statement in block:
+        match statement:
+            case ast.Pass() | ast.Continue() | ast.Break() | ast.Expr(ast.Constant()):
+                pass
+            case ast.Return(None | ast.Constant() | ast.List([]) | ast.Tuple([]) | ast.Dict([])):
+                pass
+            case ast.Expr(ast.Call(ast.Name("print"))):
+                pass
+            case _:
+                return False
+    return True
 
 
 def place_of(node: ast.AST) -> tuple[int, int]:

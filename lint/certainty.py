@@ -35,6 +35,22 @@ class Judgement(NamedTuple):
 
 def judge(program: Program, trace: Trace, failure: FailedLookup) -> Judgement | None:
     """None if the failure is not to be reported."""
+    judgement = _judge(program, trace, failure)
+    if judgement is None or not (failure.is_tainted or failure.is_caught):
+        return judgement
+    if listed_for(failure) is not None or failure.evidence is not PROVED or judgement.severity:
+        return None  # The test may keep it to a Blender before those of the record.
+    if failure.kind != "attribute" or _is_registrable(failure) or failure.owner.islower():
+        return None  # Or it asks whether another add-on, or another build, is there.
+    reason = "a `try` hides the error" if failure.is_caught else "it is under a test that could not be worked out"
+    return Judgement(judgement.fails, "warning", reason)
+
+
+def _is_registrable(failure: FailedLookup) -> bool:
+    return failure.owner == "ObjectData" or not _REGISTRABLE.isdisjoint(record.lineage(failure.owner))
+
+
+def _judge(program: Program, trace: Trace, failure: FailedLookup) -> Judgement | None:
     fails = failure.fails & trace.reach & ~_provided_on(program, failure) & _possible_on(failure)
     was_real = bool(failure.known) or listed_for(failure) is not None
     if not fails or (failure.is_open and not was_real) or _is_a_fallback(trace, failure):
@@ -120,10 +136,9 @@ def _judge_unknown_name(program: Program, trace: Trace, failure: FailedLookup, f
         if (is_member and program.declares(failure.name)) or (is_anothers and not is_misspelt(failure)):
             return None
         return Judgement(fails, "warning", "the type is only declared, by an annotation")
-    if program.project.root is not None and not is_misspelt(failure):
-        is_registrable = failure.owner == "ObjectData" or not _REGISTRABLE.isdisjoint(record.lineage(failure.owner))
-        if is_member and is_registrable and not record.owners_of(failure.name):
-            return Judgement(fails, "warning", ANOTHER_ADDONS)
+    may_be_anothers = is_member and _is_registrable(failure) and not record.owners_of(failure.name)
+    if may_be_anothers and program.project.root is not None and not is_misspelt(failure):
+        return Judgement(fails, "warning", ANOTHER_ADDONS)
     if failure.kind == "operator" and program.registry.has_unknown_identifier and not is_misspelt(failure):
         return None  # A `bl_idname` that could not be followed may be this one.
     return Judgement(fails)

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 from ..api_record.masks import labels_of
 
 Severity = Literal["error", "warning"]
-COUNTS = ("files", "lines", "resolved", "unresolved", "ignored", "in_baseline", "fixed", "deprecated")
+COUNTS = ("files", "lines", "resolved", "unresolved", "ignored", "in_baseline", "fixed", "deprecated", "unchecked")
 Position = tuple[int, int]  # The line, from 1, and the character in it, from 0.
 
 
@@ -66,6 +66,16 @@ class Finding:
         return labels_of(self.mask)
 
 
+class Gap(NamedTuple):
+    """Lines that went unchecked, and why."""
+
+    path: str
+    line: int
+    last_line: int
+    statements: int
+    reason: str
+
+
 @dataclass
 class LintReport:
     findings: list[Finding] = field(default_factory=list)
@@ -78,12 +88,15 @@ class LintReport:
     in_baseline: int = 0
     fixed: int = 0
     deprecated: int = 0  # Uses of what the next major release removes, where the target does not reach it.
+    unchecked: int = 0  # Statements; `gaps` says where they are.
+    gaps: list[Gap] = field(default_factory=list)
 
     def count(self, severity: Severity) -> int:
         return sum(finding.severity == severity for finding in self.findings)
 
     def add(self, other: "LintReport") -> None:
         self.findings += other.findings
+        self.gaps += other.gaps
         self.target |= other.target
         for name in COUNTS:
             setattr(self, name, getattr(self, name) + getattr(other, name))

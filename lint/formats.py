@@ -6,7 +6,7 @@ from typing import Any
 
 from ..api_record.masks import FORECAST, labels_of, spans
 from ..core.text import printable
-from .findings import COUNTS, Finding, LintReport
+from .findings import COUNTS, Finding, Gap, LintReport
 
 _CODE_SHOWN = 80
 
@@ -25,6 +25,8 @@ def summary(report: LintReport) -> str:
     aside = ", ".join(f"{number:,} {what}" for what, number in others.items() if number)
     target = f" for Blender {spans(report.target)}" if report.target else ""
     line = f"{found} in {counted(report.files, 'file')}{target}{f' ({aside})' if aside else ''}. {coverage(report)}"
+    if report.unchecked:
+        line += f" {counted(report.unchecked, 'statement')} went unchecked: `witness lint --verbose` says why."
     if mendable := _mendable(report):
         line += f" `witness port` can mend {mendable:,} of the errors."
     return f"{line} {_forecast(report)}" if report.deprecated else line
@@ -57,6 +59,14 @@ def text(report: LintReport) -> str:
     """Each cause once, errors first, then the summary and what each version has."""
     lines = [line for findings in by_cause(report.findings) for line in cause(findings)]
     return printed([*lines, summary(report), *(_by_version(report) if report.findings else ())])
+
+
+def gaps(report: LintReport) -> str:
+    return printed([f"{each.path}:{each.line}: {_extent(each)} unchecked: {each.reason}" for each in report.gaps])
+
+
+def _extent(gap: Gap) -> str:
+    return counted(gap.statements, "statement") + (f", to line {gap.last_line}," if gap.last_line > gap.line else "")
 
 
 def printed(lines: list[str]) -> str:
@@ -112,4 +122,11 @@ def document(report: LintReport) -> dict[str, Any]:
     numbers = {"errors": report.count("error"), "warnings": report.count("warning")}
     numbers |= {name: getattr(report, name) for name in COUNTS}
     numbers["mendable"] = _mendable(report)
-    return {"schema": 1, "target": labels_of(report.target), "findings": findings, "summary": numbers}
+    unchecked = [each._asdict() for each in report.gaps]
+    return {
+        "schema": 1,
+        "target": labels_of(report.target),
+        "findings": findings,
+        "unchecked": unchecked,
+        "summary": numbers,
+    }

@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from ..analysis import unchecked
 from ..analysis.index import FileIndex
 from ..analysis.interpreter import follow
 from ..analysis.program import Program
@@ -15,8 +16,9 @@ from ..analysis.sources import UnreadableError, compile_error
 from ..analysis.trace import FailedLookup, Trace
 from ..api_record.masks import EVERY, FORECAST, NEWEST, ON_OLDEST_PYTHON, spans, union
 from .certainty import ANOTHER_ADDONS, judge
-from .explain import explain
-from .findings import Finding, LintReport
+from .doubts import Doubts
+from .explain import explain, listed_for
+from .findings import Finding, Gap, LintReport
 from .ignores import Ignores
 from .places import chain_of, line_and_column, rename_for, spelled_in, start_of
 from .rules import all_rules
@@ -66,16 +68,19 @@ def report_on(
     traces = {trace: name for path, name in names.items() if (trace := program.modules[path].trace) is not None}
     by_file: dict[Trace, list[Finding]] = defaultdict(list)
     places: _Places = {}
-    for trace, finding in _from_failures(program, traces, places):
+    doubts = Doubts(program)
+    for trace, finding in _from_failures(program, traces, places, doubts):
         by_file[trace].append(finding)
     whole = LintReport(target=target)
     for trace, name in traces.items():
         report = LintReport(files=1, lines=len(trace.lines) - (not trace.lines[-1]))
         findings = _from_syntax(trace, name)
         if trace.unreadable is None:
-            findings += [*by_file[trace], *_from_rules(trace, name, disabled, places)]
+            findings += [*by_file[trace], *_from_rules(trace, name, disabled, places, doubts)]
             checked = trace.resolved if trace.reach else set()
             report.resolved, report.unresolved = len(checked), len((trace.unresolved | trace.resolved) - checked)
+            report.gaps = [Gap(name, *each) for each in unchecked.stretches(trace)]
+            report.unchecked = sum(each.statements for each in report.gaps)
         _filter_into(report, trace, [each for each in findings if each.rule not in disabled], target)
         if rewriter and trace.too_new is None:
             rewriter(trace, [places[id(each)] for each in report.findings if id(each) in places])
@@ -129,7 +134,9 @@ def _from_syntax(trace: Trace, name: str) -> list[Finding]:
     return [finding]
 
 
-def _from_failures(program: Program, names: dict[Trace, str], places: _Places) -> Iterator[tuple[Trace, Finding]]:
+def _from_failures(
+    program: Program, names: dict[Trace, str], places: _Places, doubts: Doubts
+) -> Iterator[tuple[Trace, Finding]]:
     """One finding for each place and name, with the releases of all the failures there."""
     # A function may have been walked several times, and a name may be lacking on one type here and another there.
     merged: dict[tuple[Trace, tuple[int, int], str, str], tuple[FailedLookup, Trace, str | None, str]] = {}
@@ -137,6 +144,9 @@ def _from_failures(program: Program, names: dict[Trace, str], places: _Places) -
         for failure in sorted(trace.failures, key=lambda each: each.evidence):
             if (judgement := judge(program, trace, failure)) is None:
                 continue
+            is_of_versions = not judgement.severity and (failure.known or listed_for(failure))
+            if is_of_versions and (doubt := doubts.reason(trace, failure.scope, failure.node)):
+                judgement = judgement._replace(severity="warning", reason=doubt)
             home, moved = _at_line_to_edit(program, trace, failure._replace(fails=judgement.fails), names)
             if home not in names:
                 continue
@@ -215,7 +225,9 @@ def _shown(trace: Trace) -> str:
     return str(path.relative_to(here) if path.is_relative_to(here) else path)
 
 
-def _from_rules(trace: Trace, name: str, disabled: Collection[str], places: _Places) -> Iterator[Finding]:
+def _from_rules(
+    trace: Trace, name: str, disabled: Collection[str], places: _Places, doubts: Doubts
+) -> Iterator[Finding]:
     for rule in all_rules().values():
         if rule.check is None or rule.name in disabled:
             continue
@@ -229,6 +241,8 @@ def _from_rules(trace: Trace, name: str, disabled: Collection[str], places: _Pla
                 line, column = line_and_column(node, trace.lines)
                 severity = violation.severity or rule.severity
                 finding = Finding(name, line, column, rule.name, severity, 0, violation.message, violation.replacement)
+                if severity == "error" and (doubt := doubts.reason(trace, violation.site.scope, node)):
+                    finding.severity, finding.message = "warning", f"{finding.message}; {doubt}"
                 finding.witness, finding.idiom = rule.witness, rule.idiom
                 finding.last_line = line if isinstance(node, ast.stmt) else getattr(node, "end_lineno", line)
                 finding = merged.setdefault((line, column), finding)

@@ -55,6 +55,7 @@ def configure(parser: Parser) -> None:
             help=f"write {name.upper()} (default: to standard output)",
         )
     add("--stdin-name", type=Path, metavar="PATH", help="the file that standard input stands for")
+    add("--verbose", action="store_true", help="list the lines that went unchecked, and why")
     add("--rules", action="store_true", help="list the rules")
     add("--explain", metavar="RULE", help="show a rule's reason and examples")
 
@@ -93,6 +94,9 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
             outputs.write(str(options.baseline), baseline.render(report, options.baseline, paths))
         baseline.apply(report, options.baseline)
     tally.failure = int(bool(report.findings if arguments.strict or options.strict else report.count("error")))
+    if arguments.verbose:
+        is_taken = is_piping or outputs.STANDARD_OUTPUT in targets.values()
+        (sys.stderr if is_taken else sys.stdout).write(github.disarmed(formats.gaps(report)))
     _write(report, targets, arguments.format, is_piping)
     return conclude(tally)
 

@@ -204,7 +204,7 @@ def test_both_sides_of_a_leaf_and_closed_lips_are_not_welded(tmp_path):
     lips = bpy.data.objects["Lips"]
     lips.location.x = 2
     lips.shape_key_add(name="Basis")
-    for point in lips.shape_key_add(name="Open").data[3:]:
+    for point in lips.shape_key_add(name="Open").data[3:]:  # witness: ignore[shape-key-value] As a model comes.
         point.co.z -= 0.5
     prepared(tmp_path, "godot")
     glb = glb_of(tmp_path)

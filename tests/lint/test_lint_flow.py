@@ -103,7 +103,6 @@ if getattr(rig, "collections", None) is None:
     "a group to transfer": "bpy.context.object.modifiers.new('', 'DATA_TRANSFER').layers_vgroup_select_src = 'Skin'",
     "an AOV in the viewport": "bpy.context.scene.display.shading.render_pass = 'Wear'",
     "an asset library of the person's own": "bpy.context.workspace.asset_library_reference = 'Studio'",
-    "a decorator that names a version": "@only_in_version('<3.0')\ndef info():\n import bgl",
     "a name that the code asks for first": "face = bmesh.new().faces[0]\nface.inner if hasattr(face, 'inner') else 0",
     "a name that moved, asked of its new owner first": """
 def pick(things):

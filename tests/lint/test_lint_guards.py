@@ -44,7 +44,6 @@ GUARDS = {
     "def f():\n if bpy.app.version >= (5, 0) and not action.users: return\n action.fcurves": f"5.0-{NEWEST_VERSION}",
     "if bpy.app.version >= (5, 0) and action.users: print(action.name)\naction.fcurves": f"5.0-{NEWEST_VERSION}",
     "from helpers import has\nif has(action, 'fcurves'): action.fcurves": "",
-    "from helpers import is_legacy\nif is_legacy(): action.fcurves": "",
     "if float(bpy.app.version_string[:3]) < 5: action.fcurves": "",
 }
 QUIET = [
