@@ -9,7 +9,7 @@ from typing import Any
 from . import assignments, checks, classes, conditions, lookup, mentions, registering
 from .definitions import Function, OwnClass, OwnModule
 from .state import Walk
-from .trace import FailedLookup, path_of
+from .trace import FailedLookup, last_name, path_of
 from .values import (
     FOREIGN,
     FRACTION,
@@ -78,6 +78,8 @@ def attribute(walk: Walk, node: ast.Attribute) -> Value:
         walk.trace.untyped_attributes[word].append(walk.site(node))
     if word in ("bl_rna", "rna_type"):  # Code that reads Blender's description of itself is finding its version.
         return TAINTED
+    if word in ("name", "identifier") and last_name(written) in ("bl_rna", "rna_type"):  # Only which type it is.
+        return UNKNOWN
     if word == "applies" and path_of(written).startswith("self."):  # A witness's gate, which may be for some versions.
         return TAINTED
     if owner is UNKNOWN or owner is FRACTION:

@@ -48,7 +48,9 @@ class Doubts:
 
     def _among(self, trace: Trace, parts: Iterator[ast.AST]) -> str:
         whole = [part for each in parts for part in ast.walk(each)]
-        called = {each.func for each in whole if isinstance(each, ast.Call)}  # Their results show if they were followed.
+        called = {
+            each.func for each in whole if isinstance(each, ast.Call)
+        }  # Their results show if they were followed.
         for each in whole:
             name = "" if each in called else last_name(each)
             if isinstance(each, ast.Attribute) and name in self.program.index.switched_by_version:

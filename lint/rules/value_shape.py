@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Iterator
 
+from ...analysis.tested import is_type_tested
 from ...analysis.trace import Site, Trace
 from ...analysis.values import UNKNOWN, Instance, Value
 from ...api_record import record
@@ -62,6 +63,8 @@ def check(trace: Trace) -> Iterator[Violation]:
         owners = trace.values.get(getattr(node, "value", None), UNKNOWN)
         numbers = [(name, mask) for name, kind, mask in _types(owners, node) if kind in _NUMBERS]
         if numbers and isinstance(holder := trace.parent(site), ast.Subscript) and holder.value is node:
+            if is_type_tested(trace, site.scope, node, node.value):
+                continue
             wrong = [(f"{name} is one number, and takes no subscript", mask) for name, mask in numbers]
             yield from _violations(site, wrong, advice)
 

@@ -1,0 +1,117 @@
+"""Guards are known by what they mean, and what goes unchecked is said."""
+
+import json
+import time
+
+import pytest
+from lint_support import lint, lint_extension
+from support import NEWEST_VERSION, witness
+
+from witness.analysis import unchecked
+from witness.api_record.masks import spans
+
+START = "import bpy\nfrom elsewhere import *\naction, scene = bpy.data.actions[0], bpy.context.scene\n"
+FROM_5 = f"5.0-{NEWEST_VERSION}"
+ERROR, DOUBT, OFF = (f"{each} {FROM_5}" for each in ("error attribute", "warning attribute", "warning feature-off"))
+VIDEO = "scene.render.image_settings.file_format = 'FFMPEG'"
+OPAQUE = "bpy.app.version_string.startswith('4')"
+CASES = {
+    # A name is only a guess.
+    "def f(kind):\n if not kind.supports_keys: return\n action.fcurves": [DOUBT],
+    "def f(USE_CACHE):\n if USE_CACHE: action.fcurves": [DOUBT],
+    "def f(applies):\n if applies: action.fcurves": [ERROR],
+    "if is_legacy(): action.fcurves": [DOUBT],
+    "old = is_legacy() and scene.camera\nif old: action.fcurves": [DOUBT],
+    f"if is_legacy(): {VIDEO}": [f"warning media-type {FROM_5}"],
+    "@only_in_version('<3.0')\ndef f(): action.fcurves": [DOUBT],
+    "def f(): action.fcurves\nif is_legacy(): f()": [DOUBT],
+    "def f(): action.fcurves\nif is_legacy(): f()\nf()": [ERROR],
+    "def f(): action.fcurves\nf()\nif is_legacy(): f()": [ERROR],
+    "def is_legacy(): return True\nif is_legacy(): action.fcurves": [ERROR],
+    "with watching(): action.fcurves": [ERROR],
+    "class P:\n def is_on(self): return self.wanted and bpy.app.version < (5, 0) and ready()\n"
+    "def f(p):\n if p.is_on(): action.fcurves": [DOUBT],
+    "def f(o):\n if bpy.app.version >= (5, 0): o.with_keys = False\n if o.with_keys: action.fcurves": [DOUBT],
+    # Taint stays with the values that it is about.
+    "class A:\n def __init__(self): self.where = bpy.app.version_string\ndef f(it):\n if it.where: action.fcurves": [
+        ERROR
+    ],
+    "def go():\n try: bpy.ops.object.mode_set(mode='EDIT')\n except: return False\n return True\n"
+    "if go(): action.fcurves": [ERROR],
+    "def f(it):\n for each in getattr(it, 'children', ()): action.fcurves": [ERROR],
+    "if not hasattr(bpy.types.Object, 'mood'): action.fcurves": [ERROR],
+    "if scene.camera.data.rna_type.name == 'Camera': action.fcurves": [ERROR],
+    # A version that is worked out from a text, and remembered.
+    "SEEN = {}\ndef since(text):\n if text in SEEN: return SEEN[text]\n a, b = text.split('.')\n"
+    " SEEN[text] = answer = bpy.app.version[0] * 100 + bpy.app.version[1] >= int(a) * 100 + int(b)\n return answer\n"
+    "if not since('5.1'): action.fcurves": ["error attribute 5.0"],
+    # A `try` guards what it catches.
+    f"try: {VIDEO}\nexcept OSError: pass": [f"error media-type {FROM_5}"],
+    f"try: {VIDEO}\nexcept TypeError: retry()": [],
+    "def f(it):\n try: it.frame_range, it.pose_markers, it.fcurves\n except OSError: pass": [ERROR],
+    # Comments and docstrings are not code.
+    f"# media_type\n'''media_type'''\n{VIDEO}": [f"error media-type {FROM_5}"],
+    "# self.fcurves = []\ndef f(old_action): old_action.fcurves": [ERROR],
+    "try: action.fcurves\nexcept Exception: retry()  # traceback.print_exc()": [],
+    # A guard is not a port.
+    "if hasattr(action, 'fcurves'): mute(action.fcurves)": [OFF],
+    "def f():\n if not hasattr(action, 'fcurves'): return\n mute(action.fcurves)": [OFF],
+    "try: mute(action.fcurves)\nexcept AttributeError: pass": [OFF],
+    "def f():\n try: return len(action.fcurves)\n except: return 0": [OFF],
+    "with suppress(AttributeError): mute(action.fcurves)": [OFF],
+    "if hasattr(action, 'fcurves'): mute(action.fcurves)\nelse: mute(curves(action))": [],
+    "def f():\n if hasattr(action, 'fcurves'): return action.fcurves\n return curves(action)": [],
+    "def f():\n try: return action.fcurves\n except AttributeError: pass\n return curves(action)": [],
+    "if hasattr(action, 'fcurves'): mute(action.fcurves)\nif hasattr(action, 'layers'): mute(action.layers)": [],
+    "if hasattr(action, 'slots'): mute(action.slots)": [],
+    "m = bpy.data.materials[0]\nif hasattr(m, 'shadow_method'): m.shadow_method = 'NONE'": [],
+    # No guard makes a name right that no Blender has.
+    f"if {OPAQUE}: scene.render.wobble": [f"warning attribute 4.2-{NEWEST_VERSION}"],
+    f"def f():\n scene.render.wobble\nif {OPAQUE}: later(f)": [f"warning attribute 4.2-{NEWEST_VERSION}"],
+    "try: bpy.data.camera.remove(it)\nexcept: pass": [f"warning attribute 4.2-{NEWEST_VERSION}"],
+    f"if {OPAQUE}: action.fcurves": [],
+    # `poll` guards what a base class calls.
+    "class Base(bpy.types.Operator):\n def execute(self, context): return self.work()\n"
+    "class Tool(Base):\n @classmethod\n def poll(cls, context): return bpy.app.version < (5, 1)\n"
+    " def work(self): action.fcurves": ["error attribute 5.0"],
+}
+
+
+@pytest.mark.parametrize("code", CASES)
+def test_a_guard_counts_for_what_it_shows(code):
+    assert [f"{f.severity} {f.rule} {spans(f.mask)}" for f in lint(START + code).findings] == CASES[code]
+
+
+def test_a_file_that_is_imported_only_under_a_guess_has_warnings():
+    files = {"__init__.py": "from other import is_legacy\nif is_legacy():\n from . import old", "old.py": "import bgl"}
+    (finding,) = lint_extension(files).findings
+    assert (finding.severity, "`is_legacy` may be a test" in finding.message) == ("warning", True)
+
+
+def test_a_long_helper_is_followed_for_a_name_that_went_and_its_other_calls_are_listed():
+    body = " print(scene.name, scene.camera, scene.world)\n" * 100
+    calls = "".join(f"add('ShaderNodeMath', 'n{each}')\n" for each in range(40))
+    helper = f"def add(kind, name):\n scene.world.node_tree.nodes.new(kind)\n{body}"
+    report = lint(f"{START}{helper}{calls}add('ShaderNodeSeparateHSV', 'last')")
+    assert [each.rule for each in report.findings] == ["node-type"]
+    assert {each.reason for each in report.gaps} == {unchecked.OVER_BUDGET}
+
+
+def test_what_went_unchecked_is_counted_and_listed(tmp_path):
+    code = f"{START}if {OPAQUE}:\n a = 1\n b = 2\nelif scene.camera: pass\nif False:\n c = 3\n"
+    (tmp_path / "s.py").write_text(code + "if bpy.app.version < (3, 0):\n d = 4\n")
+    quiet, verbose = witness("lint", tmp_path), witness("lint", tmp_path, "--verbose")
+    assert "5 statements went unchecked" in quiet.stdout and "s.py:5" not in quiet.stdout
+    assert f"s.py:5: 4 statements, to line 7, unchecked: {unchecked.UNDER_A_TEST}" in verbose.stdout
+    assert f"s.py:9: 1 statement unchecked: {unchecked.NEVER_RUNS}" in verbose.stdout
+    report = json.loads(witness("lint", tmp_path, "--verbose", "--format", "json").stdout)
+    assert (report["summary"]["unchecked"], [each["line"] for each in report["unchecked"]]) == (5, [5, 9])
+
+
+def test_a_long_line_costs_in_step_with_its_length():
+    def seconds(count):
+        code, start = f"import ops; all = [{', '.join(f'ops.N{n}' for n in range(count))}]", time.process_time()
+        lint(code)
+        return time.process_time() - start
+
+    assert seconds(20_000) < 30 * max(seconds(2_000), 0.02)
