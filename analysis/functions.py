@@ -234,7 +234,7 @@ def _walk_body(walk: Walk, function: Function, variables: dict[str, Value], fram
     before = walk.trace, walk.scope, walk.frame, walk.is_tainted, walk.is_future_guard
     live, decisions = walk.live, walk.budget.decisions
     walk.trace, walk.scope, walk.frame = function.trace, Scope(function.node, function.scope, variables), frame
-    frame.is_first_walk = not function.walks
+    frame.is_first_walk, frame.entered_on = not function.walks, live
     function.walks += 1
     function.followed_on |= 0 if walk.is_tainted else live
     function.is_running = True

@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from . import hints
+
 _WORD = re.compile(r"[^\W\d]\w*")
 _MUTATORS = frozenset(
     {"append", "add", "extend", "insert", "update", "setdefault", "pop", "remove", "discard", "clear"}
@@ -120,7 +122,9 @@ class FileIndex:
         parts = list(ast.walk(code))
         self.chosen_by_version.update(_last_name(each.func) for each in parts if isinstance(each, ast.Call))
         if isinstance(statement, ast.Assign | ast.AnnAssign) and not any(isinstance(e, ast.IfExp) for e in parts):
-            self.set_from_version.update(map(_last_name, _targets(statement)))
+            is_flag = any(isinstance(each, ast.Compare) for each in parts)
+            names = map(_last_name, _targets(statement))
+            self.set_from_version.update(each for each in names if is_flag or hints.VERSION_WORDS.search(each))
 
     def _note_asked(self, node: ast.expr) -> None:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):

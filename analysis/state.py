@@ -40,6 +40,7 @@ class Frame:
     try_guards: tuple[TryGuard, ...] = ()  # The innermost last.
     loops: tuple[ast.AST, ...] = ()
     is_first_walk: bool = True
+    entered_on: int = 0  # The live releases at the start of a function.
     is_called_tainted: bool = False  # The taint is the caller's, and says nothing of what this returns.
     is_in_annotation: bool = False  # Where naming a class is no use of it.
     is_for_typing: bool = False  # Under `if TYPE_CHECKING`, where an import loads nothing.

@@ -46,7 +46,9 @@ def assign(walk: Walk, node: ast.Assign) -> None:
     value = walk.evaluate(node.value)
     for target in node.targets:
         assignments.assign(walk, target, value, node.value)
-        is_switched = walk.live != walk.target and getattr(node.value, "value", None) is False
+        is_switched = (
+            walk.live != (walk.frame.entered_on or walk.target) and getattr(node.value, "value", None) is False
+        )
         if is_switched and walk.live and isinstance(target, ast.Attribute) and not record.owners_of(target.attr):
             walk.index.switched_by_version.add(target.attr)
 

@@ -10,7 +10,7 @@ from ..analysis import lookup, tested
 from ..analysis.definitions import Function
 from ..analysis.program import Program
 from ..analysis.trace import Trace, last_name
-from ..analysis.values import FOREIGN, UNKNOWN, follows_version
+from ..analysis.values import FOREIGN, UNKNOWN
 
 Place = tuple[Trace, ast.AST, ast.AST]  # A file, a scope in it, and a node of that.
 _FARTHEST = 12  # Callers.
@@ -21,6 +21,14 @@ def _tests_over(trace: Trace, scope: ast.AST, node: ast.AST) -> Iterator[ast.AST
     tests = list(tested.tests_over(trace, scope, node))
     yield from tests
     yield from tested.assigned_to(trace, scope, (part for each in tests for part in ast.walk(each)))
+
+
+def _returns_a_version_test(function: Function) -> bool:
+    """As in `return self.is_wanted and is_new()`, whose value alone does not show it."""
+    trace = function.trace
+    returns = (each for each in trace.parents(function.node) if isinstance(each, ast.Return))
+    outcomes = (trace.outcomes.get(part, (0, 0)) for each in returns for part in ast.walk(each))  # type: ignore[call-overload]
+    return any(yes and no and yes != no for yes, no in outcomes)
 
 
 class Doubts:
@@ -63,8 +71,7 @@ class Doubts:
     def _answers_by_version(self, name: str) -> bool:
         """Whether a function of this name does, which a call that was not followed may mean."""
         functions = () if lookup.is_common_name(name) else self.program.functions_by_name.get(name, ())
-        results = (value for each in functions for value, _ in each.results.values())
-        return any(follows_version(each, self.program.target) for each in results)
+        return any(_returns_a_version_test(each) for each in functions)
 
     def _of_function(self, function: Function, depth: int) -> str:
         """By a decorator, by where it is defined, or by all the places that use it or make its class."""

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from ...analysis.index import FileIndex
 from ...analysis.trace import Site, Trace, gives_up
 from ...api_record import record, replacements
-from ...api_record.masks import NEWEST, spans
+from ...api_record.masks import EVERY, NEWEST, spans
 from ..explain import listed_for
 from ..rule import Rule, Violation
 
@@ -40,12 +40,19 @@ def _is_followed_by_fallback(trace: Trace, site: Site, statement: ast.If | ast.T
     return isinstance(statement.body[-1], _EXITS) and not is_last
 
 
+def _has_come(owner: str, name: str) -> bool:
+    mask = record.has_member(owner, name)
+    return bool(mask & NEWEST) and mask != EVERY
+
+
 def _is_off(site: Site, listed: replacements.Replacement, fails: int) -> bool:
     """Whether the newest release has another way to do it, which this function does not take."""
     name = listed.key.name
     if not fails & NEWEST or listed.entry.port.get(name, {}).get("drop"):
         return False
     code = FileIndex([site.scope])
+    if any(_has_come(listed.key.owner, each) for each in code.asked):  # Another test has the other branch.
+        return False
     words = {*re.findall(r"\w+", listed.entry.write), listed.other} - {name, *re.findall(r"\w+", listed.entry.old)}
     return not any(code.has(each) and (each == listed.other or "_" in each or record.varies(each)) for each in words)
 

@@ -29,7 +29,7 @@ CASES = {
     "def f(): action.fcurves\nf()\nif is_legacy(): f()": [ERROR],
     "def is_legacy(): return True\nif is_legacy(): action.fcurves": [ERROR],
     "with watching(): action.fcurves": [ERROR],
-    "class P:\n def is_on(self): return self.wanted and bpy.app.version < (5, 0) and ready()\n"
+    "def old(): return bpy.app.version < (5, 0)\nclass P:\n def is_on(self): return self.wanted and old()\n"
     "def f(p):\n if p.is_on(): action.fcurves": [DOUBT],
     "def f(o):\n if bpy.app.version >= (5, 0): o.with_keys = False\n if o.with_keys: action.fcurves": [DOUBT],
     # Taint stays with the values that it is about.
