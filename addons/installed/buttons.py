@@ -43,7 +43,7 @@ class Buttons:
         if outermost is None or outermost.owner or outermost.named_in or outermost.node.decorator_list:
             return False
         name = outermost.node.name
-        return name.isidentifier() and "register" not in name and not self._program.index.is_mentioned(name)
+        return name.isidentifier() and "register" not in name and name not in self._program.index.words
 
     def _unseen_callers(self, function: Function) -> set[Function]:
         """Where the linter lost sight of a call, a method is known by its name."""

@@ -29,7 +29,7 @@ GUARDS = {
     "before = lambda v: bpy.app.version < v\nif before((5, 1)): action.fcurves": "5.0",
     "{True: lambda: 0, False: lambda: action.fcurves}[bpy.app.version >= (5, 0)]()": "",
     "def quietly(f):\n try: f()\n except Exception: pass\nquietly(lambda: action.fcurves)": "",
-    "if hasattr(action, 'fcurves'): action.fcurves": "",
+    "if hasattr(action, 'fcurves'): action.fcurves\nelse: print(action.name)": "",
     "if hasattr(action, 'name'): action.fcurves": f"5.0-{NEWEST_VERSION}",
     "if not hasattr(action, 'slots'): action.fcurves": "",
     "if hasattr(action, 'slots'): action.fcurves": f"5.0-{NEWEST_VERSION}",
