@@ -193,7 +193,7 @@ def _dict(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
 def _int(walk: Walk, node: ast.Call, arguments: Arguments) -> Value:
     """As of the parts of "4.2.0", which a helper holds against the version."""
     value = arguments.positional[0]
-    text = text_of(value) or ""
+    text = str(getattr(value[0][0], "value", "")) if len(value) == 1 else ""
     if walk.reads_version and len(node.args) == 1 and text.isdecimal() and len(text) <= _MOST_DIGITS:
         return restrict(const(int(text), getattr(value[0][0], "is_firm", True)), value[0][1])
     return opaque(walk, arguments)

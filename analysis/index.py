@@ -24,15 +24,16 @@ _MEASURED = frozenset(
 _NO_CODE = ("ctx", "op", "ops", "type_comment")
 
 
-class _Fields(dict[type, tuple[str, ...]]):
-    """By a node's class, the fields that may hold other nodes."""
+class _Kinds(dict[type, tuple[tuple[str, ...], bool, bool, Any]]):
+    """By a node's class: the fields that may hold nodes, whether it is a statement, is measured, and what notes it."""
 
-    def __missing__(self, kind: type) -> tuple[str, ...]:
-        self[kind] = tuple(each for each in getattr(kind, "_fields", ()) if each not in _NO_CODE)
+    def __missing__(self, kind: type) -> tuple[tuple[str, ...], bool, bool, Any]:
+        fields = tuple(each for each in getattr(kind, "_fields", ()) if each not in _NO_CODE)
+        self[kind] = fields, issubclass(kind, ast.stmt), kind in _MEASURED, _NOTES.get(kind)
         return self[kind]
 
 
-_FIELDS = _Fields()
+_KINDS = _Kinds()
 
 
 class FileIndex:
@@ -41,6 +42,7 @@ class FileIndex:
     def __init__(self, code: Iterable[ast.AST] = ()) -> None:
         self.names: set[str] = set()  # Variables, attributes, keywords and what is imported.
         self.texts: set[str] = set()
+        self.imported: set[str] = set()  # Each part of each dotted name.
         self.called: set[str] = set()  # By their last names.
         self.asked: set[str] = set()  # The texts in `"name" in thing`, `hasattr` and `getattr`.
         self.stored: set[str] = set()  # Attributes that are assigned to.
@@ -91,6 +93,9 @@ class FileIndex:
                 push(node.func)
                 extend(node.args)
                 extend(node.keywords)
+            elif kind is ast.keyword:
+                names.add(node.arg or "")
+                push(node.value)
             elif kind is tuple:  # All of a function or a loop has been seen.
                 self.sizes[node[0]] = (count - node[1]) // _NODES_IN_A_LINE + 1
                 if versions > node[2]:
@@ -98,13 +103,14 @@ class FileIndex:
             elif kind is ast.Expr and node.value.__class__ is ast.Constant:  # A docstring.
                 count -= 1
             else:
-                if kind in _MEASURED:
+                fields, is_statement, is_measured, note = _KINDS[kind]
+                if is_measured:
                     push((node, count, versions))
-                if isinstance(node, ast.stmt):
+                if is_statement:
                     self.statements.append(statement := node)
-                if note := _NOTES.get(kind):
+                if note:
                     note(self, node)
-                for field in _FIELDS[kind]:
+                for field in fields:
                     value = getattr(node, field)
                     if value.__class__ is list:
                         extend(value)
@@ -144,7 +150,7 @@ class FileIndex:
                     self.stores_on_self[name] += 1
                     self.objects_on_self[name] += getattr(node.value, "value", True) is not None
                     # `self.fcurves = action.fcurves` says nothing against Blender's.
-                    if name not in self.fields and all(getattr(e, "attr", "") != name for e in ast.walk(node.value)):
+                    if name not in self.fields and not _reads(node.value, name):
                         self.fields.add(name)
 
     def _expression(self, node: ast.Expr) -> None:
@@ -166,10 +172,9 @@ class FileIndex:
         self.outer_names.update(node.names)
 
     def _imported(self, node: ast.alias | ast.ImportFrom) -> None:
-        self.names.update(((node.name if isinstance(node, ast.alias) else node.module) or "").split("."))
-
-    def _keyword(self, node: ast.keyword) -> None:
-        self.names.add(node.arg or "")
+        parts = ((node.name if isinstance(node, ast.alias) else node.module) or "").split(".")
+        self.names.update(parts)
+        self.imported.update(parts)
 
 
 _NOTES: dict[type, Any] = {
@@ -179,12 +184,16 @@ _NOTES: dict[type, Any] = {
     ast.Compare: FileIndex._comparison,
     ast.Delete: FileIndex._deletion,
     ast.Expr: FileIndex._expression,
-    ast.keyword: FileIndex._keyword,
 }
 
 
 def _last_name(node: Any) -> str:
     return node.attr if node.__class__ is ast.Attribute else node.id if node.__class__ is ast.Name else ""
+
+
+def _reads(node: ast.expr, attribute: str) -> bool:
+    is_simple = node.__class__ in (ast.Name, ast.Constant)
+    return not is_simple and any(getattr(each, "attr", "") == attribute for each in ast.walk(node))
 
 
 def _targets(node: ast.Assign | ast.AnnAssign | ast.AugAssign) -> list[ast.expr]:

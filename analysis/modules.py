@@ -40,6 +40,7 @@ def opened(walk: Walk, path: Path | None) -> OwnModule:
     except UnreadableError as unreadable:
         error = unreadable
     trace = Trace(text, path, project, walk.target, walk.registry, walk.index.add(tree))
+    project.imported |= trace.index.imported
     trace.tree, trace.too_new, trace.unreadable = tree, too_new, error
     stock = _STOCK // max(len(project.texts), 1) if project.root else _MOST_STOCK
     trace.spare_lines = min(max(stock, _LEAST_STOCK), _MOST_STOCK) + trace.index.size // _SPARE_SHARE

@@ -63,6 +63,7 @@ class Project:
         self.texts: dict[Path | None, str] = {}
         folders = dict.fromkeys([*([root] if root else []), *(each.parent for each in self.files)])
         self._folders = list(folders)[:_MOST_FOLDERS]
+        self.imported: set[str] = set()  # The names in the imports of the files that were parsed.
         self._mentioned: dict[str, bool] = {}
         self._found: dict[tuple[str, int, Path | None], Path | None] = {}
         self._parts: set[Path | None] | None = None

@@ -10,7 +10,7 @@ from ..analysis import lookup, tested
 from ..analysis.definitions import Function
 from ..analysis.program import Program
 from ..analysis.trace import Trace, last_name
-from ..analysis.values import FOREIGN, UNKNOWN
+from ..analysis.values import FOREIGN, TAINTED, UNKNOWN
 
 Place = tuple[Trace, ast.AST, ast.AST]  # A file, a scope in it, and a node of that.
 _FARTHEST = 12  # Callers.
@@ -28,7 +28,8 @@ def _returns_a_version_test(function: Function) -> bool:
     trace = function.trace
     returns = (each for each in trace.parents(function.node) if isinstance(each, ast.Return))
     outcomes = (trace.outcomes.get(part, (0, 0)) for each in returns for part in ast.walk(each))  # type: ignore[call-overload]
-    return any(yes and no and yes != no for yes, no in outcomes)
+    is_tainted = any(value is TAINTED for value, _ in function.results.values())
+    return is_tainted or any(yes and no and yes != no for yes, no in outcomes)
 
 
 class Doubts:

@@ -11,9 +11,8 @@ from ...analysis import first_load
 from ...analysis.definitions import Function, OwnClass
 from ...analysis.modules import LISTS_MODULES
 from ...analysis.program import Program
-from ...analysis.state import TryGuard
 from ...analysis.statements import exception_names
-from ...analysis.trace import Trace, last_name
+from ...analysis.trace import Trace, TryGuard, last_name
 from ...api_record.masks import EVERY
 from ...lint.places import line_and_column
 

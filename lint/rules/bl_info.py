@@ -13,7 +13,7 @@ def check(trace: Trace) -> Iterator[Violation]:
     for node in trace.tree.body:
         is_info = isinstance(node, ast.Assign) and last_name(node.targets[0]) == "bl_info"
         if is_info and not (trace.path and os.path.isfile(trace.path.with_name(MANIFEST))):
-            site = Site(node, trace.tree, (), trace.target, False)
+            site = Site(node, trace.tree, (), trace.target, ())
             yield Violation(
                 site, "This add-on has bl_info and no manifest", f"Put a {MANIFEST} beside its __init__.py."
             )

@@ -55,7 +55,7 @@ def check(trace: Trace) -> Iterator[Violation]:
         names = trace.reads(function, "bl_info")
         is_local = any(isinstance(each.ctx, ast.Store) for each in names) or "bl_info" in ast.unparse(function.args)
         for node in () if is_local else trace.parents(function):
-            site = Site(node, function, (), trace.target, False)
+            site = Site(node, function, (), trace.target, ())
             if _is_read(trace, addon, node) and not _is_guarded(trace, site):
                 yield Violation(site, "bl_info is deleted from an extension once it has been imported", _ADVICE)
 

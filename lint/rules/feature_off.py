@@ -95,7 +95,7 @@ RULE = Rule(
     bad="""
         import bpy
 
-        cube = bpy.data.objects["Cube"]
+        cube = bpy.data.objects.new("Mover", None)
         cube.keyframe_insert("location")
         action, curves = cube.animation_data.action, []
         if hasattr(action, "fcurves"):
@@ -105,7 +105,7 @@ RULE = Rule(
     good="""
         import bpy
 
-        cube = bpy.data.objects["Cube"]
+        cube = bpy.data.objects.new("Mover", None)
         cube.keyframe_insert("location")
         action = cube.animation_data.action
         if hasattr(action, "fcurves"):

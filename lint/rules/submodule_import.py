@@ -19,8 +19,7 @@ def check(trace: Trace) -> Iterator[Violation]:
         for name in names:
             for site, node in trace.uses(name):
                 is_meant = any(isinstance(each, Module) and each.name == package for each in trace.atoms(node.value))
-                importing = rf"\bimport .*\b{name}\b|\.{name} import\b"
-                if is_meant and not site.catches("AttributeError") and not trace.project.has_code(name, importing):
+                if is_meant and not site.catches("AttributeError") and name not in trace.project.imported:
                     yield Violation(site, f"Nothing imports {package}.{name}", f"Add `import {package}.{name}`.")
 
 
