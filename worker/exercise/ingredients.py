@@ -109,6 +109,7 @@ def _weights(obj: Any) -> None:
 @_ingredient("color_attributes vertex_colors attributes active_color float_color")
 def _colours(obj: Any) -> None:
     colours = obj.data.color_attributes.active_color = obj.data.color_attributes.new("Col", "BYTE_COLOR", "CORNER")
+    # witness: ignore[per-element-loop] The mesh is small.
     for index, each in enumerate(colours.data):
         each.color = (index % 3 / 2, 0.5, 0.25, 1)
 
