@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from ..api_record import replacements
 from ..api_record.masks import union
 from .definitions import Function, OwnClass, OwnModule, Scope
 from .index import FileIndex
@@ -155,8 +156,10 @@ class Walk(Program):
             if failure.raises and guard.catches(failure.raises):
                 if failure.known or not failure.is_open:
                     self._note_caught(failure, guard)
-                    guard.failed |= fails
-                    self.live &= ~fails
+                    # A slip that a safety net catches says nothing of the version, and must not hide what follows.
+                    if failure.known or not guard.is_broad or failure.name in replacements.by_name():
+                        guard.failed |= fails
+                        self.live &= ~fails
                 return
         if not self.is_tainted:
             self.trace.failures.append(failure)

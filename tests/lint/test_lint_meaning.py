@@ -69,6 +69,10 @@ CASES = {
     f"if {OPAQUE}: scene.render.wobble": [f"warning attribute 4.2-{NEWEST_VERSION}"],
     f"def f():\n scene.render.wobble\nif {OPAQUE}: later(f)": [f"warning attribute 4.2-{NEWEST_VERSION}"],
     "try: bpy.data.camera.remove(it)\nexcept: pass": [f"warning attribute 4.2-{NEWEST_VERSION}"],
+    "def f(): scene.render.wiggle\ntry:\n scene.render.wobble\n f()\nexcept: pass": [
+        f"warning attribute 4.2-{NEWEST_VERSION}"
+    ]
+    * 2,
     f"if {OPAQUE}: action.fcurves": [],
     # `poll` guards what a base class calls.
     "class Base(bpy.types.Operator):\n def execute(self, context): return self.work()\n"
