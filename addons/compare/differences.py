@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ...runner.pool import Pool
@@ -53,6 +53,7 @@ class Finder:
         self._pool, self._plan, self._baseline, self._statements = pool, plan, baseline, statements
         self._accept = {each: re.compile(".*".join(map(re.escape, each.split("*")))) for each in accept}
         self._found = Findings()
+        self._known: dict[Case, set[tuple[str, ...]]] = defaultdict(set)  # The sorts that a script has shown so far.
 
     def find(self, candidates: Sequence[Round], only_silent: bool = False) -> Findings:
         """With `only_silent`, a case that raises on either side is left out."""
@@ -70,14 +71,10 @@ class Finder:
             unsteady = {_owner(each) for pair in examples[group] for each in repeats[pair].unsteady}
             standing = [(pair, each) for pair in examples[group] for each in pair.mismatches]
             standing = [(pair, each) for pair, each in standing if unsteady.isdisjoint((_owner(each), OUTCOME))]
-            if standing:
-                pair, first = standing[0]
+            for pair, mismatches in self._causes(standing):
                 self._add(
-                    self._difference(pair, [each for other, each in standing if other is pair], repeats[pair]), pairs
+                    self._difference(pair, mismatches, repeats[pair]), pairs if pair is standing[0][0] else [pair]
                 )
-                for other, each in standing:  # Another line that raises is another cause.
-                    if each.place == OUTCOME and other.fault and other is not pair and each.got != first.got:
-                        self._add(self._difference(other, [each], repeats[other]), [other])
             if unsteady:
                 shown = next(pair for pair in examples[group] if repeats[pair].unsteady)
                 found.unstable.append(
@@ -87,6 +84,28 @@ class Finder:
         found.unstable = list(dict.fromkeys(found.unstable))
         found.proved = [pair for pair in found.pairs if pair.is_compared and pair not in doubtful]
         return found
+
+    def _causes(self, standing: list[tuple[Pair, Mismatch]]) -> Iterator[tuple[Pair, list[Mismatch]]]:
+        """An item's first mismatch with those beside it, and each further line that raises.
+
+        A script does many things, so what it raises, and what differs on an older Blender already, hide nothing else.
+        """
+        if not standing:
+            return
+        pair = standing[0][0]
+        own = [each for other, each in standing if other is pair]
+        if pair.case.kind != Kind.SCRIPT:
+            yield pair, own
+        else:
+            known = self._known[pair.case]
+            parts = defaultdict(list)
+            for each in own:
+                parts[each.place == OUTCOME, each.sort in known].append(each)
+            known.update(each.sort for each in own)
+            yield from ((pair, part) for part in parts.values())
+        for other, each in standing:
+            if each.place == OUTCOME and other.fault and other is not pair and each.got != own[0].got:
+                yield other, [each]
 
     def _groups(self) -> dict[_Group, list[Pair]]:
         """The pairs that differ, less what follows from the scene or from an earlier step."""
@@ -171,20 +190,26 @@ class Finder:
 
     def _place_of(self, pair: Pair, mismatch: Mismatch, repeats: "_Repeats", changed_by: str) -> tuple[str, int]:
         """The line that raised; else, of those that ran, one that names the value, a changed one first."""
-        if pair.fault:
+        if pair.fault and mismatch.place == OUTCOME:
             return pair.fault.file, pair.fault.line
         traced = (each.outcome.lines for each in repeats.of_candidate if each.got[1] in each.got[0].outcomes)
         lines = {file: set(numbers) for file, numbers in next(traced, pair.outcome.lines).items()}
         ran = [each for each in self._statements if each.ran_in(lines)]
         changed = [each for each in ran if each.is_changed and changed_by != "blender"]
         changed.sort(key=lambda each: each.is_in_new_file)  # A call says more than the new helper that it calls.
-        words = [set(re.findall(r"\w+", step)) for step in reversed(mismatch.place[1:] or mismatch.place)]
+        words = [set(re.findall(r"\w+", step)) for step in reversed((mismatch.place[1:] or mismatch.place)[-2:])]
         for among in (changed, ran) if len(changed) != 1 else ():
             if naming := next((found for step in words if (found := [e for e in among if e.uses & step])), None):
                 return naming[0].file, naming[0].line
             if among is changed and changed:
                 break
-        return (changed[0].file, changed[0].line) if changed else (pair.outcome.place[0], pair.outcome.place[1])
+        # Among changes all over a long run, the first would be a mere guess.
+        is_told = len({(each.file, each.scope) for each in changed if not each.is_in_new_file}) <= 1
+        return (
+            (changed[0].file, changed[0].line)
+            if changed and is_told
+            else (pair.outcome.place[0], pair.outcome.place[1])
+        )
 
     def _add(self, new: Difference, pairs: Iterable[Pair]) -> None:
         """To an earlier entry, if that has the same cause."""
@@ -195,13 +220,15 @@ class Finder:
 
 
 def _has_one_cause(old: Difference, new: Difference) -> bool:
+    is_one_item = old.pair.case.item == new.pair.case.item
     if old.sort == new.sort != OUTCOME and (old.expected, old.got) == (new.expected, new.got):
         return True
+    if (old.path, old.line) != (new.path, new.line):
+        return False
+    if new.pair.case.kind == Kind.SCRIPT:
+        return old.sort == new.sort
     is_at_a_line = new.pair.fault is not None or [new.path, new.line] != list(new.pair.outcome.place)
-    is_at_one_place = (old.path, old.line) == (new.path, new.line) and (
-        is_at_a_line or old.pair.case.item == new.pair.case.item
-    )
-    return is_at_one_place and (old.sort == new.sort or old.changed_by == new.changed_by == "edit")
+    return (is_at_a_line or is_one_item) and (old.sort == new.sort or old.changed_by == new.changed_by == "edit")
 
 
 @dataclass

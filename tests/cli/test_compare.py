@@ -14,6 +14,7 @@ BOTH = ("--blender", NEW, "--blender", OLD)
 ON_THE_CUBE = "poll = classmethod(lambda _, c: len(c.selected_objects) == 2 and c.object.name == 'Cube')"
 EXPORTS = f"filepath: bpy.props.StringProperty()\nfilename_ext = '.txt'\n{ON_THE_CUBE}"
 OWN_PROPERTIES = """
+made = 0
 def register():
     for each in classes: bpy.utils.register_class(each)
     bpy.types.Object.mood = bpy.types.WindowManager.mood = bpy.props.IntProperty()
@@ -55,6 +56,7 @@ CHANGES = {
         "bpy.data.batch_remove(bpy.data.texts)",
         'of file "chosen.txt.blend"',
     ),
+    "counted": ("global made; made += 1; context.scene['id'] = made * N", 'custom property "id"'),
     "report": ("self.report({'INFO'}, f'{N} done')", "of the reports is 'Info: 2 done' now"),
     "result": ("if N == 2: return {'CANCELLED'}", "now it is cancelled, but in the original it finishes"),
     "error": ("[0, 0][N]", "now it raises IndexError"),
@@ -187,6 +189,22 @@ def test_a_use_script_reaches_more_and_the_original_comes_from_git(tmp_path):
     assert (code, found["use.py"]["expected"], found["use.py"]["got"], found["use.py"]["line"]) == (1, "'9'", "'6'", 3)
     done = witness("compare", folder, "--since", "no-such-ref")
     assert (done.returncode, "no such commit" in done.stderr) == (2, True)
+
+
+def test_what_a_use_script_raises_hides_nothing_else(tmp_path):
+    folder, _ = sample(
+        tmp_path, operator("old", "{4: 'old'}[bpy.app.version[0]]", "poll = classmethod(lambda _, c: 'go' in c.scene)")
+    )
+    use = """
+        import bpy, contextlib
+        bpy.context.scene["go"] = bpy.app.version[0]
+        with contextlib.suppress(RuntimeError): bpy.ops.sample.old()
+    """
+    _, document, _ = compare(folder, *BOTH, "--use", write_files(tmp_path, {"use.py": use}) / "use.py")
+    assert [each["what"] for each in document["differences"]] == [
+        "the outcome",
+        'custom property "go" of scene "Scene"',
+    ]
 
 
 def test_a_script_is_compared_and_cannot_write_outside(tmp_path):

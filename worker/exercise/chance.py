@@ -1,9 +1,11 @@
 """Taking chance out of a case where that can be done, and bringing it out where it cannot."""
 
 import random
+import sys
 import tempfile
 import uuid
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 import bmesh
@@ -20,6 +22,12 @@ def seed(temporary: Path) -> None:
     tempfile._get_candidate_names().rng.seed(0)  # type: ignore[attr-defined]
     numbers = random.Random(0)
     uuid.uuid4 = lambda: uuid.UUID(int=numbers.getrandbits(128), version=4)
+
+
+def counters_of(package: str) -> dict[tuple[ModuleType, str], int]:
+    """The whole numbers in an add-on's modules. One that counts up, as for ids, would tie a case to all before it."""
+    modules = [each for name, each in sys.modules.items() if package and f"{name}.".startswith(f"{package}.")]
+    return {(module, name): value for module in modules for name, value in vars(module).items() if type(value) is int}
 
 
 def shift_addresses(times: int) -> None:

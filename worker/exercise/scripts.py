@@ -23,7 +23,7 @@ class Script:
         self._home, self._calls, self._printed = path.parent, calls, printed
 
     def perform(self, case: Case, outcome: Outcome) -> None:
-        self._calls.is_for_script = True
+        self._calls.is_for_script, outcome.place = True, (str(self._path), 1)
         sys.argv = [str(each) for each in (self._path, self._addon) if each]
         sys.path += [str(self._path.parent), str(self._home)]  # A copy has no neighbours of its own.
         output = _OwnOutput(str(self._path.parent), str(self._addon), self._printed)

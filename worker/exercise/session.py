@@ -21,7 +21,7 @@ from ..addons import Installed
 from ..compare.recording import Recorder
 from ..compare.values import Text, without_scratch
 from ..guard import Guard
-from . import callbacks, drawing, editors, life_cycle
+from . import callbacks, chance, drawing, editors, life_cycle
 from .coverage import Coverage
 from .files import Files
 from .inner_calls import InnerCalls
@@ -62,6 +62,7 @@ class Session:
         self._fatal = {case.item for case, outcome in self.journal.outcomes.items() if outcome.fatal}
         self._callbacks = footprint.callbacks()
         self._preferences = properties.plain_values(own) if (own := self._own_preferences()) else {}
+        self._counters = chance.counters_of(addon.module)
         self._enabling_lines = coverage.take()
 
         editors.give_sizes()
@@ -206,6 +207,8 @@ class Session:
         for key, trace in footprint.callbacks().items():
             if key not in self._callbacks and trace.kind != "handler":
                 trace.remove()
+        for (module, name), count in self._counters.items():
+            vars(module)[name] = count
         preferences = self._own_preferences()
         for name, value in self._preferences.items():
             if getattr(preferences, name) != value:
