@@ -61,7 +61,7 @@ class WitnessSidebar(bpy.types.PropertyGroup):
     )
     question: StringProperty(name="Look Up", description="An error, a name of the API, or plain words")
     with_operators: BoolProperty(
-        name="Check Calls Every Operator", description="In stock scenes, behind a guard rail that is no sandbox"
+        name="Check Calls Every Operator", description="In a confined background Blender, which cannot write your files"
     )
     original: StringProperty(
         name="Original",

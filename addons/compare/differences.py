@@ -3,23 +3,19 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from ...runner.pool import Pool
-from ..exercise.cases import Case, Kind
+from ..exercise.cases import Case, Fault, Kind
 from ..exercise.plan import Plan
-from ..exercise.rounds import Round, Side, play
+from ..exercise.rounds import Round
 from ..statements import Statement
 from .comparison import Difference, title_of
+from .culprits import culprit
 from .mismatch import Mismatch
 from .pairing import OUTCOME, Pair, settle
+from .repeats import Repeats, examples_of, repeat
 
-# A toss of a coin passes for a stable difference once in 2 ** (2 * _REPEATS + 1) times.
-_REPEATS = 5
-_SLOW_REPEATS = 2  # For a slow case, and for one that needs a worker to itself.
-_SLOW_SECONDS = 1.0
-_EXAMPLES_OF_A_SORT = 2
-_MOST_EXAMPLES = 6
 _MOST_ALSO = 3
 _FORM = {
     *(("node ", name) for name in ("location", "width", "height", "select")),
@@ -64,8 +60,8 @@ class Finder:
             found.pairs = [each for each in found.pairs if all(_is_silent(*run) for run in (each.expected, each.got))]
         settle(self._pool, found.pairs)
         groups = self._groups()
-        examples = {group: _examples(pairs) for group, pairs in groups.items()}
-        repeats = self._repeat([pair for pairs in examples.values() for pair in pairs])
+        examples = {group: examples_of(pairs) for group, pairs in groups.items()}
+        repeats = repeat(self._pool, self._plan, baseline, [pair for pairs in examples.values() for pair in pairs])
         doubtful: set[Pair] = set()
         for group, pairs in groups.items():
             unsteady = {_owner(each) for pair in examples[group] for each in repeats[pair].unsteady}
@@ -136,42 +132,12 @@ class Finder:
         self._found.accepted.update(matching)
         return bool(matching)
 
-    def _repeat(self, pairs: Sequence[Pair]) -> "dict[Pair, _Repeats]":
-        """Run these again on both sides, each in a fresh worker, and the original on each newer Blender."""
-        baseline, rounds = self._baseline, dict[tuple[Side, bool], Round]()
-
-        def again(side: Side, cases: list[Case], is_control: bool = False) -> list[tuple[Round, Case]]:
-            if (side, is_control) not in rounds:
-                rounds[side, is_control] = baseline.replayed(side, [], self._pool)
-            each = rounds[side, is_control]
-            each.cases = sorted({*(each.cases or ()), *cases}, key=_turn)
-            return [(each, case) for case in cases]
-
-        repeats: dict[Pair, _Repeats] = {}
-        for pair in pairs:
-            side, is_slow = pair.got[0].side, pair.outcome.seconds > _SLOW_SECONDS
-            count = _SLOW_REPEATS if is_slow or pair.case.kind in (Kind.SCRIPT, Kind.LIFE) else _REPEATS
-            cases = [replace(pair.case, repeat=number + 1) for number in range(count)]
-            repeats[pair] = _Repeats(
-                [Pair(pair.expected, run, side) for run in again(baseline.side, cases)],
-                [Pair(pair.got, run, side) for run in again(side, cases)],
-            )
-            if side.path != baseline.side.path and side.blender != baseline.side.blender:
-                (run,) = again(replace(side, path=baseline.side.path), [pair.case], is_control=True)
-                repeats[pair].control = Pair(pair.expected, run, side)
-        play(self._pool, self._plan, list(rounds.values()))
-        settle(self._pool, [each for one in repeats.values() for each in one.pairs])
-        return repeats
-
-    def _difference(self, pair: Pair, mismatches: list[Mismatch], repeats: "_Repeats") -> Difference:
+    def _difference(self, pair: Pair, mismatches: list[Mismatch], repeats: Repeats) -> Difference:
         first, side, baseline = mismatches[0], pair.got[0].side, self._baseline.side
-        if side.blender == baseline.blender:
-            changed_by = "edit"
-        elif repeats.control is None:
-            changed_by = "blender"
-        else:
-            changed_by = _changed_by(first, repeats.control)
-        file, line = self._place_of(pair, first, repeats, changed_by)
+        changed_by = repeats.changed_by(first)
+        at: Fault | Statement | None = pair.fault if first.place == OUTCOME else None
+        at = at or culprit(first, self._statements, repeats.lines, is_edited=changed_by != "blender")
+        file, line = (at.file, at.line) if at else pair.outcome.place
         return Difference(
             title_of(pair.case),
             side.title,
@@ -186,29 +152,6 @@ class Finder:
             more=max(0, len(mismatches) - 1 - _MOST_ALSO),
             pair=pair,
             sort=first.sort,
-        )
-
-    def _place_of(self, pair: Pair, mismatch: Mismatch, repeats: "_Repeats", changed_by: str) -> tuple[str, int]:
-        """The line that raised; else, of those that ran, one that names the value, a changed one first."""
-        if pair.fault and mismatch.place == OUTCOME:
-            return pair.fault.file, pair.fault.line
-        traced = (each.outcome.lines for each in repeats.of_candidate if each.got[1] in each.got[0].outcomes)
-        lines = {file: set(numbers) for file, numbers in next(traced, pair.outcome.lines).items()}
-        ran = [each for each in self._statements if each.ran_in(lines)]
-        changed = [each for each in ran if each.is_changed and changed_by != "blender"]
-        changed.sort(key=lambda each: each.is_in_new_file)  # A call says more than the new helper that it calls.
-        words = [set(re.findall(r"\w+", step)) for step in reversed((mismatch.place[1:] or mismatch.place)[-2:])]
-        for among in (changed, ran) if len(changed) != 1 else ():
-            if naming := next((found for step in words if (found := [e for e in among if e.uses & step])), None):
-                return naming[0].file, naming[0].line
-            if among is changed and changed:
-                break
-        # Among changes all over a long run, the first would be a mere guess.
-        is_told = len({(each.file, each.scope) for each in changed if not each.is_in_new_file}) <= 1
-        return (
-            (changed[0].file, changed[0].line)
-            if changed and is_told
-            else (pair.outcome.place[0], pair.outcome.place[1])
         )
 
     def _add(self, new: Difference, pairs: Iterable[Pair]) -> None:
@@ -231,43 +174,6 @@ def _has_one_cause(old: Difference, new: Difference) -> bool:
     return (is_at_a_line or is_one_item) and (old.sort == new.sort or old.changed_by == new.changed_by == "edit")
 
 
-@dataclass
-class _Repeats:
-    """Each side's first run of a case against its later ones. `control` holds the original, on the candidate's Blender,
-    to the baseline."""
-
-    of_baseline: list[Pair]
-    of_candidate: list[Pair]
-    control: Pair | None = None
-
-    @property
-    def pairs(self) -> list[Pair]:
-        return [*self.of_baseline, *self.of_candidate, *filter(None, [self.control])]
-
-    @property
-    def unsteady(self) -> list[Mismatch]:
-        found = [each for pair in (*self.of_baseline, *self.of_candidate) for each in pair.mismatches if not each.quiet]
-        # One that raised is no standard, so that its repeats are held to it here.
-        first = self.of_candidate[0].expected
-        ends = {each.outcome.end for each in self.of_candidate if each.got[1] in each.got[0].outcomes}
-        return found + ([Mismatch(OUTCOME, "", "")] if ends - {first[0].outcomes[first[1]].end} else [])
-
-
-def _examples(pairs: list[Pair]) -> list[Pair]:
-    """The few cases that are run again, so that each sort of mismatch is in some. The plainest come first."""
-    chosen: list[Pair] = []
-    counts: Counter[object] = Counter()
-    for pair in sorted(
-        pairs,
-        key=lambda each: (not each.fault, each.case.is_searched and len(each.case.setting), each.case.variant != ""),
-    ):
-        sorts = {(each.sort, each.got if pair.fault else "") for each in pair.mismatches}
-        if len(chosen) < _MOST_EXAMPLES and any(counts[each] < _EXAMPLES_OF_A_SORT for each in sorts):
-            chosen.append(pair)
-            counts.update(sorts)
-    return chosen
-
-
 def _is_silent(run: Round, case: Case) -> bool:
     return case in run.outcomes and run.outcomes[case].reached and not run.outcomes[case].faults
 
@@ -280,16 +186,3 @@ def _owner(mismatch: Mismatch) -> tuple[str, ...]:
 def _is_form(mismatch: Mismatch) -> bool:
     """What Blender itself lays out or names, which changes between versions with no harm."""
     return mismatch.sort[-2:] in _FORM
-
-
-def _changed_by(mismatch: Mismatch, control: Pair) -> str:
-    """Empty where the original does not run on that Blender, or does a third thing."""
-    if mismatch in control.mismatches:
-        return "blender"
-    is_as_before = all(each.place not in (OUTCOME, mismatch.place) for each in control.mismatches)
-    return "edit" if control.is_compared and is_as_before else ""
-
-
-def _turn(case: Case) -> tuple[bool, int, str]:
-    """A case that uses up its worker comes last, and a case's repeats lie apart."""
-    return case.kind in (Kind.SCRIPT, Kind.LIFE), case.repeat, case.key

@@ -14,7 +14,7 @@ import bpy
 from ...addons.exercise.cases import ENABLING, Case, Cause, End, Fault, Kind, Outcome
 from ...addons.exercise.journal import Journal
 from ...addons.exercise.plan import Plan
-from ...core.errors import UsageError
+from ...core.errors import UsageError, one_line
 from ...link import footprint
 from .. import properties
 from ..addons import Installed
@@ -165,17 +165,18 @@ class Session:
         if not is_wanted(outcome):
             outcome.is_dropped, outcome.lines, outcome.faults, outcome.buttons = True, {}, [], []
         elif is_recorded and outcome.end in (End.FINISHED, End.CANCELLED, End.REFUSED):
-            seen = {
-                "the output": Text.of("".join(self._printed)),
-                "the reports": Text.of("\n".join(self._presser.reports)),
-                ".layout": {
-                    without_scratch(key): " or ".join(sorted(states)) for key, states in self._layouts.shown.items()
-                },
-            }
-            with_file = item is None or item.changes_file
+            self._record(case, outcome, with_file=item is None or item.changes_file)
+
+    def _record(self, case: Case, outcome: Outcome, with_file: bool) -> None:
+        shown = {without_scratch(key): " or ".join(sorted(states)) for key, states in self._layouts.shown.items()}
+        said = {"the output": "".join(self._printed), "the reports": "\n".join(self._presser.reports)}
+        seen = {name: Text.of(text) for name, text in said.items()} | {".layout": shown}
+        self._open = None if with_file else self._open
+        try:
             with self._watcher.watching(Outcome(), passes=(Exception,)), editors.inside("VIEW_3D" if with_file else ""):
                 self._recorder.keep(self._results / case.file_name, seen, with_file)
-            self._open = None if with_file else self._open
+        except Exception as error:  # A case may leave anything, and must not cost all the others.
+            outcome.end, outcome.reason = End.NOT_RUN, f"what it left could not be read ({one_line(error)})"
 
     def _run(self, item: Item, case: Case, outcome: Outcome) -> None:
         self._guard.reason = ""

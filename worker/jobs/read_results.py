@@ -5,11 +5,13 @@ import hashlib
 import json
 import pickle
 import warnings
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import bpy
 
+from ...addons.compare.mismatch import Mismatch
 from ...link import footprint
 from .. import addons
 from ..compare import rna
@@ -18,7 +20,7 @@ from ..compare.values import Tree, mismatches
 from ..definitions import definitions
 from ..guard import Guard
 
-_MOST_MISMATCHES = 200
+_MOST_MISMATCHES = 2000
 _PATIENCE = 600.0
 
 
@@ -30,7 +32,12 @@ def run(addon: str | None, has_gpu: bool | None, pairs: list[list[str]], answers
     for expected, got in pairs:
         faulthandler.dump_traceback_later(_PATIENCE, exit=True, file=2)
         found = mismatches(_read(Path(expected), reader), _read(Path(got)))
-        listed = [each for each, _ in zip(found, range(_MOST_MISMATCHES), strict=False)]
+        listed = list(islice(found, _MOST_MISMATCHES))
+        if rest := list(found):  # Or those before, if they were all accepted or the scene's own, would hide these.
+            digest = hashlib.sha256(repr(rest).encode()).hexdigest()[:8]
+            listed.append(
+                Mismatch((f"the rest of the file ({len(rest):,} values)",), "one thing", f"another ({digest})")
+            )
         with open(answers, "a", encoding="utf-8") as file:
             file.write(json.dumps(listed) + "\n")
 
