@@ -191,6 +191,19 @@ def test_a_use_script_reaches_more_and_the_original_comes_from_git(tmp_path):
     assert (done.returncode, "no such commit" in done.stderr) == (2, True)
 
 
+def test_a_preference_that_one_case_sets_makes_no_other_unstable(tmp_path):
+    preferences = "class Preferences(bpy.types.AddonPreferences):\n    bl_idname = __package__\n    loud: bpy.props.BoolProperty()\n"
+    sets = operator("a_set", "context.preferences.addons[__package__].preferences.loud = True", ON_THE_CUBE)
+    before, after = (
+        sample(
+            tmp_path / each, preferences, sets, operator("b_move", f"context.object.location.x = {each}", ON_THE_CUBE)
+        )[0]
+        for each in "12"
+    )
+    _, document, found = compare(after, "--against", before)
+    assert ([*found], document["unstable"]) == (["sample.b_move"], [])
+
+
 def test_what_a_use_script_raises_hides_nothing_else(tmp_path):
     folder, _ = sample(
         tmp_path, operator("old", "{4: 'old'}[bpy.app.version[0]]", "poll = classmethod(lambda _, c: 'go' in c.scene)")

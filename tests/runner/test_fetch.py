@@ -94,7 +94,7 @@ def test_the_default_is_a_wheel_that_the_platform_has(system, machine, version, 
     pretend(monkeypatch, system, machine)
     fetched = []
     monkeypatch.setattr(fetch, "fetch_wheel", lambda version, folder: fetched.append(version))
-    assert [each.version for each in blenders.resolve([])] == fetched == [version]
+    assert [str(each.version) for each in blenders.resolve([])] == [*map(str, fetched)] == [version]
 
 
 @pytest.mark.parametrize(

@@ -62,6 +62,7 @@ class Session:
         self._fatal = {case.item for case, outcome in self.journal.outcomes.items() if outcome.fatal}
         self._callbacks = footprint.callbacks()
         self._preferences = properties.plain_values(own) if (own := self._own_preferences()) else {}
+        self._unset_preferences = [name for name in self._preferences if not own.is_property_set(name)]
         self._counters = chance.counters_of(addon.module)
         self._enabling_lines = coverage.take()
 
@@ -215,6 +216,8 @@ class Session:
             if getattr(preferences, name) != value:
                 with contextlib.suppress(TypeError):
                     setattr(preferences, name, value)
+        for name in self._unset_preferences:
+            preferences.property_unset(name)
 
     def _own_preferences(self) -> Any:
         return getattr(bpy.context.preferences.addons.get(self._addon.module), "preferences", None)
