@@ -192,7 +192,11 @@ def test_a_use_script_reaches_more_and_the_original_comes_from_git(tmp_path):
 
 
 def test_a_preference_that_one_case_sets_makes_no_other_unstable(tmp_path):
-    preferences = "class Preferences(bpy.types.AddonPreferences):\n    bl_idname = __package__\n    loud: bpy.props.BoolProperty()\n"
+    preferences = """
+class Preferences(bpy.types.AddonPreferences):
+    bl_idname = __package__
+    loud: bpy.props.BoolProperty()
+"""
     sets = operator("a_set", "context.preferences.addons[__package__].preferences.loud = True", ON_THE_CUBE)
     before, after = (
         sample(

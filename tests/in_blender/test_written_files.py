@@ -189,7 +189,7 @@ def test_only_this_blender_and_the_present_are_masked(written):
 
 def test_numbers_in_text_are_held_to_the_tolerance_and_integers_exactly(written):
     first = written("a.txt", b"at 1 -0 0.5\ncount 100000")
-    assert said(first, written("a.txt", b"at 0.99999994 0 0.50001\r\ncount 100001")) == 'the line 2 of file "a.txt"'
+    assert said(first, written("a.txt", b"at 0.99999994 0 0.50001\r\ncount 100001")) == 'line 2 of file "a.txt"'
 
 
 def test_json_is_read_by_structure(written):
