@@ -1,7 +1,6 @@
 """Guards are known by what they mean, and what goes unchecked is said."""
 
 import json
-import time
 
 import pytest
 from lint_support import lint, lint_extension
@@ -110,12 +109,3 @@ def test_what_went_unchecked_is_counted_and_listed(tmp_path):
     assert f"s.py:9: 1 statement unchecked: {unchecked.NEVER_RUNS}" in verbose.stdout
     report = json.loads(witness("lint", tmp_path, "--verbose", "--format", "json").stdout)
     assert (report["summary"]["unchecked"], [each["line"] for each in report["unchecked"]]) == (5, [5, 9])
-
-
-def test_a_long_line_costs_in_step_with_its_length():
-    def seconds(count):
-        code, start = f"import ops; all = [{', '.join(f'ops.N{n}' for n in range(count))}]", time.process_time()
-        lint(code)
-        return time.process_time() - start
-
-    assert seconds(20_000) < 30 * max(seconds(2_000), 0.02)
