@@ -1,7 +1,7 @@
 """`prepare` on real models, held against an outside renderer and beside gltfpack.
 
 The git clones that models.toml names are in the folder WITNESS_MODELS, and are only read. Each model is prepared for
-Godot, and three.js draws what went in and what came out. Look at the contact sheets, which show every pair.
+Godot, and three.js draws what went in and what came out, at rest and in a clip. The contact sheets show every pair.
 It exits with 1 if a damaged model passes, over 1 in 20 sound ones fails, or under 9 in 10 come out sound.
 """
 
@@ -13,6 +13,7 @@ import sys
 import tempfile
 import time
 import tomllib
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,6 +21,7 @@ from typing import Any
 
 import numpy as np
 from PIL import Image, ImageDraw
+from playwright.sync_api import Error as PageError
 
 from witness.benchmarks.clones import checked_out
 from witness.benchmarks.lods import GLTFPACK
@@ -52,9 +54,20 @@ class Row:
 
 
 def differing_share(before: Image.Image, after: Image.Image) -> float:
+    """At rest or in the clip, whichever is the greater."""
     first, second = (np.asarray(each.reduce(BLOCK)) / 255 for each in (before, after))
     shown = (first != first[0, 0]).any(axis=2) | (second != first[0, 0]).any(axis=2)
-    return float((np.abs(first - second).max(axis=2) > VISIBLE).sum() / max(shown.sum(), 1))
+    halves = zip(np.hsplit(np.abs(first - second).max(axis=2) > VISIBLE, 2), np.hsplit(shown, 2), strict=True)
+    return max(float(differs.sum() / max(half.sum(), 1)) for differs, half in halves)
+
+
+def names_of(paths: list[str]) -> list[str]:
+    """Each file's name without its ending or, where that is another's too, the shortest end of its path that is not."""
+    ends = [
+        [Path(path).stem, *("/".join(path.split("/")[-n:]) for n in range(1, path.count("/") + 2))] for path in paths
+    ]
+    counts = Counter(end for each in ends for end in each)
+    return [next((end for end in each if counts[end] == 1), each[-1]) for each in ends]
 
 
 def timed(*command: object) -> tuple[float, str]:
@@ -63,22 +76,25 @@ def timed(*command: object) -> tuple[float, str]:
     return time.perf_counter() - start, done.stdout
 
 
-def tried(model: Path, blender: str, draw: Callable[..., list[Image.Image]], labels: dict[str, Any]) -> Row:
+def tried(name: str, model: Path, blender: str, draw: Callable[..., list[Image.Image]], labels: dict[str, Any]) -> Row:
     with tempfile.TemporaryDirectory() as out:
         given = ["--engine", "godot", "--origin", "keep", "--budget", BUDGET, "--blender", blender]
         ours, printed = timed(sys.executable, PACKAGE_ROOT, "prepare", model, *given, "--out", out, "--json", "-")
         (report,) = json.loads(printed)["assets"]
         if report["status"] == "error":
-            return Row(model.stem, "refused", report["message"])
+            return Row(name, "refused", report["message"])
         written, peer = Path(report["folder"], f"{report['name']}.glb"), Path(out, "peer.glb")
         share = min(report["lods"][0]["triangles"] / report["source_triangles"], 1)
         theirs, _ = timed("node", GLTFPACK, "-i", model, "-o", peer, "-noq", "-kn", "-si", share)
-        both = peer.exists()  # It reads no Draco.
-        pictures = draw(model, written)
+        both = peer.exists()  # It reads neither Draco nor FBX.
+        try:
+            pictures = draw(model, written)
+        except PageError as error:
+            return Row(name, report["status"], f"three.js cannot draw it: {error.message.splitlines()[0]}")
         differing = differing_share(*pictures)
-        looks, why = labels.get(model.stem, ("sound" if differing <= MOST_DIFFERING else "damaged", ""))
+        looks, why = labels.get(name, ("sound" if differing <= MOST_DIFFERING else "damaged", ""))
         failed = [f"{gate['name']} {gate['value']:g} {gate['detail']}" for gate in report["gates"] if not gate["ok"]]
-        row = Row(model.stem, report["status"], "; ".join(filter(None, [*failed, why])), looks == "sound", differing)
+        row = Row(name, report["status"], "; ".join(filter(None, [*failed, why])), looks == "sound", differing)
         row.pictures = tuple(pictures)
         if both:
             row.seconds, row.sizes = (ours, theirs), (written.stat().st_size, peer.stat().st_size)
@@ -86,7 +102,7 @@ def tried(model: Path, blender: str, draw: Callable[..., list[Image.Image]], lab
 
 
 def save_sheets(rows: list[Row], folder: Path) -> None:
-    """A line for each model: three views of the input, then of the output."""
+    """A line for each model: the views of the input, then those of the output."""
     folder.mkdir(parents=True, exist_ok=True)
     rows = [row for row in rows if row.pictures]
     for start in range(0, len(rows), ROWS):
@@ -117,20 +133,26 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sheets", type=Path, help="the folder for the contact sheets")
     parser.add_argument("--set", choices=("developed-on", "set-aside"), help="default: both")
-    parser.add_argument("--only", nargs="+", metavar="NAME", help="models, by their file's name without its ending")
+    parser.add_argument(
+        "--only", nargs="+", metavar="NAME", help="models, by their name in the output or without their ending"
+    )
     arguments = parser.parse_args()
     if "WITNESS_MODELS" not in os.environ:
         parser.error("set WITNESS_MODELS to the folder that holds the clones")
     listed, rows = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")), []
+    paths = [f"{source['repository']}/{each}" for source in listed["source"] for each in source["models"]]
+    names = iter(names_of(paths))
     with viewer() as draw:
         for source in listed["source"]:
-            models = [each for each in source["models"] if Path(each).stem in (arguments.only or [Path(each).stem])]
+            models = {each: next(names) for each in source["models"]}
+            if arguments.only:
+                models = {each: name for each, name in models.items() if {name, Path(each).stem} & {*arguments.only}}
             if not models or arguments.set not in (None, source["set"]):
                 continue
             clone = Path(os.environ["WITNESS_MODELS"], source["repository"].partition("/")[2])
             with checked_out(clone, source["commit"], [*models, *source.get("also", ())]) as folder:
-                for model in models:
-                    rows.append(tried(folder / model, source.get("blender", "5.2"), draw, listed["labels"]))
+                for model, name in models.items():
+                    rows.append(tried(name, folder / model, source.get("blender", "5.2"), draw, listed["labels"]))
                     print(rows[-1], flush=True)
     save_sheets(rows, arguments.sheets)
     return conclude(rows)
