@@ -2,8 +2,10 @@
 
 import base64
 import io
+import json
 import re
 import shutil
+import struct
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -52,15 +54,16 @@ def _fbx_header(path: Path) -> dict[str, Any]:
     """What FBXLoader does not tell. `axes` are the file's right, up and front."""
     data = path.read_bytes()
 
-    def setting(name: str, default: int) -> int:
-        if found := re.search(rb'"%b", *"int", *"\w*", *"", *(-?\d)' % name.encode(), data):
-            return int(found[1])
-        found = re.search(rb"\0%bS\x03\0{3}intS.{4}\w*S\0{4}I(.{4})" % name.encode(), data, re.DOTALL)
-        return int.from_bytes(found[1], "little", signed=True) if found else default
+    def setting(name: str, default: int) -> Any:
+        if found := re.search(rb'"%b", *"\w*", *"\w*", *"", *([-\d.e]+)' % name.encode(), data):
+            return json.loads(found[1])
+        found = re.search(rb"\0%bS.{4}[a-z]*S.{4}[A-Za-z]*S\0{4}([ID])(.{8})" % name.encode(), data, re.DOTALL)
+        return struct.unpack_from("<" + found[1].decode().lower(), found[2])[0] if found else default
 
     roles = enumerate(("Coord", "Up", "Front"))
     axes = [np.eye(3)[setting(f"{role}Axis", usual)] * setting(f"{role}AxisSign", 1) for usual, role in roles]
-    return {"axes": np.array(axes).tolist(), "fromBlender": b"Blender (stable FBX IO)" in data}
+    metres = setting("UnitScaleFactor", 1) / 100
+    return {"axes": np.array(axes).tolist(), "metres": metres, "fromBlender": b"Blender (stable FBX IO)" in data}
 
 
 def _url(path: Path) -> str:
