@@ -1,4 +1,4 @@
-"""Reading a binary glTF file without Blender, so that its importer cannot hide its exporter's mistakes."""
+"""A binary glTF file without Blender, so that its importer cannot hide its exporter's mistakes."""
 
 import json
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .glb_container import BINARY, JSON, ContainerError, read_chunk
+from .glb_container import BINARY, JSON, ContainerError, read_chunk, write_chunks
 
 _COMPONENTS = {5120: "<i1", 5121: "<u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
@@ -67,3 +67,33 @@ class Glb:
         view = self.document["bufferViews"][user["bufferView"]]
         strides = (view.get("byteStride", kind.itemsize * shape[1]), kind.itemsize)
         return np.ndarray(shape, kind, self.binary, view.get("byteOffset", 0) + user.get("byteOffset", 0), strides)
+
+
+class GlbWriter:
+    """Adds to a file that has one buffer."""
+
+    def __init__(self, glb: Glb) -> None:
+        self.document, self._binary = glb.document, bytearray(glb.binary)
+        self._view = {"buffer": 0, "byteOffset": len(self._binary)}
+        self._view_index = len(self.document["bufferViews"])
+        self._known: dict[tuple[bytes, int, bool], int] = {}
+
+    def add(self, values: NDArray[Any], bounded: bool = False) -> int:
+        """An accessor of floats, from shape (count, components). Equal arrays share one."""
+        stored, accessors = values.astype("<f4"), self.document["accessors"]
+        if (key := (stored.tobytes(), stored.shape[1], bounded)) not in self._known:
+            if not self._known:
+                self.document["bufferViews"].append(self._view)
+            self._known[key] = len(accessors)
+            kind = next(name for name, width in _WIDTHS.items() if width == stored.shape[1])
+            place = {"bufferView": self._view_index, "byteOffset": len(self._binary) - self._view["byteOffset"]}
+            bounds = {"min": stored.min(axis=0).tolist(), "max": stored.max(axis=0).tolist()} if bounded else {}
+            accessors.append(place | {"componentType": 5126, "count": len(stored), "type": kind} | bounds)
+            self._binary += key[0]
+            self._view["byteLength"] = len(self._binary) - self._view["byteOffset"]
+        return self._known[key]
+
+    def save(self, path: Path) -> None:
+        self.document["buffers"][0]["byteLength"] = len(self._binary)
+        with path.open("wb") as file:
+            write_chunks(file, json.dumps(self.document, separators=(",", ":")).encode(), self._binary)

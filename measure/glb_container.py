@@ -12,6 +12,13 @@ class ContainerError(ValueError):
     """What is wrong with the file, worded to follow its name."""
 
 
+def write_chunks(file: BinaryIO, text: bytes, binary: bytes | bytearray) -> None:
+    chunks = (JSON, text + b" " * (-len(text) % 4)), (BINARY, binary + b"\0" * (-len(binary) % 4))
+    file.write(_HEADER.pack(MAGIC, 2, _HEADER.size + sum(_CHUNK.size + len(data) for _, data in chunks)))
+    for kind, data in chunks:
+        file.writelines((_CHUNK.pack(len(data), kind), data))
+
+
 def read_chunk(file: BinaryIO, kind: bytes) -> bytes:
     """The first chunk of this kind, or nothing. The others are not read."""
     size = file.seek(0, os.SEEK_END)

@@ -8,6 +8,7 @@ import numpy as np
 from .glb import Glb
 from .mesh_arrays import Floats
 
+Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])  # From glTF's axes to Blender's.
 _PATHS = ("translation", "rotation", "scale", "weights")
 
 

@@ -134,7 +134,7 @@ class MeshArrays:
 def _next_corners(starts: Indices, count: int) -> Indices:
     following = np.arange(1, count + 1, dtype=np.int32)
     if count:
-        following[np.append(starts[1:], count) - 1] = starts
+        following[np.roll(starts, -1) - 1] = starts  # The first face starts at 0, so the last ends at -1.
     return following
 
 

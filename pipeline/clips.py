@@ -233,13 +233,21 @@ def _is_shared(track: Track) -> bool:
     return len(track.slot.users()) > 1 if track.slot else track.action.users - track.action.use_fake_user > 1
 
 
-def show(tracks: Sequence[Track], offset: int) -> None:
-    """Pose a clip this many frames from its start."""
+@contextmanager
+def playing(tracks: Sequence[Track]) -> Iterator[None]:
     for track in tracks:
         track.assign()
-    bpy.context.scene.frame_set(frame_range(tracks)[0] + offset)
-    for track in tracks:
-        track.owner.animation_data.action = None
+    try:
+        yield
+    finally:
+        for track in tracks:
+            track.owner.animation_data.action = None
+
+
+def show(tracks: Sequence[Track], offset: int) -> None:
+    """Pose a clip this many frames from its start."""
+    with playing(tracks):
+        bpy.context.scene.frame_set(frame_range(tracks)[0] + offset)
 
 
 def _found(owner: bpy.types.ID, spare: Sequence[bpy.types.Action], is_only_rig: bool) -> Iterator[Track]:

@@ -16,7 +16,6 @@ from .gltf_materials import read_material
 from .images import Images
 from .scene import PLAIN, Moment, Primitive, Scene, moments_of, unit, with_area
 
-_Z_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _Nodes = list[dict[str, Any]]
 
@@ -47,7 +46,7 @@ class GltfReader:
     """`matrix` leads from Z up to the asset's space. `shown` picks the parts, given the names of all."""
 
     def __init__(self, glb: Glb, matrix: Floats, rate: float, shown: Callable[[list[str]], set[str]] = set) -> None:
-        self._glb, self._matrix, self._rate = glb, matrix @ _Z_UP, rate
+        self._glb, self._matrix, self._rate = glb, matrix @ glb_pose.Z_UP, rate
         self._nodes: _Nodes = glb.document.get("nodes", [])
         self._array = functools.cache(glb.accessor)
         drawn = list(self._walk())

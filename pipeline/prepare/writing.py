@@ -12,12 +12,14 @@ from mathutils import Vector
 from ...core.errors import UsageError
 from ...core.versions import Version
 from ...idioms.draco_export import DRACO, is_draco_compressed
+from ...measure.glb import Glb, GlbWriter
 from .. import clips
 from ..attributes import colour_names
 from ..feeds import feeds_of
 from ..loading import materials_of
 from ..presets import PRESETS, export
 from .delivery import unique_name
+from .gltf_clips import add_clips
 from .layouts import Layout
 from .options import Options
 from .report import PrepareReport
@@ -52,23 +54,21 @@ def _write_glb(objects: Sequence[bpy.types.Object], path: Path, options: Options
     feeds = [feeds_of(material) for material in materials_of(objects)]
     settings: dict[str, Any] = {
         "export_apply": False,
+        "export_animations": False,
         "export_cameras": True,
         "export_lights": True,
         "export_extras": True,
         "export_tangents": any("Normal" in own for own in feeds),
-        **({"export_merge_animation": "NLA_TRACK"} if bpy.app.version >= (4, 4) else {}),
         **({"export_image_format": "WEBP", "export_image_quality": 90} if options.textures == "webp" else {}),
         **({"export_import_convert_lighting_mode": "COMPAT"} if options.engine == "godot" else {}),
         **(DRACO if options.draco else {}),
     }
     if any(colour_names(obj.data) for obj in objects if obj.type == "MESH"):
         settings["export_all_vertex_colors"] = True
-    places = {obj: obj.matrix_basis.copy() for obj in objects}
-    export(objects, path, PRESETS[options.engine], export_anim_single_armature=False, **settings)
-    # The exporter puts a part back in the world while its parent is still posed, which would spoil the next file.
-    for obj, place in places.items():
-        if obj.matrix_basis != place:
-            obj.matrix_basis = place
+    export(objects, path, PRESETS[options.engine], **settings)
+    if clips.clips_of(objects):
+        add_clips(glb := GlbWriter(Glb.read(path)), objects)
+        glb.save(path)
     if settings["export_tangents"]:
         mend_tangents(path)
     if options.draco and not is_draco_compressed(path):
@@ -96,13 +96,9 @@ def _write_fbx(layout: Layout, path: Path, options: Options, converted: bool) ->
             del paths[name]
             continue
         scene.name, (scene.frame_start, scene.frame_end) = name, clips.frame_range(tracks)
-        with clips.restoring(tracks):
-            for track in tracks:
-                track.assign()
+        with clips.restoring(tracks), clips.playing(tracks):
             scene.frame_set(scene.frame_start)  # The nodes are written as they stand now.
             export(layout.objects, paths.get(name, path), preset, bake_anim_use_nla_strips=False, **settings)
-            for track in tracks:
-                track.owner.animation_data.action = None
     return paths
 
 

@@ -45,7 +45,7 @@ def _wires(mesh: Geometry, uv_map: str) -> NDArray[Any]:
     if uv_map in arrays:
         corners, starts = np.nan_to_num(arrays[uv_map]), arrays["first corner"][:, 0]
         following = np.arange(1, len(corners) + 1)
-        following[np.append(starts[1:], len(corners)) - 1] = starts
+        following[np.roll(starts, -1) - 1] = starts
         return np.stack([corners, corners[following]], axis=1)
     if uv_map or "ends" not in arrays:
         return np.zeros((0, 2, 2))
