@@ -75,7 +75,10 @@ def _from_disk(route: Route) -> None:
     path = {"three": THREE, "disk": Path("/")}[place] / rest
     if not path.is_file() and place == "disk":
         path = _texture_near(path)
-    if path.is_file():
+    if path.name == "FBXLoader.js":
+        before, start, after = path.read_text("utf-8").partition("generateTracks( rawTracks ) {")
+        route.fulfill(body=f"{before}{start} alignKeys(rawTracks); {after}", content_type="text/javascript")
+    elif path.is_file():
         route.fulfill(path=path)
     else:
         route.fulfill(status=404)
