@@ -1,8 +1,10 @@
-"""Reading a binary FBX file without Blender, so that its importer cannot hide its exporter's mistakes."""
+"""Reading an FBX file without Blender, so that its importer cannot hide its exporter's mistakes."""
 
 import math
+import re
 import struct
 import zlib
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -17,6 +19,8 @@ _SCALARS = {b"B": "<?", b"C": "<B", b"Z": "<b", b"Y": "<h", b"I": "<i", b"L": "<
 _ARRAYS = {b"b": "<?", b"c": "<u1", b"i": "<i4", b"l": "<i8", b"f": "<f4", b"d": "<f8"}
 _ROTATION_ORDERS = ("XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX", "XYZ")
 _ZERO, _ONE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
+# In text: an array, a record's name, a string, a comment, or a brace or a bare value.
+_TOKEN = re.compile(r'\*\d+\s*\{(?:\s*a:)?([^}]*)\}|(\w+):|"([^"]*)"|;.*|([{}]|[^\s,{}]+)')
 Triple = tuple[float, float, float]
 
 
@@ -38,11 +42,14 @@ class Node:
     @property
     def label(self) -> str:
         """An object's own name, which the file stores joined to its class."""
-        return str(self.values[1].partition("\0\x01")[0])
+        joined = next((each for each in self.values if isinstance(each, str)), "")
+        return joined.partition("\0\x01")[0] if "\0\x01" in joined else joined.split("::", 1)[-1]
 
     def properties(self) -> dict[str, Any]:
         """The values under `Properties70`. Those that were left at their default are often missing."""
         rows = [row.values for row in self.child("Properties70").all("P")]
+        # FBX 6 has one field less before the values.
+        rows += [[row.values[0], "", *row.values[1:]] for row in self.child("Properties60").all("Property")]
         return {row[0]: row[4] if len(row) == 5 else tuple(row[4:]) for row in rows}
 
 
@@ -77,29 +84,39 @@ class Model:
 class Fbx:
     version: int
     root: Node
+    is_text: bool = False
 
     @classmethod
-    def read(cls, path: Path) -> "Fbx":
+    def read(cls, path: Path, skip: Collection[str] = ()) -> "Fbx":
+        """The records named in `skip` may be left out, which is much quicker."""
         data = path.read_bytes()
-        if not data.startswith(_MAGIC):
-            raise UsageError(f"{path} is not a binary FBX file")
+        if not data.startswith(_MAGIC) and (b"FBXHeaderExtension" not in data[:8192] or data.startswith(_MAGIC[:7])):
+            raise UsageError(f"{path} is damaged: it does not start as an FBX file does")
         try:
-            reader = _Reader(data)
+            if not data.startswith(_MAGIC):
+                root = _from_text(data.decode("utf-8-sig", "replace"), skip)
+                return cls(next(iter(root.child("FBXHeaderExtension").child("FBXVersion").values), 0), root, True)
+            reader = _Reader(data, skip)
             return cls(reader.version, Node("", [], reader.nodes(len(data))))
         except (struct.error, zlib.error, ValueError, RecursionError) as error:
             raise UsageError(f"{path} is damaged or cut short: {error}") from None
 
     @property
     def settings(self) -> dict[str, Any]:
-        return self.root.child("GlobalSettings").properties()
+        holders = self.root, self.root.child("Objects")  # The second in FBX 6.
+        return next(filter(None, (each.child("GlobalSettings").properties() for each in holders)), {})
+
+    @property
+    def is_from_blender(self) -> bool:
+        return any(str(each).startswith("Blender") for each in self.root.child("Creator").values)
 
     @property
     def axes(self) -> tuple[str, str, str]:
         """The declared up, front and right (`Coord`) axes: `("Y", "Z", "X")` for Y up, or `"-Y"` with a sign."""
         given = self.settings
         up, front, right = (
-            ("-" if given[f"{role}AxisSign"] < 0 else "") + "XYZ"[given[f"{role}Axis"]]
-            for role in ("Up", "Front", "Coord")
+            ("-" if given.get(f"{role}AxisSign", 1) < 0 else "") + "XYZ"[given.get(f"{role}Axis", usual)]
+            for role, usual in (("Up", 1), ("Front", 2), ("Coord", 0))
         )
         return up, front, right
 
@@ -171,8 +188,8 @@ class Fbx:
 
 
 class _Reader:
-    def __init__(self, data: bytes) -> None:
-        self._data, self._offset = data, len(_MAGIC)
+    def __init__(self, data: bytes, skip: Collection[str]) -> None:
+        self._data, self._offset, self._skip = data, len(_MAGIC), skip
         (self.version,) = self._unpack("<I")
 
     def nodes(self, until: int) -> list[Node]:
@@ -184,9 +201,9 @@ class _Reader:
                 break
             if not self._offset <= end <= until:
                 raise ValueError("a record ends outside the one that holds it")
-            name = self._take(name_length).decode()
-            values = [self._value() for _ in range(count)]
-            nodes.append(Node(name, values, self.nodes(end)))
+            if (name := self._take(name_length).decode()) not in self._skip:
+                values = [self._value() for _ in range(count)]
+                nodes.append(Node(name, values, self.nodes(end)))
             self._offset = end
         return nodes
 
@@ -211,6 +228,36 @@ class _Reader:
         if self._offset > len(self._data):
             raise ValueError("a value runs past the end")
         return self._data[self._offset - length : self._offset]
+
+
+def _from_text(text: str, skip: Collection[str]) -> Node:
+    holders = [record := Node("")]
+    for token in _TOKEN.finditer(text):
+        array, name, string, bare = token.groups()
+        if name:
+            holders[-1].children.append(record := Node(name))
+        elif bare == "{":
+            holders.append(record)
+        elif bare == "}":
+            if holders.pop() and not holders:
+                raise ValueError("it closes more braces than it opens")
+        elif bare:
+            record.values.append(_number(bare))
+        elif string is not None:
+            record.values.append(string)
+        elif array is not None and not any(each.name in skip for each in holders):
+            record.values.append(np.array([_number(each) for each in array.split(",") if each.strip()]))
+    if len(holders) > 1:
+        raise ValueError("a brace is not closed")
+    return holders[0]
+
+
+def _number(word: str) -> Any:
+    """Some programs write infinity and NaN in ways of their own. A letter stays as it is."""
+    try:
+        return float(word) if "." in word or "e" in word.lower() or "n" in word.lower() else int(word)
+    except ValueError:
+        return math.nan if "#" in word or "nan" in word else word
 
 
 def _euler(degrees: Triple, order: str = "XYZ") -> NDArray[np.float64]:

@@ -109,6 +109,22 @@ def _playing(owner: bpy.types.ID) -> list[bpy.types.Action]:
     return [data.action, *(strip.action for track in data.nla_tracks if not track.mute for strip in track.strips)]
 
 
+@contextmanager
+def unplayed(others: set[bpy.types.ID]) -> Iterator[None]:
+    """Around an import. An importer plays the first clip, which overwrites the pose and the weights of the file."""
+
+    def stop(*_: Any) -> None:
+        for owner in owners_of(set(bpy.data.objects) - others):
+            if owner.animation_data and owner.animation_data.action:
+                owner.animation_data.action = None
+
+    bpy.app.handlers.depsgraph_update_pre.append(stop)
+    try:
+        yield
+    finally:
+        bpy.app.handlers.depsgraph_update_pre.remove(stop)
+
+
 def fit_frame_rate(objects: Sequence[bpy.types.Object]) -> bool:
     """Exporters sample whole frames, and glTF's keys arrive at any time. Choose a rate at which all are seen.
 

@@ -1,39 +1,61 @@
-"""Blender's FBX importer, kept from making opaque materials see-through and from renaming takes."""
+"""Blender's FBX importers, made to give what the file says: its takes by name, its pose and its materials."""
 
 from pathlib import Path
 
 import bpy
 
+from ..core.errors import UsageError
+from ..core.versions import Version
 from ..measure.fbx import Fbx
-from .feeds import shader_of
+from . import clips
+from .fbx_materials import find_textures, mend_materials
+from .limits import Unreadable
+
+_BULK = ("Geometry", "Model", "AnimationCurve", "AnimationCurveNode", "Deformer", "Pose", "Video", "Takes")
 
 
 def import_fbx(filepath: str) -> set[str]:
-    """In place of the operator."""
-    before = {*bpy.data.materials, *bpy.data.actions}
-    result: set[str] = bpy.ops.import_scene.fbx(filepath=filepath, anim_offset=0.0, use_image_search=False)
-    # Names are cut short and numbered, but the materials are made in the file's order.
-    materials = sorted(set(bpy.data.materials) - before, key=lambda material: material.session_uid)
-    alphas = [shader.inputs["Alpha"] for each in materials if (shader := shader_of(each))]
-    layered = [action for action in set(bpy.data.actions) - before if action.name.count("|") > 1]
-    if layered or any(alpha.default_value < 1 for alpha in alphas):
-        fbx = Fbx.read(Path(filepath))
-        _restore_opacity(fbx, alphas)
-        _drop_layer_names(fbx, layered)
+    """In place of the operator, for a file from any program."""
+    path, has_ufbx = Path(filepath), bpy.app.version >= (4, 5)
+    try:
+        fbx = Fbx.read(path, skip=(*_BULK, "Connections") if has_ufbx else _BULK)
+    except UsageError as error:
+        raise Unreadable(str(error).removeprefix(f"{path} ")) from None
+    if not has_ufbx and (fbx.is_text or fbx.version < 7100):
+        kind = "a text FBX file" if fbx.is_text else "older than FBX 7.1"
+        raise Unreadable(f"is {kind}, which this Blender ({Version(bpy.app.version)}) cannot read; --blender 4.5 can")
+    before = {*bpy.data.objects, *bpy.data.materials, *bpy.data.images, *bpy.data.actions}
+    result: set[str]
+    if bpy.app.version >= (4, 5):
+        with clips.unplayed(before):
+            result = bpy.ops.wm.fbx_import(filepath=filepath, anim_offset=0.0)
+        _stash_takes(set(bpy.data.actions) - before, set(bpy.data.objects) - before)
+    else:
+        result = import_plain_fbx(filepath)
+        _drop_layer_names(fbx, [action for action in set(bpy.data.actions) - before if action.name.count("|") > 1])
+    find_textures(set(bpy.data.images) - before, path.parent)
+    mend_materials(fbx, set(bpy.data.materials) - before)
     return result
 
 
-def _restore_opacity(fbx: Fbx, alphas: list[bpy.types.NodeSocket]) -> None:
-    """With a TransparencyFactor of 0 the importer goes by TransparentColor, which counts only times that factor."""
-    template = fbx.template("Material")
-    for alpha, node in zip(alphas, fbx.objects("Material"), strict=False):
-        given = template | node.properties()
-        if not given.get("TransparencyFactor"):
-            alpha.default_value = given.get("Opacity", 1.0)
+def import_plain_fbx(filepath: str) -> set[str]:
+    """For a file that Blender wrote, which its older importer reads as it was meant."""
+    return set(bpy.ops.import_scene.fbx(filepath=filepath, anim_offset=0.0, use_image_search=False))
+
+
+def _stash_takes(actions: set[bpy.types.Action], objects: set[bpy.types.Object]) -> None:
+    """A take is one action, with a slot named after each thing that it moves. Only the first take is assigned."""
+    owners = {(owner.id_type, owner.name): owner for owner in clips.owners_of(objects)}
+    for action in sorted(actions, key=lambda action: action.name):
+        action.use_fake_user = False
+        for slot in action.slots:
+            if owner := owners.get((slot.target_id_type, slot.name_display)):
+                clips.Track(action.name, owner, action, slot).stash(owner)
+                owner.animation_data.action = None
 
 
 def _drop_layer_names(fbx: Fbx, actions: list[bpy.types.Action]) -> None:
-    """The importer names an action `Owner|Take|Layer`. The layer is needed only to tell several apart."""
+    """The older importer names an action `Owner|Take|Layer`. The layer is needed only to tell several apart."""
     for take in fbx.objects("AnimationStack") if actions else ():
         if len(layers := fbx.attached(take, "AnimationLayer")) == 1 and layers[0].label != take.label:
             for action in actions:

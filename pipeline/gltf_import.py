@@ -1,7 +1,6 @@
 """Blender's glTF importer, kept from the mistakes that it makes with poses."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 from ..idioms.edit_bones import editing_bones
 from ..measure.glb_pose import local_matrix
 from ..measure.skinning import armatures_of
-from .clips import tracks_of
+from .clips import tracks_of, unplayed
 from .formats.gltf import has_morph_clips, has_partial_clips, has_parts_on_joints, laid_out_as_gltf, read_document
 from .formats.gltf_data import read_gltf
 from .joint_scales import apply_joint_scales
@@ -28,7 +27,7 @@ def import_gltf(filepath: str) -> set[str]:
         guess = not on_joints and not (document.get("skins") and _binds_at_several_scales(path))
         # The guess knows no scale, so it misplaces a scaled joint that no clip puts right.
         guess = guess and all(_is_placed_by_every_clip(document, joint) for joint in scaled)
-    with _at_rest(before) if keeps_rest or scaled else nullcontext():
+    with unplayed(before) if keeps_rest or scaled else nullcontext():
         result: set[str] = bpy.ops.import_scene.gltf(filepath=filepath, guess_original_bind_pose=guess)
     if on_joints:
         _restore_bone_lengths(set(bpy.data.objects) - before)
@@ -84,23 +83,6 @@ def _binds_at_several_scales(path: Path) -> bool:
     )
     scales = (np.cbrt(np.abs(np.linalg.det(each.reshape(-1, 4, 4)))) for each in binds)
     return any(each.max() > 1.01 * each.min() for each in scales)
-
-
-@contextmanager
-def _at_rest(others: set[bpy.types.Object]) -> Iterator[None]:
-    """The importer plays the first clip, which overwrites rest weights, and what another clip leaves as it is."""
-
-    def stop(*_: Any) -> None:
-        for obj in set(bpy.data.objects) - others:
-            for owner in (obj, getattr(obj.data, "shape_keys", None)):
-                if owner and owner.animation_data and owner.animation_data.action:
-                    owner.animation_data.action = None
-
-    bpy.app.handlers.depsgraph_update_pre.append(stop)
-    try:
-        yield
-    finally:
-        bpy.app.handlers.depsgraph_update_pre.remove(stop)
 
 
 def _restore_bone_lengths(objects: set[bpy.types.Object]) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 import bpy
 
 from ..core.versions import Version
-from .fbx_import import import_fbx
+from .fbx_import import import_fbx, import_plain_fbx
 from .formats.gltf import COMPRESSIONS
 from .formats.usd import requiring_layers
 from .gltf_import import import_gltf
@@ -74,14 +74,17 @@ def load(path: Path, *, need_textures: bool = False) -> Model:
     return Model(file, objects, hidden, missing)
 
 
-def import_into_scene(path: Path) -> list[bpy.types.Object]:
-    """Add a file of any format but .blend to the current scene, unchecked, and return its objects."""
+def import_into_scene(path: Path, *, is_foreign: bool = False) -> list[bpy.types.Object]:
+    """Add a file of any format but .blend to the current scene, unchecked, and return its objects.
+
+    `is_foreign` says that another program than Blender may have written it.
+    """
     before = set(bpy.data.objects)
     suffix = path.suffix.lower()
     importer = {
         ".glb": import_gltf,
         ".gltf": import_gltf,
-        ".fbx": import_fbx,
+        ".fbx": import_fbx if is_foreign else import_plain_fbx,
         ".obj": bpy.ops.wm.obj_import,
         ".stl": bpy.ops.wm.stl_import,
         ".ply": bpy.ops.wm.ply_import,
@@ -137,7 +140,7 @@ def _read(file: ModelFile) -> list[bpy.types.Object]:
             with tempfile.TemporaryDirectory(prefix="witness-", ignore_cleanup_errors=True) as folder:
                 return import_into_scene(shutil.copyfile(file.path, Path(folder, f"{file.path.stem}.usdz")))
         if file.path.suffix.lower() != ".blend":
-            return import_into_scene(file.path)
+            return import_into_scene(file.path, is_foreign=True)
         bpy.ops.wm.open_mainfile(filepath=str(file.path.absolute()), load_ui=False, use_scripts=False)
         if bpy.context.mode != "OBJECT":
             bpy.ops.object.mode_set(mode="OBJECT")

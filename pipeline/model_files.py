@@ -40,7 +40,7 @@ _OTHER_CONTENTS = {
     b"<!doctype": "a web page",
     b"<html": "a web page",
 }
-_PICTURES = (".png", ".jpg", ".jpeg", ".tga", ".tif", ".tiff", ".bmp", ".webp")
+PICTURES = (".png", ".jpg", ".jpeg", ".tga", ".tif", ".tiff", ".bmp", ".webp")
 _FBX_END = bytes.fromhex("f85a8c6adef5d97eece90ce3758f290b")
 
 
@@ -137,7 +137,7 @@ def _examine(path: Path) -> ModelFile:
     elif suffix == ".ply":
         ply.require_whole(path, head, size)
     elif (
-        (suffix == ".fbx" and _FBX_END not in tail)
+        (head.startswith(_SIGNATURES[".fbx"]) and _FBX_END not in tail)
         or (head.startswith(b"BLENDER") and b"ENDB" not in tail)
         or (suffix == ".usdz" and b"PK\x05\x06" not in tail)
     ):
@@ -152,7 +152,7 @@ def _with_usda_assets(path: Path) -> ModelFile:
     if layers := [name for name in missing if name.lower().endswith(SUFFIXES)]:
         raise Unreadable(f"its layer {layers[0]} is missing")
     found = tuple(path.parent / name for name in names if name not in missing)
-    return ModelFile(path, found, missing_textures=tuple(name for name in missing if name.lower().endswith(_PICTURES)))
+    return ModelFile(path, found, missing_textures=tuple(name for name in missing if name.lower().endswith(PICTURES)))
 
 
 def _require_label(head: bytes, suffix: str, size: int) -> None:
@@ -165,7 +165,7 @@ def _require_label(head: bytes, suffix: str, size: int) -> None:
     if start.startswith(_SIGNATURES[suffix]) or (suffix == ".stl" and stl.binary_size(head) == size):
         return
     if suffix == ".fbx" and b"FBXHeaderExtension" in head:
-        raise Unreadable("is a text FBX file, and only binary FBX can be read")
+        return
     contents = {each: f"a {other} file" for other, starts in reversed(_SIGNATURES.items()) for each in starts}
     for signature, content in (contents | _OTHER_CONTENTS).items():
         if start.startswith(signature):

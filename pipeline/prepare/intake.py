@@ -29,12 +29,12 @@ def take_in(
     spare_actions: Sequence[bpy.types.Action],
     options: Options,
     report: PrepareReport,
-    is_gltf: bool,
+    source_format: str,
 ) -> tuple[list[bpy.types.Object], Own]:
     clips.gather(objects, spare_actions, options.clips)
     if clips.fit_frame_rate(objects):
         clips.gather(objects, ())  # The strips still have their old lengths.
-    if is_gltf:
+    if source_format in ("glb", "gltf"):
         clips.follow_arcs(objects)
     objects, own = set_apart(objects, options.keep, report)
     _note_what_no_file_holds(objects, report)
@@ -50,6 +50,8 @@ def take_in(
     if len(options.lods) > 1 or own.lods or options.engine == "unreal":
         for obj in meshes:
             _shorten(obj, report)
+    if (source_format, options.engine, options.file_format) == ("fbx", "godot", "glb"):
+        translating.show_paint(meshes)
     shaders.pin_coordinates(meshes)
     textures.keep_alpha_apart(images_of(meshes))
     for material in materials_of(meshes):
@@ -87,6 +89,8 @@ def _note_what_no_file_holds(objects: Sequence[bpy.types.Object], report: Prepar
         each.name for each in clips.owners_of(objects) if each.animation_data and each.animation_data.drivers
     ]:
         report.note(f"No file holds drivers, such as those of {listed(driven)}.")
+    if areas := [obj.name for obj in objects if obj.type == "LIGHT" and obj.data.type == "AREA"]:
+        report.note(f"glTF has no area lamps, and an engine may not read them from FBX: {listed(areas)}.")
     if variants := getattr(bpy.context.scene, "gltf2_KHR_materials_variants_variants", ()):
         report.note(f"Only the default material is kept, not the variants: {listed(each.name for each in variants)}.")
         variants.clear()

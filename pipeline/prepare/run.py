@@ -89,8 +89,8 @@ def make_asset(
     scene = bpy.context.scene
     unit, scene.unit_settings.scale_length = scene.unit_settings.scale_length, 1.0
     sharers = sharing.mesh_sharers(objects)
-    is_gltf = source is not None and source.suffix.lower() in (".glb", ".gltf")
-    objects, own = intake.take_in(objects, spare_actions, options, report, is_gltf)
+    source_format = source.suffix.lower()[1:] if source else ""
+    objects, own = intake.take_in(objects, spare_actions, options, report, source_format)
     if own.lods:
         options = replace(options, budget=None, lods=(1.0,))
     coarse = own.coarse
@@ -99,9 +99,7 @@ def make_asset(
     reference = Reference.of(source, [obj for obj in objects if obj not in coarse], matrix, options)
     _translate_materials(meshes, reference.target, options, report)
     if options.engine == "godot":
-        translating.fit_lamps_to_godot(
-            objects, source.suffix.lower()[1:] if source else "", options.file_format, report
-        )
+        translating.fit_lamps_to_godot(objects, source_format, options.file_format, report)
     if options.merge:
         objects = merging.merge(objects, report)
         meshes = [obj for obj in objects if obj.type == "MESH"]

@@ -39,6 +39,19 @@ def drop_idle_alpha(material: bpy.types.Material, report: PrepareReport) -> None
         report.note(f"{material.name} is opaque everywhere, and is no longer blended.")
 
 
+def show_paint(meshes: Sequence[bpy.types.Object]) -> None:
+    """Godot multiplies the materials of an FBX file by its vertex colours. A glTF material has to ask for that."""
+    for material in materials_of(obj for obj in meshes if obj.data.color_attributes):
+        if (shader := shader_of(material)) is None or any(feed.painted for feed in feeds_of(material).values()):
+            continue
+        tree, socket = material.node_tree, shader.inputs["Base Color"]
+        mix, paint = tree.nodes.new("ShaderNodeMix"), tree.nodes.new("ShaderNodeVertexColor")
+        mix.data_type, mix.blend_type, mix.inputs[0].default_value = "RGBA", "MULTIPLY", 1
+        _copy(socket, mix.inputs[6])
+        tree.links.new(paint.outputs["Color"], mix.inputs[7])
+        tree.links.new(mix.outputs[2], socket)
+
+
 def translate(meshes: Sequence[bpy.types.Object], target: Target, report: PrepareReport) -> None:
     for material in materials_of(meshes):
         if (shader := shader_of(material)) is None:

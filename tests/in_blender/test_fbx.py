@@ -82,5 +82,5 @@ def test_a_text_file_and_a_cut_file_are_refused(drum, tmp_path):
     with pytest.raises(UsageError, match="damaged or cut short"):
         Fbx.read(path)
     path.write_text("; FBX 7.4.0 project file")
-    with pytest.raises(UsageError, match="not a binary FBX file"):
+    with pytest.raises(UsageError, match="does not start as an FBX file does"):
         Fbx.read(path)

@@ -1,0 +1,145 @@
+"""FBX as other programs write it."""
+
+import bpy
+import numpy as np
+import pytest
+from prepare_support import add_node, glb_of, gradient, shader
+from pytest import approx
+
+from witness.core.errors import UsageError
+from witness.idioms.png_image import png_image
+from witness.idioms.principled_material import principled_material
+from witness.measure.fbx import Fbx
+from witness.measure.png import Png
+from witness.modeling.shapes import box
+from witness.pipeline.loading import images_of, load
+from witness.worker.jobs import prepare
+
+TEXT = """; FBX 7.3.0 project file {
+FBXHeaderExtension:  {
+    FBXVersion: 7300
+}
+GlobalSettings:  {
+    Properties70:  {
+        P: "UpAxis", "int", "Integer", "",1
+        P: "UnitScaleFactor", "double", "Number", "",50
+    }
+}
+Objects:  {
+    Geometry: 1, "Geometry::", "Mesh" {
+        Vertices: *12 {
+            a: 0,0,0,1,0,0,
+0,1,0,0,0,1.0e0
+        }
+        PolygonVertexIndex: *12 {
+            a: 0,2,-2,0,1,-4,0,3,-3,1,2,-4
+        }
+    }
+    Model: 2, "Model::Tip", "Mesh" {
+    }
+    Material: 3, "Material::Veil; {thin}", "" {
+        ShadingModel: "lambert"
+        Properties70:  {
+            P: "DiffuseColor", "Color", "", "A",1,0.5,0
+            P: "DiffuseFactor", "Number", "", "A",0.8
+            P: "Opacity", "double", "Number", "",0.25
+        }
+    }
+}
+Connections:  {
+    C: "OO",2,0
+    C: "OO",1,2
+    C: "OO",3,2
+}
+"""
+
+
+def prepared(source, out):
+    report = prepare.run("Prop", str(source), str(out / "Prop"), {"engine": "godot", "origin": "keep"})
+    assert [gate["problem"] for gate in report["gates"] if not gate["ok"]] == []
+    return glb_of(out)
+
+
+def exported(path, by=b"Blender"):
+    path.parent.mkdir(exist_ok=True)
+    bpy.ops.export_scene.fbx(filepath=str(path), path_mode="ABSOLUTE")
+    path.write_bytes(path.read_bytes().replace(b"Blender (stable", by + b" (stable"))
+    return path
+
+
+def on_disk(image, path):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(image.packed_file.data)
+    return bpy.data.images.load(str(path))
+
+
+def test_a_text_file(tmp_path):
+    (source := tmp_path / "tip.fbx").write_text(TEXT)
+    assert Fbx.read(source).vertices("Tip").tolist() == [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]
+    if bpy.app.version < (4, 5):
+        with pytest.raises(UsageError, match=r"is a text FBX file, .* --blender 4\.5 can"):
+            load(source)
+        return
+    glb = prepared(source, tmp_path)
+    (material,) = glb.document["materials"]
+    assert glb.corners("Tip", "POSITION").max() == approx(0.5)
+    assert material["pbrMetallicRoughness"]["baseColorFactor"] == approx([0.8, 0.4, 0, 0.25])
+    assert material["pbrMetallicRoughness"].get("roughnessFactor", 1) == 1
+
+
+def test_a_text_file_that_is_cut_short(tmp_path):
+    (source := tmp_path / "tip.fbx").write_text(TEXT[:-20])
+    with pytest.raises(UsageError, match="cut short"):
+        load(source)
+
+
+@pytest.mark.parametrize(("by", "metal"), [(b"Blender", 0.75), (b"Another", 0)])
+def test_only_blender_means_metal_by_reflection_and_no_back_is_drawn(by, metal, tmp_path):
+    box("Crate", material=principled_material("Paint", metallic=0.75))
+    (material,) = prepared(exported(tmp_path / "crate.fbx", by), tmp_path).document["materials"]
+    assert material["pbrMetallicRoughness"]["metallicFactor"] == metal
+    assert not material.get("doubleSided")
+
+
+@pytest.mark.parametrize("place", ["source/WOOD.PNG", "source/maps/Wood.png", "Textures/Wood.png", "source/Wood.tif"])
+def test_a_texture_is_found_by_its_name_near_the_model(place, tmp_path):
+    material, stored = principled_material("Paint"), tmp_path / "artist" / "desk" / "Wood.png"
+    add_node(material, "ShaderNodeTexImage", "Color", "Base Color", image=on_disk(gradient("Wood"), stored))
+    box("Crate", material=material)
+    source = exported(tmp_path / "source" / "crate.fbx")
+    (tmp_path / place).parent.mkdir(exist_ok=True)
+    stored.rename(tmp_path / place)
+    assert {image.size[0] for image in images_of(load(source, need_textures=True).objects)} == {32}
+
+
+def test_grey_maps_of_height_and_of_opacity(tmp_path):
+    grey = on_disk(png_image("Grey", np.full((4, 4, 4), (0.6, 0.6, 0.6, 1)), is_data=True), tmp_path / "grey.png")
+    material = principled_material("Paint")
+    add_node(material, "ShaderNodeTexImage", "Color", "Alpha", image=grey)
+    decoder = add_node(material, "ShaderNodeNormalMap", "Normal", "Normal")
+    add_node(material, "ShaderNodeTexImage", "Color", decoder.inputs["Color"], image=grey)
+    box("Crate", material=material)
+    glb = prepared(exported(tmp_path / "crate.fbx"), tmp_path)
+    assert "normalTexture" not in glb.document["materials"][0]
+    (image,) = glb.document["images"]
+    view = glb.document["bufferViews"][image["bufferView"]]
+    (tmp_path / "written.png").write_bytes(glb.binary[view["byteOffset"] :][: view["byteLength"]])
+    assert Png.read(tmp_path / "written.png").rgba[..., 3] == approx(0.6, abs=0.01)
+
+
+def test_a_colour_texture_that_is_the_opacity_map_too_stays_in_srgb(tmp_path):
+    material, image = principled_material("Paint"), on_disk(gradient("Leaf"), tmp_path / "Leaf.png")
+    texture = add_node(material, "ShaderNodeTexImage", "Color", "Base Color", image=image)
+    material.node_tree.links.new(texture.outputs["Alpha"], shader(material).inputs["Alpha"])
+    box("Crate", material=material)
+    assert prepared(exported(tmp_path / "crate.fbx"), tmp_path).document["materials"][0]["alphaMode"] == "BLEND"
+
+
+def test_vertex_colours_show_in_godot_as_those_of_the_input_would(tmp_path):
+    material = principled_material("Paint")
+    box("Bare", (1, 1, 1), (3, 0, 0), material)
+    layer = box("Crate", material=material).data.color_attributes.new("Col", "BYTE_COLOR", "CORNER")
+    layer.data.foreach_set("color", [1, 0, 0, 1] * len(layer.data))
+    glb = prepared(exported(tmp_path / "crate.fbx"), tmp_path)
+    assert np.allclose(glb.corners("Crate", "COLOR_0")[..., :3], (1, 0, 0))
+    assert "COLOR_0" not in glb.primitives("Bare")[0]["attributes"] or glb.corners("Bare", "COLOR_0").min() == 1
