@@ -31,6 +31,7 @@ class FileOutputSlots(Witness):
         scene.camera = create_object("Camera", bpy.data.cameras.new("Camera"))
         scene.render.engine, scene.cycles.samples, scene.cycles.use_denoising = "CYCLES", 1, False
         scene.render.resolution_x = scene.render.resolution_y = 8
+        scene.render.compositor_device = "CPU"  # From 5.2 it is the GPU, and without one Blender crashes.
         if self.on("<5.0"):
             scene.use_nodes = True
         tree = compositor_tree_of(scene)
