@@ -17,6 +17,7 @@ from ..lint import formats
 from ..lint.findings import Finding
 from ..lint.formats import counted
 from ..port.report import Ported, example_for
+from ..reports.commands import SHELL
 from ..search.index import the_index
 from .compare.comparison import Comparison, Difference, span_text
 from .compare.pairing import OUTCOME
@@ -195,7 +196,7 @@ class Brief:
             yield "Nothing differs, and every changed line has run. After any further edit, run:"
         else:
             yield "Mend all of the above in one go, keeping what each line does on the older Blender. Then run:"
-        yield _fenced(self.command, "sh")
+        yield _fenced(self.command, SHELL)
         yield (
             'It is done when the last line starts with "The same as". After "Partly proved", add steps that reach the '
             "listed lines to a `--use` script, unless nothing calls them or they need a window. Keep to this "

@@ -10,6 +10,9 @@ from ..core.description import dashed
 from ..core.paths import CATALOGUE_FOLDER
 from ..core.results import Result
 
+# What `quoted` writes for, as a block of Markdown names it.
+SHELL = "powershell" if os.name == "nt" else "sh"
+
 
 def quoted(words: Sequence[str]) -> str:
     return for_powershell(words) if os.name == "nt" else shlex.join(words)

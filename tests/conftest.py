@@ -15,8 +15,10 @@ def pytest_addoption(parser):
 
 def pytest_runtest_setup(item):
     for name, is_here in (("posix", sys.platform != "win32"), ("linux", sys.platform == "linux")):
-        if (marker := item.get_closest_marker(name)) and not is_here:
-            pytest.skip(f"this system has no {marker.args[0]}")
+        if marker := item.get_closest_marker(name):
+            assert marker.args, f"the marker {name} must name what the other systems lack"
+            if not is_here:
+                pytest.skip(f"this system has no {marker.args[0]}")
 
 
 def pytest_collection_modifyitems(config, items):

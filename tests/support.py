@@ -2,11 +2,15 @@
 
 import json
 import os
+import shlex
+import shutil
 import subprocess
 import sys
 import textwrap
 import time
 from pathlib import Path
+
+import pytest
 
 from witness.core.versions import DEFAULT_RELEASE, LTS_RELEASES, RELEASES
 from witness.runner import blenders
@@ -16,6 +20,7 @@ FIXTURES = ROOT / "tests" / "fixtures"
 WITNESS = [sys.executable, str(ROOT / "__main__.py")]
 # Python that kills its process on every system. On Windows, ctypes would turn a bad read into an exception.
 CRASH = "__import__('faulthandler')._read_null()"
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed, as under wine")
 
 # The groups of Blenders that the tests run on. `scripts/versions` prints them for the shell.
 ALL_VERSIONS = [str(each) for each in RELEASES]
@@ -59,6 +64,13 @@ def commit_all(folder):
         done = call(["git", *command], cwd=folder)
         assert done.returncode == 0, done.stderr
     return done.stdout.strip()
+
+
+def words_of(line):
+    """Of a command that Witness printed for this system's shell."""
+    if os.name != "nt":
+        return shlex.split(line)
+    return [each.strip("\"'") for each in shlex.split(line.removeprefix("& "), posix=False)]
 
 
 def witness(*arguments, **options):

@@ -291,7 +291,7 @@ def test_the_config_starts_the_server_and_without_the_extra_one_line_says_what_t
     assert bare.returncode == 2 and bare.stderr.count("\n") == 1 and '".[mcp]"' in bare.stderr
 
 
-@pytest.mark.posix
+@pytest.mark.posix("quote or backslash in a name")
 def test_each_form_of_the_config_has_whole_paths(tmp_path):
     program = write_files(tmp_path / 'Zoë "\\ 🎨', {"bin/my-blender": "#!/bin/sh\n"}) / "bin/my-blender"
     program.chmod(0o755)

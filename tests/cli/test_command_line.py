@@ -1,6 +1,4 @@
 import json
-import os
-import shlex
 import sys
 from xml.etree import ElementTree
 
@@ -16,6 +14,7 @@ from support import (
     wheel_python,
     witness,
     witness_json,
+    words_of,
     write_files,
 )
 
@@ -37,8 +36,7 @@ def test_a_failure_gives_gate_value_bound_and_a_command_that_repeats_it():
     assert "reads_back (exit 5): measured None, expected == Receivers" in done.stdout
     repeat = next(line.partition("Repeat: ")[2] for line in done.stdout.splitlines() if "Repeat: " in line)
     assert "samples=8" in repeat
-    words = shlex.split(repeat.removeprefix("& "), posix=os.name != "nt")
-    assert call([each.strip("\"'") for each in words]).returncode == 5
+    assert call(words_of(repeat)).returncode == 5
 
 
 def test_falsify_ends_each_result_at_its_own_gate():

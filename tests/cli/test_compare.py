@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from xml.etree import ElementTree
 
 import pytest
@@ -12,6 +11,7 @@ from support import (
     DEFAULT_VERSION,
     RECENT_LTS_VERSIONS,
     call,
+    needs_git,
     results_by_name,
     witness,
     witness_json,
@@ -184,7 +184,7 @@ def test_what_is_unstable_or_never_ran_is_listed_and_not_proved(tmp_path):
     assert witness("compare", after, "--against", before, "--strict").returncode == 1
 
 
-@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed, as under wine")
+@needs_git
 def test_a_use_script_reaches_more_and_the_original_comes_from_git(tmp_path):
     folder, source = sample(tmp_path, "def area(size):\n    return size * size\n")
     use = "import importlib, os\nprint(importlib.import_module('bl_ext.user_default.sample').area(3))\nos._exit(0)"

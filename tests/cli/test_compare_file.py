@@ -146,7 +146,7 @@ def test_scripts_do_not_run_unasked_and_strict_fails_for_that(folder):
 
 
 @pytest.mark.thorough
-@pytest.mark.linux
+@pytest.mark.linux("Landlock")
 def test_scripts_run_when_asked_cannot_save_and_chance_is_not_blamed(folder):
     before = contents(folder)
     code, report = witness_json("compare", folder / "scripted.blend", *BOTH, "--run-scripts")

@@ -156,14 +156,14 @@ def test_all_that_blender_lists_is_read_and_the_rest_is_named(tmp_path, version)
     assert named == ["profile/scripts/startup", "profile/scripts/addons/modules", "studio/addons/twice.py"]
 
 
-@pytest.mark.linux
+@pytest.mark.linux("XDG_CONFIG_HOME")
 def test_the_profile_in_its_usual_place_is_found(tmp_path):
     write_files(tmp_path, {"blender/4.5/scripts/addons/a.py": INFO % "A"})
     _, report = witness_json("check-installed", "--blender", "4.5", XDG_CONFIG_HOME=tmp_path, BLENDER_USER_RESOURCES="")
     assert [each["module"] for each in report["addons"]] == ["a"]
 
 
-@pytest.mark.posix
+@pytest.mark.posix("links for every user")
 def test_a_linked_folder_is_read_and_what_is_passed_over_is_named(tmp_path):
     files = {"tool/__init__.py": INFO % "Tool" + "from .lib import gl\n", "tool/site-packages/six.py": ""}
     write_files(tmp_path, files | {"lib/__init__.py": "", "lib/gl.py": "import bgl\n"})

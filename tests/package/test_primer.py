@@ -4,9 +4,9 @@ import shutil
 import sys
 
 import pytest
-from support import DEFAULT_VERSION, ROOT, call, wheel_python, write_files
+from support import DEFAULT_VERSION, ROOT, call, needs_git, wheel_python, write_files
 
-pytestmark = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed, as under wine")
+pytestmark = needs_git
 
 ADDON = """
     import bpy

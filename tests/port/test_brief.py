@@ -1,17 +1,15 @@
 """`port --brief`, and the steps that lead an assistant to it."""
 
 import re
-import shlex
 from pathlib import Path
 
 import pytest
 from addon_support import REGISTER, addon, operator
-from support import call, witness
+from support import call, needs_git, witness, words_of
 
 from witness.api_record.masks import EVERY, mask_of
 from witness.guides import formats, porting
 
-pytestmark = pytest.mark.posix  # They split the brief's command as a POSIX shell does.
 CODE = "import bpy\n" + operator("a", 'len(bpy.data.actions.new("A").fcurves)')
 CODE += "".join(operator(name, "context.object.face_maps.new()") for name in "bc") + REGISTER
 
@@ -20,8 +18,8 @@ def brief_of(folder, *options):
     file = folder.parent / "brief.md"
     done = witness("port", folder, "--target", "4.5-5.2", "--brief", file, *options, WITNESS_CACHE=folder.parent / "c")
     assert done.returncode == 1, done.stdout + done.stderr
-    text = file.read_text()
-    return text, shlex.split(re.search(r"```sh\n(.*)", text)[1])
+    text = file.read_text("utf-8")
+    return text, words_of(re.search(r"```(?:sh|powershell)\n(witness compare .*)", text)[1])
 
 
 def test_each_cause_comes_once_with_its_lines_as_they_are_after_the_port(tmp_path):
@@ -41,6 +39,7 @@ def test_outside_git_the_command_names_a_whole_copy_of_the_original(tmp_path):
     assert (kept / "blender_manifest.toml").exists()
 
 
+@needs_git
 def test_the_command_names_the_commit_only_if_that_has_every_file(tmp_path):
     folder = addon(tmp_path, CODE)
     for words in (["init"], ["add", "."], ["-c", "user.name=A", "-c", "user.email=a@example.org", "commit", "-m", "A"]):

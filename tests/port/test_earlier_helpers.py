@@ -112,6 +112,7 @@ def test_the_calls_that_0_2_0_wrote_work_with_todays_helpers(tmp_path):
 
     def results(version, parent):
         start = f"import sys\nsys.dont_write_bytecode = True\nsys.path += [{str(parent)!r}]\nimport studio\n{SETUP}"
+        start += 'scene.render.compositor_device = "CPU"\n'  # Or 5.2 crashes where there is no OpenGL.
         outcomes = run_on(version, {name: f"{start}raise Warning(studio.{name}())" for name in names})
         return {name: each["error"] for name, each in outcomes.items()}
 

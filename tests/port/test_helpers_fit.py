@@ -169,7 +169,7 @@ def test_a_list_in_a_manifest_keeps_its_line_ends_or_is_refused(tmp_path):
         with_items(path, ("wheels",), ["b"])
 
 
-@pytest.mark.posix
+@pytest.mark.posix("links for every user")
 @pytest.mark.parametrize("home", ["common", "one"])
 def test_a_module_that_addons_share_holds_its_own_helpers(home, tmp_path):
     write_files(tmp_path / home, {"ops.py": ADDON["ops.py"]})

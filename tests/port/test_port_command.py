@@ -3,7 +3,6 @@
 import json
 import os
 import re
-import shutil
 import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -14,6 +13,7 @@ from support import (
     NEWEST_VERSION,
     RECENT_LTS_VERSIONS,
     call,
+    needs_git,
     wait_until,
     witness,
     witness_json,
@@ -61,9 +61,6 @@ def port(tmp_path_factory, tmp_path):
         return witness("port", *arguments, cwd=tmp_path, **own)
 
     return run
-
-
-needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed, as under wine")
 
 
 def tracked(folder):

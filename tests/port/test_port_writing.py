@@ -86,7 +86,7 @@ def test_an_interrupt_puts_back_all_but_an_edit_and_what_that_imports(is_edited,
     assert contents(tool) == (OLD | {"__init__.py": edited, "blender_compat.py": b"A = 1\n"} if is_edited else OLD)
 
 
-@pytest.mark.posix
+@pytest.mark.posix("links for every user")
 def test_a_staged_copy_has_the_port_and_no_way_back_to_the_original(tool):
     (tool / "ops.py").rename(elsewhere := tool.parent / "ops.py")
     (tool / "ops.py").symlink_to(elsewhere)
