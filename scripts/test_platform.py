@@ -1,6 +1,6 @@
 """The tests that need no window, browser or Debian, on whatever system this Python runs on.
 
-They are the catalogue with its falsifiers, and the command, fault, lint and port tests. Needs
+They are the catalogue with its falsifiers, the command, fault, lint and port tests, and one of `prepare`. Needs
 `pip install -e ".[quick]"` and `npm ci --prefix tests`.
 """
 
@@ -11,16 +11,21 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 WITNESS = [sys.executable, str(ROOT / "__main__.py")]
 FOLDERS = ("core", "cli", "runner", "lint", "port")
+PREPARE = (
+    "tests/pipeline/test_prepare_command.py"
+    "::test_a_second_run_replaces_only_its_own_files_and_a_failed_gate_is_exit_code_one"
+)
 STAGES = {
     "checks": [*WITNESS, "run"],
     "falsifiers": [*WITNESS, "falsify", "--skip-tag", "showcase"],
-    "commands, faults, lint and port": [
+    "commands, faults, lint, port and prepare": [
         sys.executable,
         "-m",
         "pytest",
         "-q",
         "-rfEs",
         *(f"tests/{name}" for name in FOLDERS),
+        PREPARE,
     ],
 }
 
