@@ -93,7 +93,11 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
                 for path, folder in batch.folders.items():
                     made = pool.new_folder("prepare")
                     given = {"name": folder.name, "source": _source(path), "folder": str(made)}
-                    job = Job("prepare", given | {"options": asdict(chosen)}, arguments.timeout)
+                    job = Job(
+                        "prepare",
+                        given | {"options": asdict(chosen), "illustrated": arguments.html is not None},
+                        arguments.timeout,
+                    )
                     tickets.append(pool.submit(blender, job, functools.partial(batch.receive, path, made)))
                 pool.wait(tickets)
         except KeyboardInterrupt:

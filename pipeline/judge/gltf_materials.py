@@ -71,7 +71,7 @@ def _texture(glb: Glb, info: dict[str, Any] | None, is_srgb: bool, images: Image
     cos, sin = math.cos(turn), math.sin(turn)
     transform = np.array([[cos * wide, sin * high, u], [-sin * wide, cos * high, v], [0, 0, 1]])
     return Texture(
-        images.decode(glb.binary[start : start + view["byteLength"]]),
+        images.stored_as(glb.binary[start : start + view["byteLength"]]),
         is_srgb,
         f"TEXCOORD_{moved.get('texCoord', info.get('texCoord', 0)) if any_uvs else 0}",
         (_FLIP_V @ transform @ _FLIP_V)[:2],

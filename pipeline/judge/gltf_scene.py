@@ -1,6 +1,7 @@
 """A glTF file as a `Scene`, by the specification: nodes, instances, skins, morph targets and animations."""
 
 import functools
+import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -67,7 +68,8 @@ class GltfReader:
         """Drawn at `stance`, or as the file stores it. A clip that the file lacks gives no pose."""
         material = functools.cache(lambda index: read_material(self._glb, index, images, target))
         primitives, points, start = [], [np.empty((0, 3), dtype=np.float32)], 0
-        for drawn, placed, moves, weights in self._placed(stance):
+        for drawn, placed, moves, weights in self._placed([stance]):
+            placed, moves, weights = placed[0], moves[0], weights[:1]
             named = drawn.primitive["attributes"]
             faces = self._faces(drawn.primitive, len(placed))
             faces = faces[with_area(faces, placed)]
@@ -75,7 +77,7 @@ class GltfReader:
             if np.mean(np.linalg.det(linear[:100] if linear.ndim == 3 else linear)) < 0:
                 faces = faces[:, ::-1]
             if "NORMAL" in named:
-                normals = self._morphed(drawn.primitive, "NORMAL", weights)
+                normals = self._morphed(drawn.primitive, "NORMAL", weights)[0]
                 turn = linear if linear.ndim == 3 else np.linalg.pinv(linear).T
                 normals = unit(np.einsum("...ij,...j->...i", turn, normals))[faces]
             else:
@@ -94,11 +96,11 @@ class GltfReader:
             primitives.append(Primitive(drawn.name, look, faces + start, normals, uvs, colours))
             points.append(placed)
             start += len(placed)
-        poses = {
-            moment: np.concatenate([points[0], *(each[1] for each in self._placed(moment))])
-            for moment in moments
-            if moment.morph >= 0 or moment.clip in self._clips
-        }
+        poses: dict[Moment, Floats] = {}
+        for clip, group in itertools.groupby(moments, lambda moment: moment.clip):
+            if (own := list(group)) and (not clip or clip in self._clips):
+                parts = [np.empty((len(own), 0, 3), dtype=np.float32), *(each[1] for each in self._placed(own))]
+                poses |= zip(own, np.concatenate(parts, axis=1), strict=True)
         return Scene(primitives, np.concatenate(points), poses)
 
     def _walk(self) -> Iterator[_Drawn]:
@@ -123,25 +125,31 @@ class GltfReader:
                 if primitive.get("mode", _TRIANGLES) >= _TRIANGLES and "POSITION" in primitive["attributes"]:
                     yield from (_Drawn(name, index, primitive, glb_pose.local_matrix(row)) for row in rows)
 
-    def _placed(self, moment: Moment | None) -> Iterator[tuple[_Drawn, Floats, Floats, Any]]:
-        """With each primitive its vertices, the 3 x 4 matrix of all or of each of them, and its morph weights."""
-        nodes, document = self._nodes, self._glb.document
-        if moment and moment.clip in self._clips:
-            seconds = (self._frames[moment.clip][0] + moment.frame) / self._rate
-            nodes = glb_pose.posed_nodes(self._glb, self._clips[moment.clip], seconds)
-        worlds = self._matrix @ glb_pose.world_matrices(nodes) if nodes else np.empty((0, 4, 4))
+    def _placed(self, moments: Sequence[Moment | None]) -> Iterator[tuple[_Drawn, Floats, Floats, Floats]]:
+        """At each of these moments, which are of one clip or of none: each primitive's vertices, the 3 x 4 matrix of
+        all or of each of them, and its morph weights. Matrices that do not change are given once."""
+        document, first, values = self._glb.document, moments[0], {}
+        if first and first.clip in self._clips:
+            frames = self._frames[first.clip][0] + np.array([each.frame for each in moments if each])
+            values = glb_pose.played(self._glb, self._clips[first.clip], frames / self._rate)
+        worlds = self._matrix @ glb_pose.world_matrices(self._nodes, values)
+        worlds = worlds if values else worlds[None]
+        joints = functools.cache(lambda skin: glb_pose.joint_matrices(self._glb, document["skins"][skin], worlds))
         for drawn in self._drawn:
-            node, named = nodes[drawn.node], drawn.primitive["attributes"]
-            weights = node.get("weights", document["meshes"][node["mesh"]].get("weights", ()))
-            if moment and not moment.clip:
-                weights = np.arange(len(drawn.primitive.get("targets", ()))) == moment.morph
-            moves = (worlds[drawn.node] @ drawn.instance)[:3]
-            if "skin" in node and "JOINTS_0" in named:
-                joints = glb_pose.joint_matrices(self._glb, document["skins"][node["skin"]], worlds)
-                moves = self._blended(named, joints[:, :3].astype(np.float32))
+            node, named = self._nodes[drawn.node], drawn.primitive["attributes"]
+            stored = node.get("weights", document["meshes"][node["mesh"]].get("weights", ()))
+            weights = values.get((drawn.node, "weights"), np.tile(stored, (len(moments), 1)))
+            if first and not first.clip:
+                targets = np.arange(len(drawn.primitive.get("targets", ())))
+                weights = np.array([targets == each.morph for each in moments if each], dtype=np.float64)
             local = self._morphed(drawn.primitive, "POSITION", weights)
             with np.errstate(invalid="ignore"):
-                placed = np.einsum("...ij,...j->...i", moves[..., :3], local) + moves[..., 3]
+                if "skin" in node and "JOINTS_0" in named:
+                    moves = self._blended(named, joints(node["skin"])[:, :, :3].astype(np.float32))
+                    placed = sum((moves[..., axis] * local[..., axis, None] for axis in range(3)), moves[..., 3])
+                else:
+                    moves = (worlds[:, drawn.node] @ drawn.instance)[:, :3]
+                    placed = local @ moves[..., :3].swapaxes(1, 2) + moves[:, None, :, 3]
             yield drawn, placed.astype(np.float32), moves, weights
 
     def _blended(self, named: dict[str, int], joints: Floats) -> Floats:
@@ -150,13 +158,19 @@ class GltfReader:
         shares = shares.astype(np.float32)
         shares[~shares.any(axis=1), 0] = 1
         shares /= shares.sum(axis=1, keepdims=True)
-        return np.asarray(np.einsum("vk,vkij->vij", shares, joints.take(indices, axis=0, mode="clip")))
+        table = joints.swapaxes(0, 1).reshape(joints.shape[1], -1)
+        blended = np.zeros((len(shares), table.shape[1]), dtype=np.float32)
+        for slot in np.flatnonzero(shares.any(axis=0)):
+            blended += shares[:, slot, None] * table.take(indices[:, slot], axis=0, mode="clip")
+        return blended.reshape(-1, len(joints), 3, 4).swapaxes(0, 1)
 
-    def _morphed(self, primitive: dict[str, Any], attribute: str, weights: Any) -> Floats:
-        values = self._array(primitive["attributes"][attribute]).astype(np.float32)
-        for target, weight in zip(primitive.get("targets", ()), weights, strict=False):
-            if weight and attribute in target:
-                values += np.float32(weight) * self._array(target[attribute])
+    def _morphed(self, primitive: dict[str, Any], attribute: str, weights: Floats) -> Floats:
+        """For each row of `weights`."""
+        values = np.tile(self._array(primitive["attributes"][attribute]).astype(np.float32), (len(weights), 1, 1))
+        targets = primitive.get("targets", ())
+        for row, column in np.argwhere(weights[:, : len(targets)]):
+            if attribute in targets[column]:
+                values[row] += np.float32(weights[row, column]) * self._array(targets[column][attribute])
         return values
 
     def _faces(self, primitive: dict[str, Any], vertices: int) -> Indices:

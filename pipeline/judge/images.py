@@ -1,7 +1,8 @@
 """Textures as bytes. Blender decodes them, and does nothing else to them."""
 
-import hashlib
+import functools
 import math
+from collections.abc import Callable
 
 import bpy
 import numpy as np
@@ -14,30 +15,33 @@ Pixels = NDArray[np.uint8]
 
 
 class Images:
-    """Most textures go through unchanged, so each is decoded once for the input and the output."""
+    """Most textures go through unchanged. Such a one gives the same function for the input and the output, and is
+    decoded at most once."""
 
     def __init__(self, largest: int | None = None) -> None:
         """With `largest`, a texture is averaged down to about that size, as the person asked for the output."""
         self._largest = largest
-        self._known: dict[object, Pixels] = {}
+        self._known: dict[object, Callable[[], Pixels]] = {}
 
-    def decode(self, data: bytes) -> Pixels:
-        if (key := hashlib.sha256(data).digest()) not in self._known:
-            image = bpy.data.images.new("Judged", 1, 1)
-            try:
-                image.pack(data=data, data_len=len(data))
-                image.source = "FILE"
-                image.colorspace_settings.is_data, image.alpha_mode = True, "CHANNEL_PACKED"
-                self._known[key] = self._bytes(image)
-            finally:
-                bpy.data.images.remove(image)
-        return self._known[key]
+    def stored_as(self, data: bytes) -> Callable[[], Pixels]:
+        return self._known.setdefault(data, functools.cache(lambda: self._decode(data)))
 
-    def of(self, image: bpy.types.Image) -> Pixels:
-        """In sRGB, unless the image is data."""
+    def of(self, image: bpy.types.Image) -> Callable[[], Pixels]:
+        """In sRGB, unless the image is data. It is read now, since it may be changed later."""
         if (key := (image.session_uid, *image.size)) not in self._known:
-            self._known[key] = self._bytes(image)
+            pixels = self._bytes(image)
+            self._known[key] = lambda: pixels
         return self._known[key]
+
+    def _decode(self, data: bytes) -> Pixels:
+        image = bpy.data.images.new("Judged", 1, 1)
+        try:
+            image.pack(data=data, data_len=len(data))
+            image.source = "FILE"
+            image.colorspace_settings.is_data, image.alpha_mode = True, "CHANNEL_PACKED"
+            return self._bytes(image)
+        finally:
+            bpy.data.images.remove(image)
 
     def _bytes(self, image: bpy.types.Image) -> Pixels:
         if not image.size[0]:

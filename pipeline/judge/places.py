@@ -3,7 +3,9 @@
 Each part is held against the whole of the other scene, so nothing depends on names surviving.
 """
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -37,18 +39,15 @@ class Places:
         """How much further a part strays at any moment than twice what it does at rest. A pose that makes the model
         larger has more room in proportion. Below `allowed`, the value is only an upper bound."""
         worst, when = Worst(), None
-        for moment, posed in self._before.poses.items():
+        for moment in self._before.poses:
             if moment not in self._after.poses:
                 continue
-            drawn = posed[self._before.faces[:: max(len(self._before.faces) // 5000, 1)]].reshape(-1, 3)
-            percent = max(self.diagonal, float(np.linalg.norm(np.ptp(drawn, axis=0)))) / 100
+            percent = max(self.diagonal, math.dist(*self._before.boxes[moment])) / 100
             for way in self._ways:
                 gaps = way.gaps_at(moment, allowed * percent)
-                for name, own in way.by_part():
-                    # A few points in a hundred may stray, where a joint's weights were thinned out.
-                    value = float(np.quantile(gaps[own], 0.97) - 2 * way.gaps[own].max()) / percent
-                    if not value <= worst.value:
-                        worst, when = Worst(value if np.isfinite(value) else 100.0, name), moment
+                values = np.nan_to_num((way.furthest_of_most(gaps) - 2 * way.furthest) / percent, nan=100, posinf=100)
+                if values.max(initial=0) > worst.value:
+                    worst, when = Worst(float(values.max()), way.by_part()[values.argmax()][0]), moment
         return worst, when
 
 
@@ -91,19 +90,34 @@ class _Samples:
         spans = zip(self.names, self.starts, self.starts[1:], strict=False)
         return [(str(name), slice(start, end)) for name, start, end in spans if end > start]
 
+    @cached_property
+    def _parts(self) -> Indices:
+        """Of each point, its number in `by_part`."""
+        counts = [own.stop - own.start for _, own in self.by_part()]
+        return np.repeat(np.arange(len(counts)), counts)
+
+    @cached_property
+    def furthest(self) -> Floats:
+        """The widest gap at rest of each of `by_part`."""
+        return np.array([self.gaps[own].max() for _, own in self.by_part()])
+
+    def furthest_of_most(self, gaps: Floats) -> Floats:
+        """Of each of `by_part`. A few points in a hundred may stray, where a joint's weights were thinned out."""
+        bounds, ordered = np.unique(self.starts), gaps[np.lexsort((gaps, self._parts))]
+        most = np.interp(bounds[:-1] + 0.97 * (np.diff(bounds) - 1), np.arange(len(gaps)), ordered)
+        return np.where(np.isfinite(ordered[bounds[1:] - 1]), most, np.inf)
+
     def gaps_at(self, moment: Moment, enough: float) -> Floats:
         """Each point's partner mostly stays beside it. Only if not is the posed surface searched."""
         points = _points(self.own, self.own.poses[moment], self.faces, self.weights)
         theirs = self.other.poses[moment]
         gaps = np.linalg.norm(points - _points(self.other, theirs, self.their_faces, self.their_weights), axis=1)
-        doubtful = np.zeros(len(gaps), dtype=bool)
-        for _, own in self.by_part():
-            if np.quantile(gaps[own], 0.97) > (room := enough + 2 * self.gaps[own].max()):
-                doubtful[own] = gaps[own] > room / 2
+        room = enough + 2 * self.furthest
+        doubtful = gaps > np.where(self.furthest_of_most(gaps) > room, room / 2, np.inf)[self._parts]
         if doubtful.any() and np.isfinite(gaps).all():
             gaps[doubtful] = Surface(theirs[self.other.faces]).distances(points[doubtful])
         return np.asarray(gaps)
 
 
 def _points(scene: Scene, points: Floats, faces: Indices, weights: Floats) -> Floats:
-    return np.asarray(np.einsum("ij,ijk->ik", weights, points[scene.faces[faces]]))
+    return np.asarray(np.einsum("ij,ijk->ik", weights, points.take(scene.faces.take(faces, axis=0), axis=0)))

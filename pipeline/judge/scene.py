@@ -1,6 +1,6 @@
 """A model as an engine holds it: triangles with their materials, and where the vertices are at some moments."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -38,9 +38,9 @@ def moments_of(lengths: dict[str, int], morphs: int) -> list[Moment]:
 
 @dataclass(frozen=True, eq=False)
 class Texture:
-    """`pixels` are RGBA bytes, bottom row first, and `transform` is 2 x 3, for UVs with V up."""
+    """`pixels` gives RGBA bytes, bottom row first, and `transform` is 2 x 3, for UVs with V up."""
 
-    pixels: NDArray[np.uint8]
+    pixels: Callable[[], NDArray[np.uint8]]
     is_srgb: bool
     uv_map: str
     transform: Floats = field(default_factory=lambda: np.eye(2, 3))
@@ -48,7 +48,7 @@ class Texture:
 
     def at(self, uvs: Floats) -> Floats:
         """Linear RGBA, blended from the four nearest texels."""
-        height, width = self.pixels.shape[:2]
+        height, width = self.pixels().shape[:2]
         places = np.nan_to_num((uvs @ self.transform[:, :2].T + self.transform[:, 2]) * (width, height) - 0.5)
         low = np.floor(places.clip(-1e9, 1e9)).astype(np.int64)
         shares, found = (places - low).clip(0, 1).astype(np.float32), np.zeros((len(uvs), 4), dtype=np.float32)
@@ -57,7 +57,7 @@ class Texture:
                 _wrapped(low[:, 1] + up, height, self.wrap[1]),
                 _wrapped(low[:, 0] + right, width, self.wrap[0]),
             )
-            stored = self.pixels[rows, columns]
+            stored = self.pixels()[rows, columns]
             values = (_LINEAR if self.is_srgb else _BYTES)[stored]
             values[:, 3] = _BYTES[stored[:, 3]]
             found += values * np.abs((1 - right - shares[:, 0]) * (1 - up - shares[:, 1]))[:, None]
@@ -124,6 +124,15 @@ class Scene:
     def corners(self) -> Floats:
         return self.points[self.faces]
 
+    @cached_property
+    def drawn(self) -> Indices:
+        """The points that are in a face."""
+        return np.flatnonzero(np.bincount(self.faces.ravel()))
+
+    @cached_property
+    def boxes(self) -> dict[Moment, Floats]:
+        return {moment: box_of(points.take(self.drawn, axis=0)) for moment, points in self.poses.items()}
+
     @classmethod
     def joined(cls, scenes: Sequence["Scene"]) -> "Scene":
         """A scene that lacks a moment stands still in it."""
@@ -136,6 +145,12 @@ class Scene:
         moments = dict.fromkeys(moment for scene in scenes for moment in scene.poses)
         poses = {each: np.concatenate([scene.poses.get(each, scene.points) for scene in scenes]) for each in moments}
         return cls(primitives, np.concatenate([np.empty((0, 3)), *(scene.points for scene in scenes)]), poses)
+
+
+def box_of(points: Floats) -> Floats:
+    """The lowest and the highest corner, around the points that are numbers."""
+    columns = np.ascontiguousarray(points.T)
+    return np.array([np.fmin.reduce(columns, axis=1, initial=np.inf), np.fmax.reduce(columns, axis=1, initial=-np.inf)])
 
 
 def with_area(faces: Indices, points: Floats) -> NDArray[np.bool_]:

@@ -22,6 +22,8 @@ def undrawn_parts(scene: Scene) -> list[str]:
 
 
 def _shows(primitive: Primitive, points: Floats, count: int) -> bool:
+    if "Alpha" not in primitive.material.inputs:
+        return True
     faces = np.arange(count) * len(primitive.faces) // count
     weights = np.random.default_rng(0).dirichlet((1, 1, 1), count)
     values, _, _ = shade(primitive, points, faces, weights, np.zeros(count, dtype=bool), EYES[[0] * count])

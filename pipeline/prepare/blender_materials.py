@@ -61,7 +61,7 @@ class Materials:
             is_srgb = not image.colorspace_settings.is_data
             texture = Texture(self._images.of(image), is_srgb, uv_map, feed.uv_transform, (wrap, wrap))
         elif feed.entry and name in self._baked:
-            texture = Texture(self._baked[name], name != "Normal", procedural.UV_MAP)
+            texture = Texture(lambda: self._baked[name], name != "Normal", procedural.UV_MAP)
         if name == "Normal":
             decoder = source_of(feed.socket)
             is_map = feed.texture and decoder and decoder.node.type == "NORMAL_MAP"

@@ -13,7 +13,7 @@ from ...measure.uv import corner_uvs
 from .. import attributes, clips
 from ..engines import Target
 from ..judge.images import Images
-from ..judge.scene import Moment, Primitive, Scene, moments_of, unit, with_area
+from ..judge.scene import Moment, Primitive, Scene, box_of, moments_of, unit, with_area
 from . import inventory
 from .blender_materials import FIRST, Materials
 from .procedural import triangle_corners
@@ -49,6 +49,14 @@ class BlenderReader:
                 with self._posed(moment):
                     poses[moment] = self._points()
         return Scene(primitives, points, poses)
+
+    def boxes(self, moments: Sequence[Moment]) -> dict[Moment, Floats]:
+        """At those of the moments that are of the objects' clips."""
+        found = {}
+        for moment in (each for each in moments if each.clip in self._clips):
+            with self._posed(moment):
+                found[moment] = box_of(self._points())
+        return found
 
     def _posed(self, moment: Moment | None) -> ExitStack:
         stack = ExitStack()

@@ -17,6 +17,7 @@ from ..judge.gltf_scene import GltfReader
 from ..judge.images import Images
 from ..judge.pictures import Comparison, Worst
 from ..judge.places import Places
+from ..judge.sameness import look_the_same
 from ..judge.scene import Moment, Scene
 from ..judge.visibility import undrawn_parts
 from .blender_scene import BlenderReader
@@ -79,9 +80,9 @@ class Reference:
 
 
 def compare(
-    reference: Reference, output: Scene, reshaped: bool, options: Options, report: PrepareReport
+    reference: Reference, output: Scene, reshaped: bool, illustrated: bool, options: Options, report: PrepareReport
 ) -> Iterator[PrepareGate]:
-    """`reshaped` says that LOD0 was decimated."""
+    """`reshaped` says that LOD0 was decimated, and `illustrated` that the report is to have its pictures."""
     before, target = reference.scene, reference.target
     places = Places(before, output)
     at_rest = _gate("places", places.at_rest(_CORNER_SLACK), options.max_error if reshaped else _UNMOVED)
@@ -91,24 +92,29 @@ def compare(
         worst, moment = places.in_motion(drift)
         yield _gate("motion", Worst(worst.value, f"{worst.name} at {moment}" if moment else ""), drift)
 
-    cameras = drawing.Cameras.around(before.points[np.unique(before.faces)])
-    first = drawing.draw(before, cameras, inner_backs=target.back_faces)
-    # A colour may be as far from its place as the surface may.
-    slide = cameras.pixels(options.max_error / 100 * places.diagonal) if reshaped else 0
-    comparison = Comparison(before, first, drawing.draw(output, cameras, target.back_faces), slide, target.back_faces)
-    colour = comparison.colour()
+    is_same = target.back_faces and look_the_same(before, output, places.diagonal)
+    colour = holes = Worst()
+    if illustrated or not is_same:
+        cameras = drawing.Cameras.around(before.points[before.drawn])
+        first = drawing.draw(before, cameras, inner_backs=target.back_faces)
+        second = first if is_same else drawing.draw(output, cameras, target.back_faces)
+        # A colour may be as far from its place as the surface may.
+        slide = cameras.pixels(options.max_error / 100 * places.diagonal) if reshaped else 0
+        comparison = Comparison(before, first, second, slide, target.back_faces)
+        if not is_same:
+            colour, holes = comparison.colour(), comparison.holes()
+            report.detail_kept = comparison.detail_kept() if reshaped else None
+        if (backs := comparison.unseen_backs()).value > _BACKS_WORTH_A_NOTE:
+            report.note(
+                f"FBX cannot say that a material is double-sided, and {backs.value:.0%} of the model is seen from "
+                f"behind, most of all {backs.name}. Switch on two-sided drawing in the engine."
+            )
+        report.pictures = comparison.sheets() if illustrated else {}
     report.worst_part = colour.name
-    report.detail_kept = comparison.detail_kept() if reshaped else None
     yield _gate("render", colour, RENDER_DIFFERENCE)
-    yield _gate("holes", comparison.holes(), MOST_HOLES)
+    yield _gate("holes", holes, MOST_HOLES)
     unseen = undrawn_parts(output)
     yield PrepareGate("visible", len(unseen), "== 0", not unseen, listed(unseen))
-    if (backs := comparison.unseen_backs()).value > _BACKS_WORTH_A_NOTE:
-        report.note(
-            f"FBX cannot say that a material is double-sided, and {backs.value:.0%} of the model is seen from behind, "
-            f"most of all {backs.name}. Switch on two-sided drawing in the engine."
-        )
-    report.pictures = comparison.sheets()
 
 
 def _gate(name: str, worst: Worst, bound: float) -> PrepareGate:

@@ -12,7 +12,7 @@ from ...measure.mesh_arrays import Floats, MeshArrays
 from ...measure.surface_distance import Surface, surface_error
 from ..audit.profile import ERROR
 from ..feeds import MAIN
-from ..judge.scene import Scene
+from ..judge.scene import Moment, Scene
 from .cleaning import WELD_WITHIN, Cleaned
 from .comparing import Reference, compare
 from .inventory import Inventory, boundary_length, without_number
@@ -53,17 +53,19 @@ class Intent:
     own_colliders: list[MeshArrays]
 
 
-def judge(intent: Intent, found: ReadBack, options: Options, report: PrepareReport) -> None:
-    """Fill in the report's numbers and gates."""
+def judge(intent: Intent, found: ReadBack, options: Options, report: PrepareReport, illustrated: bool) -> None:
+    """Fill in the report's numbers and gates, and with `illustrated` its pictures."""
     assert found.inventory is not None
     finest = np.concatenate(found.levels[0])
     report.size = [_rounded(side) for side in np.ptp(finest.reshape(-1, 3), axis=0)]
     report.materials = sorted({without_number(name) for name in found.inventory.materials})
     report.gates += _levels(intent, found, options, report)
     reshaped = intent.made[0] < intent.clean_triangles
-    report.gates += compare(intent.reference, Scene.joined(found.scenes), reshaped, options, report)
+    output = Scene.joined(found.scenes)
+    report.gates += compare(intent.reference, output, reshaped, illustrated, options, report)
     report.gates += _kept(intent, found.inventory, found.missing, options)
-    report.gates.append(_animations(intent.inventory, found.inventory, diagonal_of(finest), report.lods[0]))
+    allowed = (0.02 + 2 * report.lods[0].max_error / 100) * diagonal_of(finest)
+    report.gates.append(_animations(intent, found.inventory.clips, output.boxes | found.boxes, allowed))
     if options.max_texture:
         report.gates.append(_at_most("texture_size", found.largest_texture, options.max_texture))
     if intent.has_collider:
@@ -171,15 +173,11 @@ def _kept(intent: Intent, after: Inventory, missing: Sequence[str], options: Opt
     yield _none("morph_targets", lost)
 
 
-def _animations(before: Inventory, after: Inventory, diagonal: float, finest: Lod) -> PrepareGate:
-    """A clip is kept if it is there by name, and moves the asset to the same places."""
-    allowed = (0.02 + 2 * finest.max_error / 100) * diagonal
-    lost = [name for name in before.poses if name not in after.poses]
-    astray = [
-        name
-        for name in before.poses
-        if name not in lost and np.abs(before.poses[name] - after.poses[name]).max() > allowed
-    ]
+def _animations(intent: Intent, kept: set[str], boxes: Mapping[Moment, Floats], allowed: float) -> PrepareGate:
+    """A clip is kept if it is there by name, and gives the asset the same bounds."""
+    lost, before = intent.inventory.clips - kept, intent.reference.scene.boxes
+    shared = (each for each in before.keys() & boxes.keys() if each.clip)
+    astray = {each.clip for each in shared if np.abs(before[each] - boxes[each]).max() > allowed}
     return _none("animations", [*lost, *(f"{name} moves differently" for name in astray)])
 
 

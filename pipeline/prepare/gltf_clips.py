@@ -18,7 +18,6 @@ from ...measure.transforms import decomposed, safe_inverse
 from .. import clips
 
 _SAME = 1e-5  # Of a quaternion, a scale, a weight, or the asset's reach. Single precision alone comes near it.
-_REST = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 _PATH_OF = {"location": "translation", "scale": "scale", "value": "weights"}
 _Channel = tuple[int, str]  # A node, and one of its properties.
 
@@ -101,7 +100,9 @@ class _Nodes:
 
     def leaves_rest(self, channel: _Channel, values: Floats) -> bool:
         index, path = channel
-        rest = self._weights_at_rest(index) if path == "weights" else self._nodes[index].get(path, _REST[path])
+        rest = (
+            self._weights_at_rest(index) if path == "weights" else self._nodes[index].get(path, glb_pose.AT_REST[path])
+        )
         if path == "rotation" and values[0] @ rest < 0:
             values = -values
         return bool(np.abs(values - rest).max() > self.tolerance(channel))
@@ -138,7 +139,9 @@ class _Nodes:
                 worlds[index] @= glb_pose.Z_UP  # Joints, cameras and lamps keep their own axes.
         parts = decomposed(safe_inverse(worlds[[self._parents.get(index, -1) for index in free]]) @ worlds[free])
         return {
-            (index, path): each[row] for path, each in zip(_REST, parts, strict=True) for row, index in enumerate(free)
+            (index, path): each[row]
+            for path, each in zip(glb_pose.AT_REST, parts, strict=True)
+            for row, index in enumerate(free)
         }
 
     def _keyed(self, tracks: Sequence[clips.Track]) -> dict[_Channel, bool]:

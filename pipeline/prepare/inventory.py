@@ -9,7 +9,6 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...idioms.evaluated_mesh import evaluated_mesh
 from ...measure import geometry, topology
 from ...measure.mesh_arrays import Floats, MeshArrays
 from ...measure.skinning import armatures_of
@@ -20,12 +19,10 @@ from .cleaning import WELD_WITHIN
 from .parts import diagonal_of, triangles_of
 from .realising import ancestors
 
-_MOMENTS = (0.3, 0.7)
-
 
 @dataclass
 class Inventory:
-    """`colours` has each mesh's `mean_colours`. `poses` has, for moments of each clip, the asset's box."""
+    """`colours` has each mesh's `mean_colours`."""
 
     ancestors: dict[str, list[str]]
     materials: set[str]
@@ -34,10 +31,10 @@ class Inventory:
     bones: set[tuple[str, str]]
     skinned: set[str]
     morphs: set[tuple[str, str]]
-    poses: dict[str, Floats]
+    clips: set[str]
 
     @classmethod
-    def of(cls, objects: Sequence[bpy.types.Object], meshes: Sequence[bpy.types.Object], matrix: Matrix) -> "Inventory":
+    def of(cls, objects: Sequence[bpy.types.Object], meshes: Sequence[bpy.types.Object]) -> "Inventory":
         """`meshes` are those of the objects that are drawn up close."""
         materials = materials_of(meshes)
         keys = {obj: obj.data.shape_keys.key_blocks[1:] for obj in meshes if obj.data.shape_keys}
@@ -54,24 +51,8 @@ class Inventory:
             {(bone.name, bone.parent.name if bone.parent else "") for o in objects if o.pose for bone in o.data.bones},
             {obj.name for obj in meshes if armatures_of(obj)},
             {(obj.name, key.name) for obj, own in keys.items() for key in own},
-            poses_of(objects, meshes, matrix),
+            set(clips.clips_of(objects)),
         )
-
-
-def poses_of(
-    objects: Sequence[bpy.types.Object], meshes: Sequence[bpy.types.Object], matrix: Matrix
-) -> dict[str, Floats]:
-    poses = {}
-    for name, tracks in clips.clips_of(objects).items():
-        start, end = clips.frame_range(tracks)
-        boxes = []
-        with clips.restoring(tracks):
-            for moment in _MOMENTS:
-                clips.show(tracks, round(moment * (end - start)))
-                points = np.concatenate([_shown_points(obj, matrix) for obj in meshes])
-                boxes.append((np.nanmin(points, axis=0), np.nanmax(points, axis=0)))
-        poses[name] = np.array(boxes)
-    return poses
 
 
 @contextmanager
@@ -103,11 +84,6 @@ def boundary_length(triangles: Floats, within: float = WELD_WITHIN) -> float:
 def without_number(name: str) -> str:
     """Blender numbers a material that comes in with a second file."""
     return re.sub(r"\.\d{3,}$", "", name)
-
-
-def _shown_points(obj: bpy.types.Object, matrix: Matrix) -> Floats:
-    with evaluated_mesh(obj) as mesh:
-        return triangles_of(mesh, matrix @ obj.matrix_world).reshape(-1, 3)
 
 
 def mean_colours(mesh: bpy.types.Mesh) -> dict[str, Floats]:

@@ -14,11 +14,12 @@ from ..audit.asset import Source
 from ..audit.auditing import audit_objects
 from ..audit.findings import AuditFinding
 from ..feeds import disconnect, feeds_of
-from ..judge.scene import Scene
+from ..judge.scene import Moment, Scene
 from ..loading import images_of, import_into_scene, materials_of
 from ..presets import PRESETS
 from ..roles import role_of
 from . import engine_maps, inventory, textures
+from .blender_scene import BlenderReader
 from .comparing import Reference
 from .inventory import Inventory, without_number
 from .options import Options
@@ -38,6 +39,7 @@ class ReadBack:
     largest_texture: int = 0
     inventory: Inventory | None = None
     scenes: list[Scene] = field(default_factory=list)
+    boxes: dict[Moment, Floats] = field(default_factory=dict)  # In the clips that have files of their own.
 
 
 def read_back(files: Sequence[Written], options: Options, reference: Reference, room: Room) -> ReadBack:
@@ -53,7 +55,7 @@ def read_back(files: Sequence[Written], options: Options, reference: Reference, 
             found.scenes.append(reference.read(file, own))
             objects += own
             finest += [obj for obj in own if file.levels.get(obj.name) == 0]
-        found.inventory = Inventory.of(objects, finest, Matrix())
+        found.inventory = Inventory.of(objects, finest)
         found.largest_texture = max((side for image in images_of(finest) for side in image.size), default=0)
     for file in files:
         if file not in main:
@@ -63,7 +65,9 @@ def read_back(files: Sequence[Written], options: Options, reference: Reference, 
             with room():
                 objects = _import(path)
                 finest = [obj for obj in objects if file.levels.get(obj.name) == 0]
-                found.inventory.poses |= inventory.poses_of(objects, finest, Matrix.Translation(file.offset))
+                reader = BlenderReader(objects, finest, Matrix.Translation(file.offset))
+                found.inventory.clips |= clips.clips_of(objects).keys()
+                found.boxes |= reader.boxes(reference.moments)
     return found
 
 

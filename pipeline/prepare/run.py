@@ -80,11 +80,13 @@ def make_asset(
     source: Path | None = None,
     begin: Callable[[str], object] = lambda stage: None,
     room: workbench.Room = workbench.scratch_scene,
+    illustrated: bool = False,
 ) -> PrepareReport:
     """Write the files and the report into an empty folder. It wrecks the current scene and these objects.
 
     `source` is the file that they were imported from. `begin` is told each of `options.STAGES` after the first.
-    The files are read back in `room`. A UsageError's words follow the asset's name.
+    The files are read back in `room`. With `illustrated` the report has its pictures.
+    A UsageError's words follow the asset's name.
     """
     scene = bpy.context.scene
     unit, scene.unit_settings.scale_length = scene.unit_settings.scale_length, 1.0
@@ -105,7 +107,7 @@ def make_asset(
         meshes = [obj for obj in objects if obj.type == "MESH"]
         sharers = {obj.name: sharers[obj.name] for obj in meshes if obj.parent and obj.name in sharers}
     finest = [obj for obj in meshes if obj not in coarse]
-    before = Inventory.of([obj for obj in objects if obj not in coarse], finest, matrix)
+    before = Inventory.of([obj for obj in objects if obj not in coarse], finest)
     surfaces = [[inventory.world_triangles(obj, matrix) for obj in level] for level in own.levels(finest)]
     names = [[obj.name for obj in level] for level in own.levels(finest)]
 
@@ -149,7 +151,7 @@ def make_asset(
     begin("Judging")
     kept = arranger.renamed, not arranger.splits_parts, bool(arranger.pieces), [each.shape for each in colliders]
     intent = Intent(surfaces, names, before, reference, cleaned, targets, clean_triangles, made, held, *kept)
-    judge(intent, read_back(files, options, reference, room), options, report)
+    judge(intent, read_back(files, options, reference, room), options, report, illustrated)
     report.files = sorted(path.name for path in folder.iterdir())
     (folder / delivery.report_name(report.name)).write_text(json.dumps(report.to_json(), indent=1) + "\n", "utf-8")
     return report

@@ -24,6 +24,7 @@ def run(
     copies: dict[str, Any] | None = None,
     preview: str | None = None,
     stage_file: str | None = None,
+    illustrated: bool = True,
 ) -> dict[str, Any]:
     """`source` is the model's path, or with `copies` only a label. Returns the report.
 
@@ -54,7 +55,18 @@ def run(
             Path(stage_file).write_text(stage, "utf-8")
 
     try:
-        make_asset(objects, spare, Path(folder), chosen, report, file_up, None if copies else path, begin, empty_file)
+        make_asset(
+            objects,
+            spare,
+            Path(folder),
+            chosen,
+            report,
+            file_up,
+            None if copies else path,
+            begin,
+            empty_file,
+            illustrated,
+        )
     except UsageError as error:
         raise refusal(Path(name) if copies else path, error) from None
     if preview:
