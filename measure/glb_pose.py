@@ -38,7 +38,7 @@ def played(glb: Glb, animation: dict[str, Any], seconds: Floats) -> dict[tuple[i
     for node, path, sampler in node_channels(animation):
         keys = glb.accessor(sampler["output"])
         alike.setdefault((sampler["input"], sampler.get("interpolation", "LINEAR"), path, keys.size), {})[node] = keys
-    found = {}
+    found: dict[tuple[int, str], Floats] = {}
     for (index, kind, path, _), outputs in alike.items():
         times = glb.accessor(index)[:, 0].astype(np.float64)
         shape = len(outputs), len(times), 3 if kind == "CUBICSPLINE" else 1, -1
@@ -76,9 +76,9 @@ def world_matrices(nodes: list[dict[str, Any]], values: Mapping[tuple[int, str],
     for path, default in AT_REST.items():
         stored = np.array([node.get(path, default) for node in nodes], dtype=np.float64).reshape(-1, len(default))
         parts[path] = np.tile(stored, (*times, 1, 1))
-    for (node, path), rows in (values or {}).items():
+    for (index, path), rows in (values or {}).items():
         if path in parts:
-            parts[path][:, node] = rows
+            parts[path][:, index] = rows
     worlds = composed(*parts.values())
     for index, node in enumerate(nodes):
         if "matrix" in node:

@@ -33,7 +33,8 @@ def _by_material(scene: Scene, diagonal: float) -> dict[Hashable, Floats]:
         if "Alpha" in primitive.material.inputs:
             blended.add(key)
     # What is see-through is more solid where it is there twice.
-    return {(key, key in blended and sum(map(len, each))): np.concatenate(each) for key, each in groups.items()}
+    joined = {key: np.concatenate(each) for key, each in groups.items()}
+    return {(key, len(each) * (key in blended)): each for key, each in joined.items()}
 
 
 def _uv_maps(primitive: Primitive) -> set[str]:
