@@ -41,6 +41,8 @@ def main() -> None:
         program = [sys.executable, "-m", PACKAGE] if __package__ else [sys.executable, script]
 
     if arguments[:1] == ["--worker"]:
+        if "--bare" in arguments:
+            importlib.import_module(f"{PACKAGE}.worker.bare").trim_start()
         importlib.import_module(f"{PACKAGE}.worker.loop").start(Path(arguments[1]))
         return
     # Blender exits 0 after a script that raises, so the code is always set here.

@@ -117,13 +117,13 @@ class Invocation:
                 signal.signal(number, handler or signal.SIG_DFL)
 
     @contextlib.contextmanager
-    def pool(self, size: int = 0) -> Iterator["Pool"]:
+    def pool(self, size: int = 0, bare: bool = False) -> Iterator["Pool"]:
         """While it is open, Ctrl-C takes effect only where the pool waits, never half-way through a write."""
         from ..runner.pool import Pool
 
         self._deferring = True
         try:
-            with Pool(size, lambda: self.interrupted) as pool:
+            with Pool(size, lambda: self.interrupted, bare) as pool:
                 yield pool
         finally:
             self._deferring = False

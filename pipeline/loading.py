@@ -1,5 +1,6 @@
 """Reading a model of any format into Blender, with one line for whatever goes wrong."""
 
+import hashlib
 import os
 import shutil
 import tempfile
@@ -22,6 +23,7 @@ from .plain_copy import write_copy
 from .roles import role_of
 
 SURFACE_TYPES = ("MESH", "CURVE", "SURFACE", "FONT", "META")
+_sizes: dict[bytes, tuple[int, ...]] = {}
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,16 @@ def images_in(materials: Iterable[bpy.types.Material]) -> list[bpy.types.Image]:
 
 def is_missing(image: bpy.types.Image) -> bool:
     """Whether the image has no pixels to give: its file is absent, or is not a picture."""
-    return image.size[0] == 0
+    return size_of(image)[0] == 0
+
+
+def size_of(image: bpy.types.Image) -> tuple[int, ...]:
+    """Blender decodes a picture to tell. One that comes again, as in a file read back, is known by its bytes."""
+    if image.has_data or not image.packed_file or image.source != "FILE":
+        return tuple(image.size)
+    if (digest := hashlib.sha1(image.packed_file.data, usedforsecurity=False).digest()) not in _sizes:
+        _sizes[digest] = tuple(image.size)
+    return _sizes[digest]
 
 
 def _read(file: ModelFile) -> list[bpy.types.Object]:

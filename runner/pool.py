@@ -38,9 +38,13 @@ class Ticket:
 
 
 class Pool:
-    """Starts nothing until the first job. `interrupted` is asked while waiting, and raises KeyboardInterrupt."""
+    """Starts nothing until the first job. `interrupted` is asked while waiting, and raises KeyboardInterrupt.
 
-    def __init__(self, size: int = 0, interrupted: Callable[[], bool] = lambda: False) -> None:
+    The workers of a `bare` one start sooner, and can install no add-on.
+    """
+
+    def __init__(self, size: int = 0, interrupted: Callable[[], bool] = lambda: False, bare: bool = False) -> None:
+        self._bare = bare
         self.size = size or default_size()
         self.unconfined: list[str] = []  # What the replies said of that, for a report's notes.
         self._interrupted = interrupted
@@ -162,7 +166,7 @@ class Pool:
                 self._display = Display(self._opened())
             try:
                 display = self._display.environment if self._display else {}
-                worker = WorkerProcess(ticket.blender, self._opened(), display, ticket.job.confined)
+                worker = WorkerProcess(ticket.blender, self._opened(), display, ticket.job.confined, self._bare)
             except OSError as error:
                 message = f"cannot start {ticket.blender}: {error.strerror}{advice_on_damage(ticket.blender)}"
                 self._settle(ticket, Reply(Status.ERROR, message=message))

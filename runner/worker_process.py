@@ -26,7 +26,9 @@ _LOG_ON_DISK = 8 * 1024 * 1024
 
 
 class WorkerProcess:
-    def __init__(self, blender: Blender, workspace: Workspace, display: Mapping[str, str], confined: bool) -> None:
+    def __init__(
+        self, blender: Blender, workspace: Workspace, display: Mapping[str, str], confined: bool, bare: bool
+    ) -> None:
         self.blender = blender
         self._confined = confined
         self._unconfined = ""
@@ -41,7 +43,7 @@ class WorkerProcess:
         self._log = _LogTail(self._folder / LOG_FILE)
         self._replies_read = 0
         (self._folder / REPLIES_FILE).touch()
-        command = blender.command(PACKAGE_ROOT / "__main__.py", "--worker", str(self._folder))
+        command = blender.command(PACKAGE_ROOT / "__main__.py", "--worker", str(self._folder), *["--bare"] * bare)
         variables = environment.of_worker(self._folder) | dict(display)
         if confined:
             if not blender.is_python:  # Only so does an executable heed PYTHONHASHSEED. It is to heed no other.

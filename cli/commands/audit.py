@@ -73,7 +73,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
 
     for refused in audits.values():
         console.show(refused)
-    with invocation.pool(arguments.jobs) as pool:
+    with invocation.pool(arguments.jobs, bare=True) as pool:
         try:
             if readable := [path for path in paths if path not in audits]:
                 with invocation.interruptible():

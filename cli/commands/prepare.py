@@ -20,7 +20,7 @@ from ...pipeline.prepare import delivery
 from ...pipeline.prepare import options as choices
 from ...pipeline.prepare.options import Options
 from ...pipeline.prepare.report import PrepareReport
-from ...reports import prepare_console, prepare_html
+from ...reports import prepare_console
 from ...runner import blenders
 from ...runner.protocol import Job, Reply
 from .. import options, outputs
@@ -81,7 +81,7 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
     require_writable(arguments.out / "new" / "file")
     batch = _Batch(arguments)
     interrupted = False
-    with invocation.pool(arguments.jobs) as pool:
+    with invocation.pool(arguments.jobs, bare=True) as pool:
         try:
             if batch.folders:
                 with invocation.interruptible():
@@ -92,12 +92,9 @@ def run(arguments: argparse.Namespace, invocation: Invocation) -> int:
                 tickets = []
                 for path, folder in batch.folders.items():
                     made = pool.new_folder("prepare")
-                    given = {"name": folder.name, "source": _source(path), "folder": str(made)}
-                    job = Job(
-                        "prepare",
-                        given | {"options": asdict(chosen), "illustrated": arguments.html is not None},
-                        arguments.timeout,
-                    )
+                    given: dict[str, Any] = {"name": folder.name, "source": _source(path), "folder": str(made)}
+                    given |= {"options": asdict(chosen), "illustrated": arguments.html is not None}
+                    job = Job("prepare", given, arguments.timeout, keeps_file=True)  # Each starts with an empty one.
                     tickets.append(pool.submit(blender, job, functools.partial(batch.receive, path, made)))
                 pool.wait(tickets)
         except KeyboardInterrupt:
@@ -165,6 +162,8 @@ class _Batch:
         if self._arguments.json is not None:
             outputs.write(self._arguments.json, json.dumps({"schema": 1, "assets": results}, indent=1) + "\n")
         if self._arguments.html is not None:
+            from ...reports import prepare_html
+
             outputs.write(self._arguments.html, prepare_html.render(results, self._pictures))
         if len(self._paths) > 1:
             print(prepare_console.summary(statuses), file=self._console)

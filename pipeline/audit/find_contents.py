@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import PureWindowsPath
 from typing import Any
 
-from ..loading import images_in, is_missing, nodes_of
+from ..loading import images_in, is_missing, nodes_of, size_of
 from ..roles import COLLIDER, RENDER, SOCKET, Role, godot_surprise, is_default_name
 from .asset import Asset
 from .subject import Hit, Hits
@@ -54,7 +54,8 @@ def missing_textures(asset: Asset) -> Hits:
 def oversized_textures(asset: Asset) -> Hits:
     most = asset.profile.limits.max_texture
     for subject, images in _images(asset):
-        large = [f"{image.name} is {image.size[0]} x {image.size[1]}" for image in images if max(image.size) > most]
+        sizes = {image.name: size_of(image) for image in images}
+        large = [f"{name} is {size[0]} x {size[1]}" for name, size in sizes.items() if max(size) > most]
         yield subject, Hit(len(large), detail=f"{_listed(large)}, and the limit is {most}")
 
 

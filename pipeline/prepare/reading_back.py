@@ -15,7 +15,7 @@ from ..audit.auditing import audit_objects
 from ..audit.findings import AuditFinding
 from ..feeds import disconnect, feeds_of
 from ..judge.scene import Moment, Scene
-from ..loading import images_of, import_into_scene, materials_of
+from ..loading import images_of, import_into_scene, materials_of, size_of
 from ..presets import PRESETS
 from ..roles import role_of
 from . import engine_maps, inventory, textures
@@ -56,7 +56,7 @@ def read_back(files: Sequence[Written], options: Options, reference: Reference, 
             objects += own
             finest += [obj for obj in own if file.levels.get(obj.name) == 0]
         found.inventory = Inventory.of(objects, finest)
-        found.largest_texture = max((side for image in images_of(finest) for side in image.size), default=0)
+        found.largest_texture = max((side for image in images_of(finest) for side in size_of(image)), default=0)
     for file in files:
         if file not in main:
             with room():

@@ -8,7 +8,7 @@ import bpy
 from ...core.text import listed
 from ..engines import Target
 from ..feeds import MAIN, feeds_of
-from ..loading import images_in
+from ..loading import images_in, size_of
 from . import baking, shaders, textures, unwrapping
 from .decimating import decimated
 from .holding import hold_shape
@@ -80,6 +80,6 @@ def _why_new_uvs(meshes: Sequence[bpy.types.Mesh], options: Options) -> str:
 
 def _bake_size(materials: Sequence[bpy.types.Material], options: Options) -> int:
     """By default as large as the largest texture, from 1024 to 4096."""
-    largest = max([1024, *(side for image in images_in(materials) for side in image.size)])
+    largest = max([1024, *(side for image in images_in(materials) for side in size_of(image))])
     size = options.bake_size or min(2 ** math.ceil(math.log2(largest)), 4096)
     return min(size, options.max_texture or size)
