@@ -60,6 +60,9 @@ def ranges(starts: Indices, stops: Indices) -> Iterator[tuple[Indices, Indices]]
     ends = np.cumsum(stops - starts)
     total = int(ends[-1]) if len(ends) else 0
     for begin in range(0, total, _BATCH):
-        running = np.arange(begin, min(begin + _BATCH, total))
-        owners = np.searchsorted(ends, running, side="right")
-        yield owners, (stops[owners] - (ends[owners] - running)).astype(np.intp, copy=False)
+        end = min(begin + _BATCH, total)
+        first, last = np.searchsorted(ends, [begin, end - 1], side="right")
+        own = slice(first, last + 1)
+        counts = np.diff(np.minimum(ends[own], end), prepend=begin)
+        numbers = np.repeat(stops[own] - ends[own], counts) + np.arange(begin, end)
+        yield np.repeat(np.arange(first, last + 1), counts), numbers.astype(np.intp, copy=False)

@@ -3,7 +3,6 @@
 import struct
 import zlib
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,16 +16,19 @@ Fragments = Iterator[tuple[Indices, Floats, Indices]]
 
 def triangle_fragments(triangles: Floats, size: int) -> Fragments:
     """From corners of shape (triangles, 3, 3): column, row and depth. A pixel belongs where its centre is."""
-    rows_from, rows_to = _pixel_range(triangles[:, :, 1].T, size)
-    for owners, rows in ranges(rows_from, rows_to):
-        corners, y = triangles[owners], rows + 0.5
-        top, middle, bottom = np.take_along_axis(corners, corners[:, :, 1].argsort()[:, :, None], 1).transpose(1, 0, 2)
-        upper = (y < middle[:, 1])[:, None]
-        one, other = _at(top, bottom, y), _at(np.where(upper, top, middle), np.where(upper, middle, bottom), y)
-        slopes = (other[:, 2] - one[:, 2]) / np.where(other[:, 0] == one[:, 0], 1, other[:, 0] - one[:, 0])
-        for spans, columns in ranges(*_pixel_range(np.array([one[:, 0], other[:, 0]]), size)):
-            depths = one[spans, 2] + (columns + 0.5 - one[spans, 0]) * slopes[spans]
-            yield rows[spans] * size + columns, depths, owners[spans]
+    by_height = np.take_along_axis(triangles, triangles[:, :, 1].argsort()[:, :, None], axis=1)
+    top, middle, bottom = by_height.transpose(1, 2, 0)
+    longest = _edge(top, bottom)
+    shorter = np.concatenate([_edge(top, middle), _edge(middle, bottom)], axis=1)
+    for owners, rows in ranges(_first_pixel(top[1], size), _first_pixel(bottom[1], size)):
+        y = rows + 0.5
+        x, depth = _at(longest.take(owners, axis=1), y)
+        other_x, other_depth = _at(shorter.take(owners + len(triangles) * (y >= middle[1][owners]), axis=1), y)
+        slopes = (other_depth - depth) / np.where(other_x == x, 1, other_x - x)
+        starts = depth + (0.5 - x) * slopes
+        left, right = np.minimum(x, other_x), np.maximum(x, other_x)
+        for spans, columns in ranges(_first_pixel(left, size), _first_pixel(right, size)):
+            yield rows[spans] * size + columns, starts[spans] + columns * slopes[spans], owners[spans]
 
 
 def line_fragments(lines: Floats, size: int) -> Fragments:
@@ -57,12 +59,17 @@ def png(pixels: NDArray[np.uint8]) -> bytes:
     return b"\x89PNG\r\n\x1a\n" + b"".join(framed)
 
 
-def _pixel_range(places: Floats, size: int) -> tuple[Any, Any]:
-    first, last = np.ceil([np.minimum.reduce(places) - 0.5, np.maximum.reduce(places) - 0.5]).clip(0, size)
-    return first.astype(np.int64), last.astype(np.int64)
+def _first_pixel(places: Floats, size: int) -> Indices:
+    """The first whose centre is at or past each place."""
+    return np.ceil(places - 0.5).clip(0, size).astype(np.int64)
 
 
-def _at(start: Floats, end: Floats, y: Floats) -> Floats:
-    rise = end[:, 1] - start[:, 1]
-    point: Floats = start + (end - start) * ((y - start[:, 1]) / np.where(rise == 0, 1, rise))[:, None]
-    return point
+def _edge(start: Floats, end: Floats) -> Floats:
+    """Where it starts, and how column and depth grow with each row."""
+    rise = end[1] - start[1]
+    return np.concatenate([start, (end - start)[::2] / np.where(rise == 0, 1, rise)])
+
+
+def _at(edge: Floats, y: Floats) -> Floats:
+    """The column and the depth."""
+    return np.asarray(edge[:3:2] + (y - edge[1]) * edge[3:])

@@ -64,61 +64,88 @@ class Picture:
 
 def draw(scene: Scene, cameras: Cameras, back_faces: bool = True, inner_backs: bool = True) -> Picture:
     """Without `back_faces`, no material is double-sided. Without `inner_backs`, none is behind what is see-through."""
-    pixels, depths, faces, is_back, weights = _fragments(scene, cameras)
+    with np.errstate(invalid="ignore"):
+        seen = scene.points @ cameras.matrices[:, :, :3].swapaxes(1, 2) + cameras.matrices[:, None, :, 3]
+    pixels, depths, faces, is_back = _fragments(scene, seen)
     owners = scene.owners[faces]
     materials = [each.material for each in scene.primitives]
     culled = is_back & ~np.array([each.double_sided and back_faces for each in materials], dtype=bool)[owners]
-    culled_depths = np.full(PIXELS, np.inf)
-    np.minimum.at(culled_depths, pixels[culled], depths[culled])
     # Of faces that lie in one another, a front wins, and then the material that comes first by name.
     names = np.unique([each.name for each in materials], return_inverse=True)[1]
-    order = np.flatnonzero(~culled)
-    nudged = depths[order] + _SAME_DEPTH * (is_back[order] + names[owners[order]] / (len(materials) + 1))
-    order = order[np.lexsort((nudged, pixels[order]))]
+    nudged = depths + _SAME_DEPTH * (is_back + (names / (len(materials) + 1))[owners])
 
     flat = np.zeros((2, PIXELS, 3), dtype=np.float32)
     values, clear = np.zeros((PIXELS, len(CHANNELS)), dtype=np.float32), np.ones(PIXELS, dtype=np.float32)
+    culled_depths = _least(pixels[culled], depths[culled])
     picture = Picture(
         values, np.full(PIXELS, -1), np.full(PIXELS, np.inf), np.zeros(PIXELS, dtype=bool), culled_depths, *flat
     )
     starts = np.cumsum([0, *(len(each.faces) for each in scene.primitives)])
+    left = np.flatnonzero(~culled)
     for layer in range(_LAYERS):
-        is_first = np.diff(pixels[order], prepend=-1) != 0
-        front, order = order[is_first], order[~is_first]
+        if not len(left):
+            break
+        is_first = _are_nearest(pixels[left], nudged[left])
+        front, left = left[is_first], left[~is_first]
         front = front[np.argsort(owners[front], kind="stable")]
-        for own in np.split(front, np.flatnonzero(np.diff(owners[front])) + 1) if len(front) else ():
+        for own in np.split(front, np.flatnonzero(np.diff(owners[front])) + 1):
             owner, at = owners[own[0]], pixels[own]
-            given = faces[own] - starts[owner], weights[own], is_back[own], EYES[at // SIZE**2]
+            weights = _weights(seen, at, scene.faces.take(faces[own], axis=0))
+            given = faces[own] - starts[owner], weights, is_back[own], EYES.take(at // SIZE**2, axis=0)
             shaded, normals, mapped = shade(scene.primitives[owner], scene.points, *given)
-            values[at] += clear[at, None] * shaded
+            values[at] = values.take(at, axis=0) + clear[at, None] * shaded if layer else shaded
             clear[at] *= 1 - shaded[:, CHANNELS.index("alpha")]
             if not layer:
                 picture.owners[at], picture.depths[at], picture.is_back[at] = owner, depths[own], is_back[own]
                 picture.normals[at], picture.mapped[at] = normals, mapped
-        order = order[(clear[pixels[order]] > 0.01) & (inner_backs | ~is_back[order])]
-    values[:, :3] = to_srgb((values[:, :3] + _BACKGROUND * clear[:, None]).clip(0, 1))
+        left = left[(clear[pixels[left]] > 0.01) & (inner_backs | ~is_back[left])]
+    covered = np.flatnonzero(picture.owners >= 0)
+    colours = values.take(covered, axis=0)[:, :3] + _BACKGROUND * clear[covered, None]
+    values[:, :3] = to_srgb(_BACKGROUND)
+    values[covered, :3] = to_srgb(colours.clip(0, 1))
     return picture
 
 
-def _fragments(scene: Scene, cameras: Cameras) -> tuple[Indices, Floats, Indices, NDArray[np.bool_], Floats]:
-    """Wherever a face covers a pixel: the pixel, the depth, the face, whether its back, and its corners' weights."""
-    found: list[tuple[Indices, Floats, Indices, NDArray[np.bool_], Floats]]
-    found = [(np.empty(0, dtype=int), np.empty(0), np.empty(0, dtype=int), np.empty(0, dtype=bool), np.empty((0, 3)))]
-    for view, matrix in enumerate(cameras.matrices):
-        with np.errstate(invalid="ignore"):
-            points = scene.points @ matrix[:, :3].T + matrix[:, 3]
+def _fragments(scene: Scene, seen: Floats) -> tuple[Indices, Floats, Indices, NDArray[np.bool_]]:
+    """Wherever a face covers a pixel: the pixel, the depth, the face, and whether its back."""
+    found: list[tuple[Indices, Floats, Indices, NDArray[np.bool_]]]
+    found = [(np.empty(0, dtype=int), np.empty(0), np.empty(0, dtype=int), np.empty(0, dtype=bool))]
+    for view, points in enumerate(seen):
         # Most faces of a dense mesh lie between the centres of two pixels.
-        cells = np.ceil(np.nan_to_num(points[:, :2]).clip(0, SIZE) - 0.5).astype(np.int16)[scene.faces.T]
+        cells = np.ceil(np.nan_to_num(points[:, :2]).clip(0, SIZE) - 0.5).astype(np.int16).take(scene.faces.T, axis=0)
         spans = (cells[0] != cells[1]) | (cells[0] != cells[2])
         large = np.flatnonzero(spans[:, 0] & spans[:, 1])
-        corners = points[scene.faces[large]]
+        corners = points.take(scene.faces.take(large, axis=0), axis=0)
+        x, y = (corners[:, 1:, :2] - corners[:, :1, :2]).T
+        # Rows run down, so what winds anticlockwise to the eye has a negative area here.
+        is_back = x[0] * y[1] > x[1] * y[0]
         for pixels, depths, owners in triangle_fragments(corners, SIZE):
-            x, y = corners[owners, :, 0] - (pixels % SIZE + 0.5)[:, None], corners[owners, :, 1]
-            y = y - (pixels // SIZE + 0.5)[:, None]
-            areas = x[:, (1, 2, 0)] * y[:, (2, 0, 1)] - x[:, (2, 0, 1)] * y[:, (1, 2, 0)]
-            whole = areas.sum(axis=1)
-            weights = areas / np.where(whole == 0, 1, whole)[:, None]
-            # Rows run down, so what winds anticlockwise to the eye has a negative area here.
-            found.append((pixels + view * SIZE**2, depths, large[owners], whole > 0, weights))
-    pixels, depths, faces, is_back, weights = (np.concatenate(each) for each in zip(*found, strict=True))
-    return pixels, depths, faces, is_back, weights
+            found.append((pixels + view * SIZE**2, depths, large[owners], is_back[owners]))
+    pixels, depths, faces, is_back = (np.concatenate(each) for each in zip(*found, strict=True))
+    return pixels, depths, faces, is_back
+
+
+def _least(pixels: Indices, depths: Floats) -> Floats:
+    least = np.full(PIXELS, np.inf)
+    np.minimum.at(least, pixels, depths)
+    return least
+
+
+def _are_nearest(pixels: Indices, depths: Floats) -> NDArray[np.bool_]:
+    """One fragment of each pixel: of several that are as near, the first."""
+    nearest = np.flatnonzero(depths == _least(pixels, depths)[pixels])[::-1]
+    first = np.full(PIXELS, -1)
+    first[pixels[nearest]] = nearest
+    return np.asarray(first[pixels] == np.arange(len(pixels)))
+
+
+def _weights(seen: Floats, pixels: Indices, faces: Indices) -> Floats:
+    """Of each face's corners, at the centre of its pixel."""
+    view, within = np.divmod(pixels, SIZE**2)
+    corners = faces.T + view * seen.shape[1]
+    y, x = (
+        seen.take(3 * corners + axis) - (at + 0.5) for axis, at in zip((1, 0), np.divmod(within, SIZE), strict=True)
+    )
+    areas = x[[1, 2, 0]] * y[[2, 0, 1]] - x[[2, 0, 1]] * y[[1, 2, 0]]
+    whole = areas.sum(axis=0)
+    return np.asarray((areas / np.where(whole == 0, 1, whole)).T)

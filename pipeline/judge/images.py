@@ -56,6 +56,5 @@ class Images:
                 starts = np.arange(0, pixels.shape[axis], step)
                 counts = np.diff(starts, append=pixels.shape[axis]).reshape((-1, 1, 1) if axis == 0 else (-1, 1))
                 pixels = (np.add.reduceat(pixels, starts, axis=axis) / counts).astype(np.float32)
-        pixels *= 255
-        pixels += 0.5
-        return pixels.astype(np.uint8)
+        # The half makes up for rounding down.
+        return np.multiply(pixels, np.float32(255.5), out=np.empty(pixels.shape, dtype=np.uint8), casting="unsafe")

@@ -11,7 +11,7 @@ from .. import raster
 from .drawing import EYES, PIXELS, SIZE, Picture
 from .scene import Scene
 
-_WEIGHTS = np.array([1, 1, 1, 1, 0.3, 0.3])  # Of the channels. Metal and gloss change a look less than colour does.
+_WEIGHTS = np.array([1, 1, 1, 1, 0.3, 0.3], dtype=np.float32)  # Metal and gloss change a look less than colour does.
 _BLOCK = 4  # Within this many pixels a pattern may slide, as it does under a texture's filter.
 _MOST_SLIDE = SIZE // 8
 _PATCH = 16
@@ -40,26 +40,36 @@ class Comparison:
         self._covered = before.owners >= 0
         # Where the input shows a back that the format cannot. That is a note, and nothing can be compared there.
         self._backs = before.is_back & (not back_faces)
-        self._moved = ~np.isclose(before.depths, after.depths, rtol=0, atol=_HOLE_DEPTH)
+        self._moved = ~_as_deep(before.depths, after.depths)
         self._lost = self._covered & ~self._backs & (after.depths > before.depths + _HOLE_DEPTH)
-        self._lost &= np.isclose(after.culled_depths, before.depths, rtol=0, atol=_HOLE_DEPTH)
+        self._lost &= _as_deep(after.culled_depths, before.depths)
         # Rounding alone moves an outline into the pixel beside it, so the space counts from the one after.
         self._compared = (self._covered | ((after.owners >= 0) & _inner(self._groups))) & ~self._backs
         if slide:
             inner = _inner(self._groups) & _inner(after.owners) & self._covered
             self._compared &= inner & ~self._moved
             self._lost &= _inner(self._groups)
-        self._gaps = (before.values - after.values) * _WEIGHTS * self._compared[:, None]
+        self._at = np.flatnonzero(self._compared)
+        # A row for each channel, and a column for each pixel that is compared.
+        self._values = [
+            np.ascontiguousarray((each.values.take(self._at, axis=0) * _WEIGHTS).T) for each in (before, after)
+        ]
+        self._gaps = self._values[0] - self._values[1]
 
     def colour(self) -> Worst:
         """The mean gap in sRGB of the part that differs most, or a share of that of the worst patch of one."""
-        whole = self._in_blocks(self._gaps)
-        at, gaps, counts = self._in_blocks(self._gaps_after_sliding()) if self._slide else whole
+        _, first, blocks = np.unique(self._cells(self._at, _BLOCK), return_index=True, return_inverse=True)
+        at, counts, gaps = self._at[first], np.bincount(blocks), _widest_sums(blocks, self._gaps)
+        whole = self._worst(self._groups[at], at, gaps, counts, _LEAST_PIXELS)
+        if self._slide:
+            gaps = _widest_sums(blocks, self._gaps_after_sliding())
         patch = self._worst(self._cells(at, _PATCH), at, _PATCH_SHARE * gaps, counts, _PATCH**2 // 3)
-        return max(self._worst(self._groups[whole[0]], *whole, _LEAST_PIXELS), patch, key=lambda each: each.value)
+        return max(whole, patch, key=lambda each: each.value)
 
     def holes(self) -> Worst:
         """Of the part that has the most, the share that is seen through because its faces now face away."""
+        if not self._lost.any():
+            return Worst()
         at = np.flatnonzero(self._covered)
         lost = self._lost[at].astype(np.float64)
         whole = self._worst(self._groups[at], at, lost, np.ones(len(at)), 4 * _LEAST_PIXELS)
@@ -89,25 +99,22 @@ class Comparison:
 
     def sheets(self) -> dict[str, str]:
         """Before, after and their difference, each a PNG in base64 with a tile for each view."""
-        heat = np.maximum(np.abs(self._gaps).max(axis=1) * 4, self._lost).clip(0, 1)[:, None]
+        widest = np.bincount(self._at, np.abs(self._gaps).max(axis=0), PIXELS)
+        heat = np.maximum(widest * 4, self._lost).clip(0, 1)[:, None]
         grey = 0.1 + 0.25 * self._before.values[:, :3].mean(axis=1, keepdims=True) * self._covered[:, None]
         difference = grey * (1 - heat) + heat * (1, 0.25, 0.1)
         shown = {"before": self._before.values[:, :3], "after": self._after.values[:, :3], "difference": difference}
         return {name: base64.b64encode(raster.png(tiled(each))).decode() for name, each in shown.items()}
 
-    def _in_blocks(self, gaps: Floats) -> tuple[Indices, Floats, Indices]:
-        """Of each block: a pixel in it, the sum of its gaps in the channel that differs most, and its count."""
-        at = np.flatnonzero(self._compared)
-        blocks, first, inverse = np.unique(self._cells(at, _BLOCK), return_index=True, return_inverse=True)
-        sums = np.array([np.bincount(inverse, channel, len(blocks)) for channel in gaps[at].T])
-        return at[first], np.abs(sums).max(axis=0, initial=0), np.bincount(inverse)
-
     def _gaps_after_sliding(self) -> Floats:
         """Decimation moves the border between two colours. What is left is what neither picture has near by."""
-        before, after = self._before.values, self._after.values
-        lost = before - _nearest(before, after, self._compared, self._slide)
-        new = _nearest(after, before, self._compared, self._slide) - after
-        return np.where(np.abs(lost) > np.abs(new), lost, new) * _WEIGHTS
+        left = np.zeros_like(self._gaps)
+        for channel in np.flatnonzero(self._gaps.any(axis=1)):
+            before, after = (each[channel] for each in self._values)
+            lost = before - before.clip(*_range_near(after, self._at, self._slide))
+            new = after.clip(*_range_near(before, self._at, self._slide)) - after
+            left[channel] = np.where(np.abs(lost) > np.abs(new), lost, new)
+        return left
 
     def _cells(self, at: Indices, side: int) -> Indices:
         """A number for each square of pixels, and in it for each group."""
@@ -127,14 +134,24 @@ def _inner(groups: Indices) -> _Mask:
     return np.logical_and.reduce([groups == np.roll(groups, step) for step in (1, -1, SIZE, -SIZE)])
 
 
-def _nearest(values: Floats, other: Floats, among: _Mask, reach: int) -> Floats:
-    """Each value, brought into the range that the other picture has within `reach` of its pixel."""
-    low, high = (np.where(among[:, None], other, beyond) for beyond in (np.inf, -np.inf))
+def _as_deep(depths: Floats, others: Floats) -> _Mask:
+    return (depths <= others + _HOLE_DEPTH) & (others <= depths + _HOLE_DEPTH)
+
+
+def _widest_sums(blocks: Indices, gaps: Floats) -> Floats:
+    """Of each block, the sum of its gaps in the channel that differs most."""
+    return np.asarray(np.abs([np.bincount(blocks, channel) for channel in gaps]).max(axis=0))
+
+
+def _range_near(values: Floats, at: Indices, reach: int) -> tuple[Floats, Floats]:
+    """The lowest and the highest of these pixels' values within `reach` of each."""
+    lowest = np.full((2, PIXELS), np.inf, dtype=np.float32)
+    lowest[:, at] = values, -values
     while reach:
         stride, reach = reach - reach // 2, reach // 2
         for step in (stride, -stride, stride * SIZE, -stride * SIZE):
-            low, high = np.minimum(low, np.roll(low, step, axis=0)), np.maximum(high, np.roll(high, step, axis=0))
-    return np.where(among[:, None], values.clip(low, high), values)
+            np.minimum(lowest, np.roll(lowest, step, axis=1), out=lowest)
+    return lowest[0, at], -lowest[1, at]
 
 
 def tiled(colours: Floats) -> NDArray[np.uint8]:

@@ -1,5 +1,6 @@
 """A model as an engine holds it: triangles with their materials, and where the vertices are at some moments."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -49,19 +50,20 @@ class Texture:
     def at(self, uvs: Floats) -> Floats:
         """Linear RGBA, blended from the four nearest texels."""
         height, width = self.pixels().shape[:2]
-        places = np.nan_to_num((uvs @ self.transform[:, :2].T + self.transform[:, 2]) * (width, height) - 0.5)
+        texels = np.ascontiguousarray(self.pixels()).view(np.uint32).ravel()
+        places = np.nan_to_num((self.transform[:, :2] @ uvs.T + self.transform[:, 2:]) * ((width,), (height,)) - 0.5)
         low = np.floor(places.clip(-1e9, 1e9)).astype(np.int64)
-        shares, found = (places - low).clip(0, 1).astype(np.float32), np.zeros((len(uvs), 4), dtype=np.float32)
-        for right, up in ((0, 0), (1, 0), (0, 1), (1, 1)):
-            rows, columns = (
-                _wrapped(low[:, 1] + up, height, self.wrap[1]),
-                _wrapped(low[:, 0] + right, width, self.wrap[0]),
-            )
-            stored = self.pixels()[rows, columns]
-            values = (_LINEAR if self.is_srgb else _BYTES)[stored]
-            values[:, 3] = _BYTES[stored[:, 3]]
-            found += values * np.abs((1 - right - shares[:, 0]) * (1 - up - shares[:, 1]))[:, None]
-        return found
+        across, up = (places - low).clip(0, 1).astype(np.float32)
+        columns = [
+            (_wrapped(low[0] + step, width, self.wrap[0]), part) for step, part in enumerate((1 - across, across))
+        ]
+        rows = [(_wrapped(low[1] + step, height, self.wrap[1]), part) for step, part in enumerate((1 - up, up))]
+        found = np.zeros((4, len(uvs)), dtype=np.float32)
+        for (row, row_share), (column, column_share) in itertools.product(rows, columns):
+            stored, share = texels.take(row * width + column).view(np.uint8), row_share * column_share
+            for channel, values in enumerate(found):
+                values += (_LINEAR if self.is_srgb and channel < 3 else _BYTES).take(stored[channel::4]) * share
+        return found.T
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ from ...measure.mesh_arrays import Floats, Indices
 from .scene import Input, Primitive, Texture, unit
 
 CHANNELS = ("red", "green", "blue", "alpha", "metallic", "roughness")
+_BESIDE = np.eye(3) + np.cross(np.eye(3), (0, 0, 0.6))  # From the eye to its lamp.
 _ABSENT = {"Roughness": 1.0, "Alpha": 1.0}
 
 
@@ -31,7 +32,7 @@ def shade(
     sampled: dict[Texture, Floats] = {}
 
     def between(values: Floats) -> Floats:
-        return np.asarray(np.einsum("ij,ijk->ik", weights, values[faces]))
+        return np.asarray(np.einsum("ij,ijk->ik", weights, values.take(faces, axis=0)))
 
     def texels(texture: Texture) -> Floats:
         if texture not in sampled:
@@ -40,20 +41,20 @@ def shade(
         return sampled[texture]
 
     def value(name: str) -> Floats:
+        """A row for each point, or one for all."""
         given = material.inputs.get(name) or Input(_ABSENT.get(name, 0.0))
-        found = np.ones((count, 1)) * given.factor
+        found = np.ones((1, 1)) * given.factor
         if given.texture:
             found = found * texels(given.texture)[:, given.channels]
         for layer, channels in given.paint:
             if layer in primitive.colours:
                 found = found * between(primitive.colours[layer])[:, channels]
-        return np.nan_to_num(found)
+        return _finite(found)
 
-    mapped = normals = unit(np.nan_to_num(between(primitive.normals)))
+    mapped = normals = unit(_finite(between(primitive.normals)))
     if (bumps := material.inputs.get("Normal")) and bumps.texture and bumps.texture.uv_map in primitive.uvs:
         tilts = (2 * texels(bumps.texture)[:, :3] - 1) * np.array([bumps.factor, bumps.factor, 1])
         mapped = _tilted(normals, points[primitive.faces[faces]], primitive.uvs[bumps.texture.uv_map][faces], tilts)
-    facing = np.where(is_back[:, None], -mapped, mapped)
 
     colour, metallic, alpha = value("Base Color"), value("Metallic").clip(0, 1), value("Alpha").clip(0, 1)
     roughness = (1 - value("Glossiness") if "Glossiness" in material.inputs else value("Roughness")).clip(0, 1)
@@ -62,10 +63,17 @@ def shade(
     if (glass := value("Transmission Weight").clip(0, 1)).any():
         alpha = alpha * (1 - glass * glass_clarity(_mean_colour(material.inputs["Base Color"]), metallic))
     colour = colour + value("Sheen Tint") * value("Sheen Weight") * sheen_albedo(value("Sheen Roughness"))
-    lamp = unit(eyes + np.cross(eyes, (0, 0, 0.6)) + (0, 0, 0.5))
-    light = 0.4 + 0.6 * np.einsum("ij,ij->i", facing, lamp).clip(0)[:, None]
-    shown = np.broadcast_to(colour.clip(0, 1) * light + 0.02 + value("Emission Color"), (count, 3))
-    return np.hstack([shown.clip(0, 1), np.ones((count, 1)), metallic, roughness]) * alpha, normals, mapped
+    lamp = unit(eyes @ _BESIDE + (0, 0, 0.5))
+    light = 0.4 + 0.6 * (np.einsum("ij,ij->i", mapped, lamp) * np.where(is_back, -1, 1)).clip(0)
+    shown = np.ones((len(CHANNELS), count), dtype=np.float32)
+    shown[:3] = (colour.clip(0, 1).T * light + 0.02 + value("Emission Color").T).clip(0, 1)
+    shown[4:5], shown[5:] = metallic.T, roughness.T
+    shown *= alpha.T
+    return shown.T, normals, mapped
+
+
+def _finite(values: Floats) -> Floats:
+    return values if np.isfinite(values).all() else np.nan_to_num(values)
 
 
 def _mean_colour(given: Input) -> Floats:
