@@ -71,11 +71,16 @@ def clips_of(objects: Iterable[bpy.types.Object]) -> dict[str, list[Track]]:
 
 
 def gather(
-    objects: Sequence[bpy.types.Object], spare: Sequence[bpy.types.Action], only: Sequence[str] | None = None
+    objects: Sequence[bpy.types.Object],
+    spare: Sequence[bpy.types.Action],
+    only: Sequence[str] | None = None,
+    *,
+    keeps_pose: bool = False,
 ) -> None:
     """Stash every action of these objects, and of the `spare` ones those that are meant for them.
 
     What was playing is left as it starts, and bones and all else at rest. With `only`, the other clips are dropped.
+    With `keeps_pose`, a rig stays as it stands, unless a clip is playing on it.
     """
     rigs = [obj for obj in objects if obj.pose]
     names: set[str] = set()
@@ -98,7 +103,7 @@ def gather(
             show(moved, 0)
     for rig in rigs:
         rig.data.pose_position = "POSE"
-        for bone in rig.pose.bones:
+        for bone in rig.pose.bones if any(playing[rig]) or not keeps_pose else ():
             bone.matrix_basis = Matrix()
     bpy.context.view_layer.update()
 

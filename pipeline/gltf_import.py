@@ -1,6 +1,5 @@
 """Blender's glTF importer, kept from the mistakes that it makes with poses."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +10,7 @@ from ..idioms.edit_bones import editing_bones
 from ..measure.glb_pose import local_matrix
 from ..measure.skinning import armatures_of
 from .clips import tracks_of, unplayed
-from .formats.gltf import has_morph_clips, has_partial_clips, has_parts_on_joints, laid_out_as_gltf, read_document
+from .formats.gltf import has_morph_clips, has_parts_on_joints, laid_out_as_gltf, read_document
 from .formats.gltf_data import read_gltf
 from .joint_scales import apply_joint_scales
 
@@ -21,19 +20,16 @@ def import_gltf(filepath: str) -> set[str]:
     path, before = Path(filepath), set(bpy.data.objects)
     document = read_document(path)
     with laid_out_as_gltf():
-        on_joints, keeps_rest = has_parts_on_joints(document), has_partial_clips(document) or has_morph_clips(document)
-        scaled = _scaled_joints(document)
-        # Parts on joints go astray with a guess that differs from the nodes' pose.
-        guess = not on_joints and not (document.get("skins") and _binds_at_several_scales(path))
-        # The guess knows no scale, so it misplaces a scaled joint that no clip puts right.
-        guess = guess and all(_is_placed_by_every_clip(document, joint) for joint in scaled)
-    with unplayed(before) if keeps_rest or scaled else nullcontext():
+        on_joints, scaled = has_parts_on_joints(document), _scaled_joints(document)
+        guess = not (document.get("skins") and _binds_at_several_scales(path))
+        morphs_skin = document.get("skins") and has_morph_clips(document)
+    with unplayed(before):
         result: set[str] = bpy.ops.import_scene.gltf(filepath=filepath, guess_original_bind_pose=guess)
     if on_joints:
         _restore_bone_lengths(set(bpy.data.objects) - before)
     if scaled:
         apply_joint_scales(set(bpy.data.objects) - before)
-    if document.get("skins") and has_morph_clips(document):
+    if morphs_skin:
         _rejoin_morphed_skins(document, set(bpy.data.objects) - before)
     return result
 
@@ -64,14 +60,6 @@ def _rejoin_morphed_skins(document: dict[str, Any], objects: set[bpy.types.Objec
 def _scaled_joints(document: dict[str, Any]) -> set[int]:
     joints = {index for skin in document.get("skins", ()) for index in skin["joints"]}
     return {index for index in joints if abs(np.linalg.det(local_matrix(document["nodes"][index])) - 1) > 1e-3}
-
-
-def _is_placed_by_every_clip(document: dict[str, Any], node: int) -> bool:
-    keyed = [
-        {each["target"]["path"] for each in animation["channels"] if each["target"].get("node") == node}
-        for animation in document.get("animations", ())
-    ]
-    return bool(keyed) and all(paths >= {"translation", "rotation", "scale"} for paths in keyed)
 
 
 def _binds_at_several_scales(path: Path) -> bool:

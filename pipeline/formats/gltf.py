@@ -58,15 +58,6 @@ def read_document(path: Path) -> dict[str, Any]:
         raise Unreadable(f"is truncated or damaged: its JSON does not parse ({error})") from None
 
 
-def has_partial_clips(document: dict[str, Any]) -> bool:
-    """Whether one clip leaves alone something that another moves."""
-    moved = {
-        frozenset((each["target"].get("node"), each["target"]["path"]) for each in animation["channels"])
-        for animation in document.get("animations", ())
-    }
-    return len(moved) > 1
-
-
 def has_morph_clips(document: dict[str, Any]) -> bool:
     channels = (each for animation in document.get("animations", ()) for each in animation["channels"])
     return any(each["target"]["path"] == "weights" for each in channels)

@@ -9,7 +9,7 @@ from ...core.errors import UsageError
 from ...core.text import listed
 from ...idioms.edit_bones import editing_bones
 from ...measure.mesh_arrays import MeshArrays
-from .. import clips
+from .. import clips, stance
 from ..loading import images_of, materials_of
 from ..looks import has_telling_paint
 from . import shaders, textures, translating
@@ -31,9 +31,13 @@ def take_in(
     report: PrepareReport,
     source_format: str,
 ) -> tuple[list[bpy.types.Object], Own]:
-    clips.gather(objects, spare_actions, options.clips)
+    keeps_pose = source_format in ("glb", "gltf", "fbx")
+    clips.gather(objects, spare_actions, options.clips, keeps_pose=keeps_pose)
+    stance.settle(objects)
+    if options.file_format == "fbx":
+        stance.move_into_clips(objects)
     if clips.fit_frame_rate(objects):
-        clips.gather(objects, ())  # The strips still have their old lengths.
+        clips.gather(objects, (), keeps_pose=True)  # The strips still have their old lengths.
     if source_format in ("glb", "gltf"):
         clips.follow_arcs(objects)
     objects, own = set_apart(objects, options.keep, report)

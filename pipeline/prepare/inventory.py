@@ -12,7 +12,7 @@ from mathutils import Matrix
 from ...measure import geometry, topology
 from ...measure.mesh_arrays import Floats, MeshArrays
 from ...measure.skinning import armatures_of
-from .. import attributes, clips
+from .. import attributes, clips, stance
 from ..feeds import MAIN, feeds_of
 from ..loading import materials_of
 from .cleaning import WELD_WITHIN
@@ -69,7 +69,11 @@ def unmorphed(meshes: Sequence[bpy.types.Object]) -> Iterator[None]:
 
 
 def world_triangles(obj: bpy.types.Object, matrix: Matrix) -> Floats:
-    return triangles_of(obj.data, matrix @ obj.matrix_world)
+    """In the pose of its rig, with no morph target."""
+    if not stance.is_posed(armatures_of(obj)):
+        return triangles_of(obj.data, matrix @ obj.matrix_world)
+    with unmorphed([obj]):
+        return _shown_points(obj, matrix).reshape(-1, 3, 3)
 
 
 def boundary_length(triangles: Floats, within: float = WELD_WITHIN) -> float:

@@ -13,9 +13,10 @@ from .. import clips
 from ..roles import SOCKET, role_of
 from .colliders import pieces_around
 from .delivery import unique_name
+from .inventory import world_triangles
 from .keeping import OwnCollider
 from .options import Options
-from .parts import Part, triangles_of
+from .parts import Part
 from .realising import ancestors, with_data
 from .report import PrepareReport
 
@@ -66,7 +67,7 @@ class Arranger:
             )
         for anchor, parts in groups.items():
             inward = anchor.matrix_world.inverted_safe() if anchor else Matrix()
-            surface = np.concatenate([triangles_of(part.levels[0], inward @ part.node.matrix_world) for part in parts])
+            surface = np.concatenate([world_triangles(part.node, inward) for part in parts])
             self.pieces[anchor] = []
             for vertices, faces in pieces_around(np.asarray(surface, dtype=np.float64), self.options.collider):
                 self.pieces[anchor].append(mesh := bpy.data.meshes.new("Collider"))

@@ -99,7 +99,9 @@ def place(
                 worlds[obj] = worlds[obj.parent] @ kept
         if obj.type == "ARMATURE":
             obj.data.transform(taken[obj])
-            _scale_keys(obj, "].location", _scaling(taken[obj])[0][0], scaled)
+            _scale_keys(obj, "].location", factor := _scaling(taken[obj])[0][0], scaled)
+            for bone in obj.pose.bones:
+                bone.location *= factor
     bpy.context.view_layer.update()
     return {obj: taken[obj] for obj in (*added, *objects)}
 

@@ -9,7 +9,7 @@ from mathutils import Matrix
 
 from ...measure.fbx import Fbx
 from ...measure.mesh_arrays import Floats, MeshArrays
-from .. import clips
+from .. import clips, stance
 from ..audit.asset import Source
 from ..audit.auditing import audit_objects
 from ..audit.findings import AuditFinding
@@ -74,7 +74,9 @@ def read_back(files: Sequence[Written], options: Options, reference: Reference, 
 def _import(path: Path) -> list[bpy.types.Object]:
     before = set(bpy.data.actions)
     objects = import_into_scene(path)
-    clips.gather(objects, [action for action in bpy.data.actions if action not in before and path.suffix == ".fbx"])
+    takes = [action for action in bpy.data.actions if action not in before and path.suffix == ".fbx"]
+    clips.gather(objects, takes, keeps_pose=True)
+    stance.settle(objects)
     if path.suffix == ".fbx":
         _undo_guessed_alpha(objects, path)
     return objects

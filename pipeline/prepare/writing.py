@@ -13,7 +13,7 @@ from ...core.errors import UsageError
 from ...core.versions import Version
 from ...idioms.draco_export import DRACO, is_draco_compressed
 from ...measure.glb import Glb, GlbWriter
-from .. import clips
+from .. import clips, stance
 from ..attributes import colour_names
 from ..feeds import feeds_of
 from ..loading import materials_of
@@ -55,6 +55,7 @@ def _write_glb(objects: Sequence[bpy.types.Object], path: Path, options: Options
     settings: dict[str, Any] = {
         "export_apply": False,
         "export_animations": False,
+        "export_rest_position_armature": not stance.is_posed(objects),
         "export_cameras": True,
         "export_lights": True,
         "export_extras": True,

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from prepare_support import add_node, glb_of, gradient, shader
+from prepare_support import add_node, glb_of, gradient, shader, world_matrices, worm
 from pytest import approx
 
 from witness.core.errors import UsageError
@@ -133,6 +133,17 @@ def test_a_colour_texture_that_is_the_opacity_map_too_stays_in_srgb(tmp_path):
     material.node_tree.links.new(texture.outputs["Alpha"], shader(material).inputs["Alpha"])
     box("Crate", material=material)
     assert prepared(exported(tmp_path / "crate.fbx"), tmp_path).document["materials"][0]["alphaMode"] == "BLEND"
+
+
+def test_a_rig_keeps_the_pose_of_its_file(tmp_path):
+    rig, skin = worm()
+    skin.data.materials.clear()
+    rig.animation_data_clear()
+    bpy.data.batch_remove(list(bpy.data.actions))
+    rig.pose.bones[0].location = (0, 100, 0)
+    source = exported(tmp_path / "worm.fbx")
+    heights = {name: each[1, 3] for name, each in world_matrices(prepared(source, tmp_path)).items()}
+    assert heights["Bone0"] == approx(1, abs=1e-4)
 
 
 def test_vertex_colours_show_in_godot_as_those_of_the_input_would(tmp_path):

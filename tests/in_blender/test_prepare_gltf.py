@@ -42,9 +42,10 @@ class Tetrahedron:
         (source := folder / "given.gltf").write_text(json.dumps(self.document | {"scenes": [{"nodes": roots}]}))
         return source
 
-    def prepared(self, folder, roots=(0,)):
+    def prepared(self, folder, roots=(0,), **options):
         source = self.saved(folder, roots)
-        report = prepare.run("Prop", str(source), str(folder / "Prop"), {"engine": "godot", "origin": "keep"})
+        chosen = {"engine": "godot", "origin": "keep"} | options
+        report = prepare.run("Prop", str(source), str(folder / "Prop"), chosen)
         assert [gate for gate in report["gates"] if not gate["ok"]] == []
         return report
 
@@ -147,6 +148,33 @@ def test_a_scaled_root_joint_that_its_clip_places_has_its_size_at_rest_too(tmp_p
     for channel in clip["channels"]:
         channel["target"]["node"] = 1
     assert model.prepared(tmp_path, (0, 1))["size"] == pytest.approx([1, 1, 1], abs=1e-3)
+
+
+def bent(pose, has_clip):
+    """Its top follows Hips, whose node is not in the bind pose. The clip moves only Root."""
+    model = skinned()
+    model.attributes["POSITION"] = model.stored(CORNERS)
+    model.attributes["JOINTS_0"] = model.stored([(0, 0, 0, 0), (0, 0, 0, 0), (1, 0, 0, 0), (0, 0, 0, 0)], "<u2")
+    binds = np.array([np.eye(4)] * 2)
+    binds[1, 3, 1] = -0.5
+    model.document["skins"][0]["inverseBindMatrices"] = model.stored(binds)
+    model.document["nodes"][2] |= pose
+    if has_clip:
+        model.clip("Move", "translation", [(0, 0, 0), (1, 0, 0)])
+        model.document["animations"][0]["channels"][0]["target"]["node"] = 1
+    return model
+
+
+@pytest.mark.parametrize("has_clip", [False, True])
+@pytest.mark.parametrize("pose", [{"translation": [0, 1.5, 0]}, {"scale": [1, 3, 1]}])
+def test_a_joint_keeps_the_pose_of_its_node(pose, has_clip, tmp_path):
+    report = bent(pose, has_clip).prepared(tmp_path, (0, 1), height=4, collider="box")
+    assert report["size"] == pytest.approx([2, 2, 4], abs=1e-3)
+
+
+@pytest.mark.parametrize("has_clip", [False, True])
+def test_an_fbx_file_has_that_pose_too(has_clip, tmp_path):
+    bent({"translation": [0, 1.5, 0]}, has_clip).prepared(tmp_path, (0, 1), engine="unity")
 
 
 @pytest.mark.parametrize("mesh_name", ["Part", "Shape", None])
