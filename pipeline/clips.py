@@ -1,6 +1,6 @@
 """An asset's animations, kept in one form whatever the importer made: a muted NLA track for each clip."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -80,7 +80,7 @@ def gather(
     """Stash every action of these objects, and of the `spare` ones those that are meant for them.
 
     What was playing is left as it starts, and bones and all else at rest. With `only`, the other clips are dropped.
-    With `keeps_pose`, a rig stays as it stands, unless a clip is playing on it.
+    With `keeps_pose`, the bones stay as they stand.
     """
     rigs = [obj for obj in objects if obj.pose]
     names: set[str] = set()
@@ -103,7 +103,7 @@ def gather(
             show(moved, 0)
     for rig in rigs:
         rig.data.pose_position = "POSE"
-        for bone in rig.pose.bones if any(playing[rig]) or not keeps_pose else ():
+        for bone in () if keeps_pose else rig.pose.bones:
             bone.matrix_basis = Matrix()
     bpy.context.view_layer.update()
 
@@ -212,8 +212,8 @@ def frame_range(tracks: Iterable[Track]) -> tuple[int, int]:
 
 
 @contextmanager
-def restoring(tracks: Sequence[Track]) -> Iterator[None]:
-    """Afterwards, put back every value that these tracks set when they play."""
+def restoring(tracks: Sequence[Track]) -> Iterator[Callable[[], None]]:
+    """Afterwards, put back every value that these tracks set when they play. The function given does so sooner."""
     before = []
     for owner, path in {(track.owner, curve.data_path) for track in tracks for curve in track.fcurves}:
         holder, _, name = path.rpartition(".")
@@ -223,11 +223,15 @@ def restoring(tracks: Sequence[Track]) -> Iterator[None]:
         except (ValueError, AttributeError):
             continue  # A curve for something that is gone, or for a custom property.
         before.append((target, name, value[:] if hasattr(value, "__len__") else value))
-    try:
-        yield
-    finally:
+
+    def restore() -> None:
         for target, name, value in before:
             setattr(target, name, value)
+
+    try:
+        yield restore
+    finally:
+        restore()
         bpy.context.view_layer.update()
 
 

@@ -40,7 +40,8 @@ def import_fbx(filepath: str) -> set[str]:
 
 def import_plain_fbx(filepath: str) -> set[str]:
     """For a file that Blender wrote, which its older importer reads as it was meant."""
-    return set(bpy.ops.import_scene.fbx(filepath=filepath, anim_offset=0.0, use_image_search=False))
+    with clips.unplayed(set(bpy.data.objects)):
+        return set(bpy.ops.import_scene.fbx(filepath=filepath, anim_offset=0.0, use_image_search=False))
 
 
 def _stash_takes(actions: set[bpy.types.Action], objects: set[bpy.types.Object]) -> None:

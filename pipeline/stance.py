@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from .clips import clips_of
+from .clips import tracks_of
 
 _SAME = 1e-4  # Of a turn, a scale, or the rig's reach.
 
@@ -21,12 +21,13 @@ def settle(objects: Iterable[bpy.types.Object]) -> None:
         gaps = np.abs(np.array([bone.matrix_basis for bone in rig.pose.bones]) - np.eye(4))
         reach = max(bone.tail_local.length for bone in rig.data.bones)
         if gaps[:, :3, :3].max() < _SAME and gaps[:, :3, 3].max() < _SAME * reach:
-            _clear(rig)
+            for bone in rig.pose.bones:
+                bone.matrix_basis = Matrix()
     bpy.context.view_layer.update()
 
 
-def move_into_clips(objects: Sequence[bpy.types.Object]) -> None:
-    """Key the pose wherever a clip leaves it alone, and clear it. An FBX file with clips can hold it in no other way."""
+def key_into_clips(objects: Sequence[bpy.types.Object]) -> None:
+    """Key the pose wherever a clip leaves it alone. The FBX exporter would write the rest there."""
     for rig in (obj for obj in objects if is_posed([obj])):
         held = {
             (bone.path_from_id(field), index): value
@@ -35,16 +36,7 @@ def move_into_clips(objects: Sequence[bpy.types.Object]) -> None:
             for index, value in enumerate(getattr(bone, field))
             if bone.matrix_basis != Matrix()
         }
-        tracks = [track for tracks in clips_of([rig]).values() for track in tracks if track.owner == rig]
-        for track in tracks:
+        for track in tracks_of([rig]):
             curves, start = track.fcurves, track.action.frame_range[0]
             for path, index in sorted(held.keys() - {(curve.data_path, curve.array_index) for curve in curves}):
                 curves.new(path, index=index).keyframe_points.insert(start, held[path, index])
-        if tracks:
-            _clear(rig)
-    bpy.context.view_layer.update()
-
-
-def _clear(rig: bpy.types.Object) -> None:
-    for bone in rig.pose.bones:
-        bone.matrix_basis = Matrix()

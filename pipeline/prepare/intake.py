@@ -35,7 +35,7 @@ def take_in(
     clips.gather(objects, spare_actions, options.clips, keeps_pose=keeps_pose)
     stance.settle(objects)
     if options.file_format == "fbx":
-        stance.move_into_clips(objects)
+        stance.key_into_clips(objects)
     if clips.fit_frame_rate(objects):
         clips.gather(objects, (), keeps_pose=True)  # The strips still have their old lengths.
     if source_format in ("glb", "gltf"):

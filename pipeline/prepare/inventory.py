@@ -9,6 +9,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
+from ...idioms.evaluated_mesh import evaluated_mesh
 from ...measure import geometry, topology
 from ...measure.mesh_arrays import Floats, MeshArrays
 from ...measure.skinning import armatures_of
@@ -72,8 +73,8 @@ def world_triangles(obj: bpy.types.Object, matrix: Matrix) -> Floats:
     """In the pose of its rig, with no morph target."""
     if not stance.is_posed(armatures_of(obj)):
         return triangles_of(obj.data, matrix @ obj.matrix_world)
-    with unmorphed([obj]):
-        return _shown_points(obj, matrix).reshape(-1, 3, 3)
+    with unmorphed([obj]), evaluated_mesh(obj) as mesh:
+        return triangles_of(mesh, matrix @ obj.matrix_world)
 
 
 def boundary_length(triangles: Floats, within: float = WELD_WITHIN) -> float:

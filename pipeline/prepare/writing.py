@@ -87,7 +87,7 @@ def _write_fbx(layout: Layout, path: Path, options: Options, converted: bool) ->
         settings["bake_space_transform"] = True
     preset = PRESETS[options.engine]
     if _fit_in_takes(found):
-        with _playing_strips(layout.objects):
+        with _standing(clips.tracks_of(layout.objects)), _playing_strips(layout.objects):
             export(layout.objects, path, preset, bake_anim_use_nla_strips=True, **settings)
         return {}
     taken: set[str] = set()
@@ -97,8 +97,7 @@ def _write_fbx(layout: Layout, path: Path, options: Options, converted: bool) ->
             del paths[name]
             continue
         scene.name, (scene.frame_start, scene.frame_end) = name, clips.frame_range(tracks)
-        with clips.restoring(tracks), clips.playing(tracks):
-            scene.frame_set(scene.frame_start)  # The nodes are written as they stand now.
+        with _standing(tracks), clips.playing(tracks):
             export(layout.objects, paths.get(name, path), preset, bake_anim_use_nla_strips=False, **settings)
     return paths
 
@@ -120,16 +119,27 @@ def _object_channels(tracks: Sequence[clips.Track]) -> set[tuple[str, str, int]]
 
 @contextmanager
 def _playing_strips(objects: Sequence[bpy.types.Object]) -> Iterator[None]:
-    """The nodes are written as they stand: bones at rest, past the last strip, and moving objects as they start."""
-    tracks = clips.tracks_of(objects)
     nla = [track for obj in objects if obj.animation_data for track in obj.animation_data.nla_tracks]
-    moves_objects = bool(_object_channels(tracks))
-    with clips.restoring(tracks):
-        for track in nla:
-            track.mute, track.strips[0].extrapolation = False, "HOLD" if moves_objects else "NOTHING"
-        if tracks:
-            start, end = clips.frame_range(tracks)
-            bpy.context.scene.frame_set(start if moves_objects else end + 2)
-        yield
-        for track in nla:
-            track.mute = True
+    for track in nla:
+        track.mute = False
+    yield
+    for track in nla:
+        track.mute = True
+
+
+@contextmanager
+def _standing(tracks: Sequence[clips.Track]) -> Iterator[None]:
+    """The exporter writes the nodes as they are in the current frame. Go to one in which they stand as they do now."""
+    frame = clips.frame_range(tracks)[1] + 2 if tracks else bpy.context.scene.frame_current
+    with clips.restoring(tracks) as restore:
+
+        def stand(scene: bpy.types.Scene, *_: Any) -> None:
+            if scene.frame_current == frame:
+                restore()
+
+        bpy.app.handlers.frame_change_post.append(stand)
+        try:
+            bpy.context.scene.frame_set(frame)
+            yield
+        finally:
+            bpy.app.handlers.frame_change_post.remove(stand)

@@ -8,6 +8,7 @@ import pytest
 from prepare_support import glb_of
 
 from witness.core.errors import UsageError
+from witness.measure.fbx import Fbx
 from witness.pipeline import raster
 from witness.pipeline.loading import load
 from witness.worker.jobs import prepare
@@ -174,7 +175,12 @@ def test_a_joint_keeps_the_pose_of_its_node(pose, has_clip, tmp_path):
 
 @pytest.mark.parametrize("has_clip", [False, True])
 def test_an_fbx_file_has_that_pose_too(has_clip, tmp_path):
-    bent({"translation": [0, 1.5, 0]}, has_clip).prepared(tmp_path, (0, 1), engine="unity")
+    model = bent({"translation": [0, 1.5, 0]}, has_clip)
+    if has_clip:
+        model.document["nodes"][1]["translation"] = [0, 0, 7]
+    assert model.prepared(tmp_path, (0, 1), engine="unity")["size"] == pytest.approx([1, 1, 2], abs=1e-3)
+    fbx = Fbx.read(tmp_path / "Prop" / "Prop.fbx")
+    assert fbx.model("Hips").world_matrix[:3, 3] == pytest.approx([0, 1.5, 7 * has_clip], abs=1e-4)
 
 
 @pytest.mark.parametrize("mesh_name", ["Part", "Shape", None])
