@@ -136,8 +136,8 @@ def fit_frame_rate(objects: Sequence[bpy.types.Object]) -> bool:
     Returns whether it changed.
     """
     render = bpy.context.scene.render
-    keys = {curve.as_pointer(): curve.keyframe_points for t in tracks_of(owners_of(objects)) for curve in t.fcurves}
-    frames = np.concatenate([np.empty(0), *(read_keys(points, "co")[:, 0] for points in keys.values())])
+    curves = {curve for track in tracks_of(owners_of(objects)) for curve in track.fcurves}
+    frames = np.concatenate([np.empty((0, 2)), *(read_keys(each.keyframe_points, "co") for each in curves)])[:, 0]
     fitting = (
         rate
         for rate in (render.fps, 30, 25, 48, 50, 60)
@@ -145,8 +145,7 @@ def fit_frame_rate(objects: Sequence[bpy.types.Object]) -> bool:
     )
     rate = next(fitting, max(render.fps, 60))
     stretch, render.fps = rate / render.fps, rate
-    for points in keys.values():
-        scale_keys(points, (stretch, 1))
+    scale_keys(curves, (stretch, 1))
     for track in tracks_of(owners_of(objects)):
         track.action.update_tag()  # Or 4.2 goes on playing the old keys.
     return bool(stretch != 1)
@@ -197,13 +196,20 @@ def read_keys(points: Any, field: str) -> NDArray[np.float32]:
     return values
 
 
-def scale_keys(points: Any, factors: tuple[float, float]) -> None:
-    """Multiply the frames and the values of a curve's keys. A frame that is all but whole becomes so."""
+def scale_keys(curves: Iterable[Any], factors: tuple[float, float]) -> None:
+    """Multiply the frames and the values of these curves' keys. A frame that is all but whole becomes so."""
+    keys = [curve.keyframe_points for curve in curves]
+    ends = np.cumsum([2 * len(points) for points in keys], dtype=np.int64)
+    values = np.empty(ends[-1] if keys else 0, dtype=np.float32)
+    rows, spans = values.reshape(-1, 2), list(zip(keys, np.split(values, ends), strict=False))
     for field in ("co", "handle_left", "handle_right"):
-        values = (read_keys(points, field) * factors).astype(np.float32)
-        whole = values[:, 0].round()
-        values[:, 0] = np.where(np.abs(values[:, 0] - whole) < 0.01, whole, values[:, 0])
-        points.foreach_set(field, values.ravel())
+        for points, own in spans:
+            points.foreach_get(field, own)
+        rows *= factors
+        whole = rows[:, 0].round()
+        rows[:, 0] = np.where(np.abs(rows[:, 0] - whole) < 0.01, whole, rows[:, 0])
+        for points, own in spans:
+            points.foreach_set(field, own)
 
 
 def frame_range(tracks: Iterable[Track]) -> tuple[int, int]:
@@ -267,6 +273,19 @@ def playing(tracks: Sequence[Track]) -> Iterator[None]:
     finally:
         for track in tracks:
             track.owner.animation_data.action = None
+
+
+@contextmanager
+def without_modifiers(objects: Sequence[bpy.types.Object]) -> Iterator[None]:
+    """For sampling bones and nodes: deforming the meshes would take most of each frame's time."""
+    modifiers = [each for obj in objects for each in obj.modifiers if each.show_viewport]
+    try:
+        for each in modifiers:
+            each.show_viewport = False
+        yield
+    finally:
+        for each in modifiers:
+            each.show_viewport = True
 
 
 def show(tracks: Sequence[Track], offset: int) -> None:

@@ -68,6 +68,6 @@ def _apply(rig: bpy.types.Object, name: str, below: set[str], skins: dict[bpy.ty
     for track in clips.tracks_of([rig]):
         for curve in track.fcurves:
             if curve.data_path in factors:
-                clips.scale_keys(curve.keyframe_points, (1, factors[curve.data_path]))
+                clips.scale_keys([curve], (1, factors[curve.data_path]))
         track.action.update_tag()
     bpy.context.view_layer.update()

@@ -3,8 +3,7 @@
 Blender's exporter plays every clip for as long as the longest, and converts one key at a time.
 """
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -34,7 +33,7 @@ class _Clip:
 
 def add_clips(glb: GlbWriter, objects: Sequence[bpy.types.Object]) -> None:
     nodes = _Nodes(glb.document, objects)
-    with _without_modifiers(objects):
+    with clips.without_modifiers(objects):
         played = [nodes.play(name, tracks) for name, tracks in clips.clips_of(objects).items()]
     moved = [{each for each, values in clip.values.items() if nodes.leaves_rest(each, values)} for clip in played]
     # An engine leaves a joint as the last clip had it, so each clip of a rig places all that any of them moves.
@@ -184,16 +183,3 @@ def _needed_keys(values: Floats, steps: bool, tolerance: float) -> Indices:
         straight = np.column_stack([np.interp(frames, frames[needed], column[needed]) for column in values.T])
         needed |= np.abs(straight - values).max(axis=1) > 10 * tolerance
     return frames[needed]
-
-
-@contextmanager
-def _without_modifiers(objects: Sequence[bpy.types.Object]) -> Iterator[None]:
-    """Deforming the meshes would take most of each frame's time."""
-    modifiers = [each for obj in objects for each in obj.modifiers if each.show_viewport]
-    try:
-        for each in modifiers:
-            each.show_viewport = False
-        yield
-    finally:
-        for each in modifiers:
-            each.show_viewport = True

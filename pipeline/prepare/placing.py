@@ -125,13 +125,16 @@ def _rescale_motion(obj: bpy.types.Object, carry: Matrix, paths: set[str], scale
 
 def _scale_keys(obj: bpy.types.Object, path: str, factor: float, scaled: set[int]) -> None:
     """`path` is the object's own, or the end of its bones'. `scaled` keeps a shared action from being done twice."""
-    for track, curve in ((each, own) for each in clips.tracks_of([obj]) for own in each.fcurves):
-        matches = curve.data_path.endswith(path) if path.startswith("]") else curve.data_path == path
-        if matches and curve.as_pointer() not in scaled:
-            scaled.add(curve.as_pointer())
-            clips.scale_keys(curve.keyframe_points, (1, factor))
-            track.action.update_tag()  # Or 4.2 goes on playing the old keys.
-            obj.update_tag()
+    for track in clips.tracks_of([obj]) if factor != 1 else ():
+        is_bones = path.startswith("]")
+        curves = (
+            each for each in track.fcurves if each.data_path == path or (is_bones and each.data_path.endswith(path))
+        )
+        fresh = {each.as_pointer(): each for each in curves if each.as_pointer() not in scaled}
+        scaled.update(fresh)
+        clips.scale_keys(fresh.values(), (1, factor))
+        track.action.update_tag()  # Or 4.2 goes on playing the old keys.
+        obj.update_tag()
 
 
 def _set_local(obj: bpy.types.Object, matrix: Matrix) -> None:

@@ -44,7 +44,8 @@ def write(layout: Layout, folder: Path, options: Options, converted: bool, repor
     if options.file_format == "glb":
         _write_glb(layout.objects, path, options)
     else:
-        clip_files = _write_fbx(layout, path, options, converted)
+        with clips.without_modifiers(layout.objects):
+            clip_files = _write_fbx(layout, path, options, converted)
     if clip_files:
         report.note("These clips cannot share an FBX file, so all but the first have their own, named with an @.")
     return Written(path, layout.levels, layout.colliders, layout.offset.copy(), clip_files)
