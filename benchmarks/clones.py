@@ -8,6 +8,8 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+RELEASE_0_2_0 = "4407388"
+
 
 @contextmanager
 def checked_out(clone: Path, commit: str, wanted: Sequence[str] = ("*.py", "*.toml")) -> Iterator[Path]:

@@ -15,12 +15,11 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from witness.benchmarks.clones import checked_out
+from witness.benchmarks.clones import RELEASE_0_2_0, checked_out
 from witness.benchmarks.compare_addons import ADDONS, LABELS, NEW, OLD, copy_of, empty_cache, measured, use_scripts
 from witness.benchmarks.compare_mutation import mutation
 from witness.core.paths import PACKAGE_ROOT
 
-RELEASE_0_2_0 = "4407388"
 WRONG_PORTS = ("io_scene_cast", "aov_connector", "mio3_uv")
 RUNS = 10
 GRID = """\

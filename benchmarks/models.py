@@ -11,10 +11,9 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 import tomllib
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -28,6 +27,7 @@ from witness.benchmarks.lods import GLTFPACK
 from witness.benchmarks.three_viewer import viewer
 from witness.core.paths import PACKAGE_ROOT
 
+LISTED = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
 BUDGET = 10_000
 BLOCK = 4  # Pixels. Within one, a texture may slide.
 VISIBLE = 0.15  # In sRGB.
@@ -37,14 +37,13 @@ ROWS = 8  # Of a contact sheet.
 
 @dataclass
 class Row:
-    """`differing` is the share of the model that three.js shows otherwise. Each pair is ours, then gltfpack's."""
+    """`differing` is the share of the model that three.js shows otherwise. `sizes` are ours and gltfpack's."""
 
     name: str
     status: str
     why: str
     is_sound: bool = False
     differing: float = 1.0
-    seconds: tuple[float, float] = (0.0, 0.0)
     sizes: tuple[int, int] = (0, 0)
     pictures: tuple[Image.Image, ...] = ()
 
@@ -70,34 +69,55 @@ def names_of(paths: list[str]) -> list[str]:
     return [next((end for end in each if counts[end] == 1), each[-1]) for each in ends]
 
 
-def timed(*command: object) -> tuple[float, str]:
-    start = time.perf_counter()
-    done = subprocess.run(list(map(str, command)), capture_output=True, text=True, check=False)
-    return time.perf_counter() - start, done.stdout
+def listed_models(chosen: str | None = None, only: Collection[str] | None = None) -> Iterator[tuple[str, Path, str]]:
+    """Of one set, or of both: each model's name, its file until the next is asked for, and the Blender for it."""
+    if "WITNESS_MODELS" not in os.environ:
+        sys.exit("set WITNESS_MODELS to the folder that holds the clones")
+    names = iter(
+        names_of([f"{source['repository']}/{each}" for source in LISTED["source"] for each in source["models"]])
+    )
+    for source in LISTED["source"]:
+        models = {each: next(names) for each in source["models"]}
+        if only:
+            models = {each: name for each, name in models.items() if {name, Path(each).stem} & {*only}}
+        if not models or chosen not in (None, source["set"]):
+            continue
+        clone = Path(os.environ["WITNESS_MODELS"], source["repository"].partition("/")[2])
+        with checked_out(clone, source["commit"], [*models, *source.get("also", ())]) as folder:
+            for model, name in models.items():
+                yield name, folder / model, source.get("blender", "5.2")
 
 
-def tried(name: str, model: Path, blender: str, draw: Callable[..., list[Image.Image]], labels: dict[str, Any]) -> Row:
+def preparing(root: Path, model: Path, blender: str, out: Path) -> list[str]:
+    given = ["--engine", "godot", "--origin", "keep", "--budget", BUDGET, "--blender", blender, "--out", out]
+    return list(map(str, [sys.executable, root, "prepare", model, *given, "--json", "-"]))
+
+
+def packing(model: Path, report: dict[str, Any], out: Path) -> list[str]:
+    """gltfpack, to as many triangles. It reads neither Draco nor FBX."""
+    share = min(report["lods"][0]["triangles"] / report["source_triangles"], 1)
+    return list(map(str, ["node", GLTFPACK, "-i", model, "-o", out, "-noq", "-kn", "-si", share]))
+
+
+def tried(name: str, model: Path, blender: str, draw: Callable[..., list[Image.Image]]) -> Row:
     with tempfile.TemporaryDirectory() as out:
-        given = ["--engine", "godot", "--origin", "keep", "--budget", BUDGET, "--blender", blender]
-        ours, printed = timed(sys.executable, PACKAGE_ROOT, "prepare", model, *given, "--out", out, "--json", "-")
-        (report,) = json.loads(printed)["assets"]
+        done = subprocess.run(preparing(PACKAGE_ROOT, model, blender, Path(out)), capture_output=True, check=False)
+        (report,) = json.loads(done.stdout)["assets"]
         if report["status"] == "error":
             return Row(name, "refused", report["message"])
         written, peer = Path(report["folder"], f"{report['name']}.glb"), Path(out, "peer.glb")
-        share = min(report["lods"][0]["triangles"] / report["source_triangles"], 1)
-        theirs, _ = timed("node", GLTFPACK, "-i", model, "-o", peer, "-noq", "-kn", "-si", share)
-        both = peer.exists()  # It reads neither Draco nor FBX.
+        subprocess.run(packing(model, report, peer), capture_output=True, check=False)
         try:
             pictures = draw(model, written)
         except PageError as error:
             return Row(name, report["status"], f"three.js cannot draw it: {error.message.splitlines()[0]}")
         differing = differing_share(*pictures)
-        looks, why = labels.get(name, ("sound" if differing <= MOST_DIFFERING else "damaged", ""))
+        looks, why = LISTED["labels"].get(name, ("sound" if differing <= MOST_DIFFERING else "damaged", ""))
         failed = [f"{gate['name']} {gate['value']:g} {gate['detail']}" for gate in report["gates"] if not gate["ok"]]
         row = Row(name, report["status"], "; ".join(filter(None, [*failed, why])), looks == "sound", differing)
         row.pictures = tuple(pictures)
-        if both:
-            row.seconds, row.sizes = (ours, theirs), (written.stat().st_size, peer.stat().st_size)
+        if peer.exists():
+            row.sizes = (written.stat().st_size, peer.stat().st_size)
         return row
 
 
@@ -123,9 +143,8 @@ def conclude(rows: list[Row]) -> int:
     print(f"{len(missed)} damaged passed", *missed)
     print(f"{len(doubted)} sound failed", *doubted)
     if compared := [row for row in rows if any(row.sizes)]:
-        seconds = np.median([row.seconds for row in compared], axis=0)
         sizes = np.sum([row.sizes for row in compared], axis=0) / 1e6
-        print(f"Median seconds {seconds[0]:.1f}, gltfpack {seconds[1]:.2f}; MB {sizes[0]:.1f}, gltfpack {sizes[1]:.1f}")
+        print(f"MB {sizes[0]:.1f}, gltfpack {sizes[1]:.1f}")
     return int(not rows or bool(missed) or len(doubted) > len(sound) / 20 or len(sound) < 0.9 * len(rows))
 
 
@@ -137,23 +156,11 @@ def main() -> int:
         "--only", nargs="+", metavar="NAME", help="models, by their name in the output or without their ending"
     )
     arguments = parser.parse_args()
-    if "WITNESS_MODELS" not in os.environ:
-        parser.error("set WITNESS_MODELS to the folder that holds the clones")
-    listed, rows = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8")), []
-    paths = [f"{source['repository']}/{each}" for source in listed["source"] for each in source["models"]]
-    names = iter(names_of(paths))
+    rows = []
     with viewer() as draw:
-        for source in listed["source"]:
-            models = {each: next(names) for each in source["models"]}
-            if arguments.only:
-                models = {each: name for each, name in models.items() if {name, Path(each).stem} & {*arguments.only}}
-            if not models or arguments.set not in (None, source["set"]):
-                continue
-            clone = Path(os.environ["WITNESS_MODELS"], source["repository"].partition("/")[2])
-            with checked_out(clone, source["commit"], [*models, *source.get("also", ())]) as folder:
-                for model, name in models.items():
-                    rows.append(tried(name, folder / model, source.get("blender", "5.2"), draw, listed["labels"]))
-                    print(rows[-1], flush=True)
+        for listed in listed_models(arguments.set, arguments.only):
+            rows.append(tried(*listed, draw))
+            print(rows[-1], flush=True)
     save_sheets(rows, arguments.sheets)
     return conclude(rows)
 
