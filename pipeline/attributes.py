@@ -3,7 +3,8 @@
 Left as they are, custom normals turn with the faces around them, and shape keys rule out the Decimate modifier.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,6 +20,7 @@ from .clips import Track, tracks_of
 PREFIX = "carried "
 # A colour, since Decimate interpolates no vectors on corners. Its alpha marks flat shading.
 _NORMAL = f"{PREFIX}normal"
+_BASIS = f"{PREFIX}basis"
 FIELDS = {"FLOAT_VECTOR": ("vector", 3), "FLOAT_COLOR": ("color", 4), "BYTE_COLOR": ("color", 4)}
 
 
@@ -68,6 +70,21 @@ def colour_names(mesh: bpy.types.Mesh) -> list[str]:
 
 def morph_offsets(mesh: bpy.types.Mesh) -> list[NDArray[np.float32]]:
     return [read(mesh, name) for name in _names(mesh, f"{PREFIX}morph")]
+
+
+@contextmanager
+def slightly_morphed(mesh: bpy.types.Mesh) -> Iterator[None]:
+    """Some of every morph target that the mesh carries, so that a face which only a target opens has an area."""
+    if not (offsets := morph_offsets(mesh)):
+        yield
+        return
+    positions, shares = read(mesh, "position"), np.random.default_rng(0).uniform(0.01, 0.02, len(offsets))
+    write(mesh, _BASIS, positions)
+    write(mesh, "position", positions + np.tensordot(shares, offsets, 1))
+    yield
+    write(mesh, "position", read(mesh, _BASIS))
+    mesh.attributes.remove(mesh.attributes[_BASIS])
+    mesh.update()
 
 
 def carry(obj: bpy.types.Object) -> Morphs:

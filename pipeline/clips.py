@@ -15,6 +15,8 @@ from ..core.text import listed
 
 _TRANSFORMS = ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
 TRANSFORMS = (*_TRANSFORMS, *(f"delta_{name}" for name in _TRANSFORMS if name != "rotation_axis_angle"))
+_NAME_BYTES = 63  # Of an NLA track.
+_WHOLE_NAME = "whole clip name"
 _WIDE_TURN = np.radians(20)  # Below it, blending by component is off by a hundredth of a degree.
 
 
@@ -40,6 +42,8 @@ class Track:
         if self.slot:
             strip.action_slot = self.slot
         track.name, strip.name, track.mute = self.clip, self.clip, True
+        if len(self.clip.encode()) > _NAME_BYTES:
+            self.action[_WHOLE_NAME] = self.clip
 
     def assign(self) -> None:
         self.owner.animation_data.action = self.action
@@ -55,12 +59,29 @@ def owners_of(objects: Iterable[bpy.types.Object]) -> list[bpy.types.ID]:
 def tracks_of(owners: Iterable[bpy.types.ID]) -> list[Track]:
     """The tracks that `gather` made."""
     return [
-        Track(track.name, owner, strip.action, getattr(strip, "action_slot", None))
+        Track(strip.action.get(_WHOLE_NAME, track.name), owner, strip.action, getattr(strip, "action_slot", None))
         for owner in owners
         if owner.animation_data
         for track in owner.animation_data.nla_tracks
         for strip in track.strips
     ]
+
+
+def restore_names(objects: Iterable[bpy.types.Object], names: Sequence[str]) -> None:
+    """An importer cuts a name that is too long for a track, and numbers those that are then the same."""
+    whole: dict[str, str] = {}
+    for name in names:
+        endings = (f".{number:03}" if number else "" for number in range(len(names)))
+        cut = (name.encode()[: _NAME_BYTES - len(each)].decode(errors="ignore") + each for each in endings)
+        whole[next(each for each in cut if each not in whole)] = name
+    for track in tracks_of(owners_of(objects)):
+        if len((name := whole.get(track.clip, "")).encode()) > _NAME_BYTES:
+            track.action[_WHOLE_NAME] = name
+
+
+def shorten_names(objects: Iterable[bpy.types.Object]) -> set[str]:
+    """To those of their tracks. Returns the names that were too long."""
+    return {name for track in tracks_of(owners_of(objects)) if (name := track.action.pop(_WHOLE_NAME, None))}
 
 
 def clips_of(objects: Iterable[bpy.types.Object]) -> dict[str, list[Track]]:
@@ -315,4 +336,6 @@ def _found(owner: bpy.types.ID, spare: Sequence[bpy.types.Action], is_only_rig: 
         for strip in nla.strips:
             if strip.action:
                 name = nla.name if is_named else strip.action.name
-                yield Track(name, owner, strip.action, getattr(strip, "action_slot", None))
+                yield Track(
+                    strip.action.get(_WHOLE_NAME, name), owner, strip.action, getattr(strip, "action_slot", None)
+                )

@@ -80,6 +80,13 @@ def feeds_of(material: bpy.types.Material) -> dict[str, Feed]:
     return {socket.name: _trace(socket) for node in (shader, *extras) for socket in node.inputs if source_of(socket)}
 
 
+def shown_feeds(material: bpy.types.Material) -> dict[str, Feed]:
+    """Also of an unlit material, whose colour goes into an Emission node."""
+    nodes = material.node_tree.nodes if material.node_tree and not shader_of(material) else ()
+    colours = [node.inputs["Color"] for node in nodes if node.type == "EMISSION"]
+    return {"Base Color": _trace(colours[0])} if len(colours) == 1 else feeds_of(material)
+
+
 def as_fed(feed: Feed, name: str) -> Floats:
     assert feed.texture is not None
     pixels = linear_pixels(feed.texture.image)

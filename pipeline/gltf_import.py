@@ -9,7 +9,7 @@ import numpy as np
 from ..idioms.edit_bones import editing_bones
 from ..measure.glb_pose import local_matrix
 from ..measure.skinning import armatures_of
-from .clips import tracks_of, unplayed
+from .clips import restore_names, tracks_of, unplayed
 from .formats.gltf import has_morph_clips, has_parts_on_joints, laid_out_as_gltf, read_document
 from .formats.gltf_data import read_gltf
 from .joint_scales import apply_joint_scales
@@ -22,9 +22,11 @@ def import_gltf(filepath: str) -> set[str]:
     with laid_out_as_gltf():
         on_joints, scaled = has_parts_on_joints(document), _scaled_joints(document)
         guess = not (document.get("skins") and _binds_at_several_scales(path))
+        names = [str(each["name"]) for each in document.get("animations", ()) if each.get("name")]
         morphs_skin = document.get("skins") and has_morph_clips(document)
     with unplayed(before):
         result: set[str] = bpy.ops.import_scene.gltf(filepath=filepath, guess_original_bind_pose=guess)
+    restore_names(set(bpy.data.objects) - before, names)
     if on_joints:
         _restore_bone_lengths(set(bpy.data.objects) - before)
     if scaled:

@@ -6,7 +6,7 @@ from typing import Any
 from ...core.text import listed
 from .. import lamps, looks
 from ..engines import DEFAULT_FORMATS, Target
-from ..feeds import MAIN, feeds_of, source_of
+from ..feeds import MAIN, feeds_of, shown_feeds, source_of
 from .asset import Asset
 from .subject import Hit, Hits, Subject
 
@@ -53,7 +53,7 @@ def second_uv_texture(asset: Asset) -> Hits:
 
 def turned_texture(asset: Asset) -> Hits:
     def is_turned(material: Any, subject: Subject) -> str:
-        feeds = (feed for name, feed in feeds_of(material).items() if name in MAIN)
+        feeds = (feed for name, feed in shown_feeds(material).items() if name in MAIN)
         return material.name if any(feed.texture and feed.turned for feed in feeds) else ""
 
     return iter(()) if _target(asset).turned_textures else _by_material(asset, is_turned)

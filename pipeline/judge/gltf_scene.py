@@ -4,7 +4,7 @@ import functools
 import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -17,6 +17,7 @@ from .gltf_materials import read_material
 from .images import Images
 from .scene import PLAIN, Moment, Primitive, Scene, moments_of, unit, with_area
 
+_PLAIN = replace(PLAIN, double_sided=False)
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _Nodes = list[dict[str, Any]]
 
@@ -92,7 +93,7 @@ class GltfReader:
             if "COLOR_0" in named:
                 stored = self._array(named["COLOR_0"])
                 colours["COLOR_0"] = np.pad(stored, ((0, 0), (0, 4 - stored.shape[1])), constant_values=1)[faces]
-            look = material(drawn.primitive.get("material")) if colours or "material" in drawn.primitive else PLAIN
+            look = material(drawn.primitive.get("material")) if colours or "material" in drawn.primitive else _PLAIN
             primitives.append(Primitive(drawn.name, look, faces + start, normals, uvs, colours))
             points.append(placed)
             start += len(placed)

@@ -54,7 +54,8 @@ def clean(obj: bpy.types.Object, report: PrepareReport) -> Cleaned:
     backs = _on_back_faces(arrays, places)
     sheets = arrays.fan_triangles[backs[arrays.fan_triangles].all(axis=1)]
     rim = topology.boundary_length(MeshArrays.from_triangles(arrays.positions, places[sheets])) if len(sheets) else 0.0
-    clean_mesh(mesh, distance, (2 * layers + backs).tolist())
+    with attributes.slightly_morphed(mesh):
+        clean_mesh(mesh, distance, (2 * layers + backs).tolist())
     turned, left = _turn_outward(mesh, _culled_faces(obj)) if mesh.polygons else (0, 0)
     if turned:
         report.note(f"{obj.name}: {turned} faces were turned to face outward.")
@@ -81,7 +82,8 @@ def remove_slivers(mesh: bpy.types.Mesh) -> None:
     longest = geometry.edge_lengths(arrays)[arrays.corner_edges].reshape(-1, 3).max(axis=1)
     loose = len(topology.loose_edges(arrays)) + len(topology.loose_vertices(arrays))
     if loose or (2 * geometry.face_areas(arrays) <= distance * longest).any():
-        clean_mesh(mesh, distance)
+        with attributes.slightly_morphed(mesh):
+            clean_mesh(mesh, distance)
 
 
 def mark_inside_out(mesh: bpy.types.Mesh) -> None:

@@ -31,18 +31,23 @@ def take_in(
     report: PrepareReport,
     source_format: str,
 ) -> tuple[list[bpy.types.Object], Own]:
-    keeps_pose = source_format in ("glb", "gltf", "fbx")
-    clips.gather(objects, spare_actions, options.clips, keeps_pose=keeps_pose)
+    is_for_engines = source_format in ("glb", "gltf", "fbx")
+    clips.gather(objects, spare_actions, options.clips, keeps_pose=is_for_engines)
     stance.settle(objects)
     if options.file_format == "fbx":
         stance.key_into_clips(objects)
+        if long := clips.shorten_names(objects):
+            report.note(f"Blender's FBX exporter cuts the name of a take at 63 bytes: {listed(long)}.")
     if clips.fit_frame_rate(objects):
         clips.gather(objects, (), keeps_pose=True)  # The strips still have their old lengths.
     if source_format in ("glb", "gltf"):
         clips.follow_arcs(objects)
     objects, own = set_apart(objects, options.keep, report)
     _note_what_no_file_holds(objects, report)
+    given = set(bpy.data.materials)
     objects = realise(objects, report)
+    for plain in set(bpy.data.materials) - given:  # An engine culls the backs of faces that have no material.
+        plain.use_backface_culling = is_for_engines
     meshes = [obj for obj in objects if obj.type == "MESH"]
     for obj in meshes:
         _require_within_reach(obj)

@@ -37,6 +37,7 @@ from .comparing import Reference
 from .gates import COLOUR_DIFFERENCE, Intent, judge
 from .inventory import Inventory
 from .layouts import Arranger
+from .morph_normals import Normals
 from .options import Options
 from .parts import Part
 from .reading_back import read_back
@@ -145,8 +146,8 @@ def make_asset(
     arranger, colliders = Arranger(nodes, parts, options, report), own.colliders_moved(matrix)
     arranger.make_colliders(list(placing.moving_objects(arranger.objects)), colliders)
     made = _triangles_by_level(parts)
-    converted = _convert_for_fbx(arranger)
-    files = [write(layout, folder, options, converted, report) for layout in arranger.layouts()]
+    converted, normals = _convert_for_fbx(arranger), Normals.like(source)
+    files = [write(layout, folder, options, converted, normals, report) for layout in arranger.layouts()]
 
     begin("Judging")
     kept = arranger.renamed, not arranger.splits_parts, bool(arranger.pieces), [each.shape for each in colliders]

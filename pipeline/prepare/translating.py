@@ -11,7 +11,7 @@ from ...measure.mesh_arrays import MeshArrays
 from ...measure.uv import corner_uvs
 from .. import attributes, lamps
 from ..engines import Target
-from ..feeds import MAIN, as_fed, disconnect, feeds_of, shader_of, source_of
+from ..feeds import MAIN, as_fed, disconnect, feeds_of, shader_of, shown_feeds, source_of
 from ..loading import materials_of
 from ..looks import glass_clarity, has_sheen, has_telling_paint, idle_alpha, mean_input, sheen_colour
 from . import textures
@@ -54,6 +54,8 @@ def show_paint(meshes: Sequence[bpy.types.Object]) -> None:
 
 def translate(meshes: Sequence[bpy.types.Object], target: Target, report: PrepareReport) -> None:
     for material in materials_of(meshes):
+        if not target.turned_textures:
+            _turn_into_uvs(material, {obj.data for obj in meshes if material.name in obj.data.materials}, report)
         if (shader := shader_of(material)) is None:
             continue
         if not target.vertex_colours and has_telling_paint(material, (obj.data for obj in meshes)):
@@ -64,8 +66,6 @@ def translate(meshes: Sequence[bpy.types.Object], target: Target, report: Prepar
         if not target.sheen_and_glass:
             _sheen_into_colour(material, shader, report)
             _glass_into_alpha(material, shader, report)
-        if not target.turned_textures:
-            _turn_into_uvs(material, {obj.data for obj in meshes if material.name in obj.data.materials}, report)
 
 
 def fit_lamps_to_godot(
@@ -90,7 +90,7 @@ def fit_lamps_to_godot(
 def _turn_into_uvs(material: bpy.types.Material, meshes: set[bpy.types.Mesh], report: PrepareReport) -> None:
     """Where all its textures are turned alike, the UVs can be instead. Otherwise they are left to a bake, and so is a
     normal map, whose slopes would turn with the UVs."""
-    feeds = [feed for feed in feeds_of(material).values() if feed.entry]
+    feeds = [feed for feed in shown_feeds(material).values() if feed.entry]
     if not feeds or not all(feed.texture and feed.turned and "Normal" not in feed.socket.name for feed in feeds):
         return
     matrix, name = feeds[0].uv_transform, feeds[0].uv_map

@@ -21,6 +21,7 @@ from ..presets import PRESETS, export
 from .delivery import unique_name
 from .gltf_clips import add_clips
 from .layouts import Layout
+from .morph_normals import Normals, make_sparse
 from .options import Options
 from .report import PrepareReport
 from .tangents import mend_tangents
@@ -37,12 +38,14 @@ class Written:
     clip_files: dict[str, Path]
 
 
-def write(layout: Layout, folder: Path, options: Options, converted: bool, report: PrepareReport) -> Written:
+def write(
+    layout: Layout, folder: Path, options: Options, converted: bool, normals: Normals, report: PrepareReport
+) -> Written:
     """With `converted`, the objects are already in the axes and units of the FBX preset."""
     path = folder / f"{layout.stem}.{options.file_format}"
     clip_files = {}
     if options.file_format == "glb":
-        _write_glb(layout.objects, path, options)
+        _write_glb(layout.objects, path, options, normals, report)
     else:
         with clips.without_modifiers(layout.objects):
             clip_files = _write_fbx(layout, path, options, converted)
@@ -51,8 +54,13 @@ def write(layout: Layout, folder: Path, options: Options, converted: bool, repor
     return Written(path, layout.levels, layout.colliders, layout.offset.copy(), clip_files)
 
 
-def _write_glb(objects: Sequence[bpy.types.Object], path: Path, options: Options) -> None:
-    feeds = [feeds_of(material) for material in materials_of(objects)]
+def _write_glb(
+    objects: Sequence[bpy.types.Object], path: Path, options: Options, normals: Normals, report: PrepareReport
+) -> None:
+    has_bumps = any("Normal" in feeds_of(material) for material in materials_of(objects))
+    has_normals = normals.of_meshes or has_bumps
+    if not has_normals:
+        report.note("Like the input, the file has no normals. glTF means flat shading by that, but Godot makes none.")
     settings: dict[str, Any] = {
         "export_apply": False,
         "export_animations": False,
@@ -60,7 +68,9 @@ def _write_glb(objects: Sequence[bpy.types.Object], path: Path, options: Options
         "export_cameras": True,
         "export_lights": True,
         "export_extras": True,
-        "export_tangents": any("Normal" in own for own in feeds),
+        "export_normals": has_normals,
+        "export_morph_normal": has_normals and (normals.of_targets or not normals.of_meshes),
+        "export_tangents": has_bumps,
         **({"export_image_format": "WEBP", "export_image_quality": 90} if options.textures == "webp" else {}),
         **({"export_import_convert_lighting_mode": "COMPAT"} if options.engine == "godot" else {}),
         **(DRACO if options.draco else {}),
@@ -68,6 +78,8 @@ def _write_glb(objects: Sequence[bpy.types.Object], path: Path, options: Options
     if any(colour_names(obj.data) for obj in objects if obj.type == "MESH"):
         settings["export_all_vertex_colors"] = True
     export(objects, path, PRESETS[options.engine], **settings)
+    if any(getattr(obj.data, "shape_keys", None) for obj in objects):
+        make_sparse(path)
     if clips.clips_of(objects):
         add_clips(glb := GlbWriter(Glb.read(path)), objects)
         glb.save(path)

@@ -137,3 +137,19 @@ def test_merge_joins_what_stands_still_and_leaves_what_moves(tmp_path):
     assert (names(glb, "nodes"), names(glb, "animations")) == (["Fan", "Prop", "SKT_top"], ["Spin"])
     assert sorted(len(mesh["primitives"]) for mesh in glb.document["meshes"]) == [1, 3]
     assert "Cabinet" in bpy.context.scene.objects
+
+
+def test_a_morph_target_stores_only_the_normals_that_it_turns(tmp_path):
+    ball = sphere("Ball", segments=24)
+    ball.shape_key_add(name="Basis")
+    ball.shape_key_add(name="Dent").data[30].co *= 0.8
+    prepared(tmp_path, "godot")
+    glb = glb_of(tmp_path)
+    index = glb.primitives("Ball")[0]["targets"][0]["NORMAL"]
+    assert glb.document["accessors"][index]["sparse"]["count"] < 40 and abs(glb.accessor(index)).max() > 0.1
+
+
+def test_an_area_lamp_is_said_to_be_lost(tmp_path):
+    sphere("Ball", segments=8)
+    bpy.ops.object.light_add(type="AREA")
+    assert any("area lamps" in note and "Area" in note for note in prepared(tmp_path, "godot").notes)

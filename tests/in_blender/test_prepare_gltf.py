@@ -5,11 +5,13 @@ import json
 
 import numpy as np
 import pytest
-from prepare_support import glb_of
+from prepare_support import glb_of, gradient
 
 from witness.core.errors import UsageError
 from witness.measure.fbx import Fbx
 from witness.pipeline import raster
+from witness.pipeline.audit.file_audit import audit_file
+from witness.pipeline.audit.profiles import PROFILES
 from witness.pipeline.loading import load
 from witness.worker.jobs import prepare
 
@@ -87,6 +89,53 @@ def test_a_morph_target_keeps_its_rest_weight_whatever_its_clip_starts_with(hold
     document = glb_of(tmp_path).document
     assert document["meshes"][0].get("weights", [0]) == [rest]
     assert [clip["name"] for clip in document["animations"]] == ["Shrink"]
+
+
+def test_clips_keep_names_that_are_too_long_for_blender(tmp_path):
+    model, names = Tetrahedron(), [f"{'Long é ' * 10}{ending}" for ending in ("left", "right")]
+    for index, name in enumerate(names):
+        model.clip(name, "translation", [(0, 0, 0), (index + 1, 0, 0)])
+    model.prepared(tmp_path)
+    assert [clip["name"] for clip in glb_of(tmp_path).document["animations"]] == names
+
+
+@pytest.mark.parametrize("kinds", [["POSITION"], ["NORMAL", "POSITION"]])
+def test_a_morphed_model_gets_no_normals_that_it_lacks(kinds, tmp_path):
+    model = Tetrahedron()
+    if "NORMAL" in kinds:
+        model.attributes["NORMAL"] = model.stored([-np.ones(3) / 3**0.5, *np.eye(3)])
+    model.attributes["TEXCOORD_0"] = model.stored(np.array(CORNERS)[:, :2])
+    model.document["meshes"][0]["primitives"][0]["targets"] = [{"POSITION": model.stored(CORNERS)}]
+    model.prepared(tmp_path)
+    glb = glb_of(tmp_path)
+    (primitive,) = glb.primitives("Part")
+    assert sorted(primitive["attributes"]) == [*kinds, "TEXCOORD_0"] and [*primitive["targets"][0]] == ["POSITION"]
+    assert "NORMAL" in kinds or len(glb.accessor(primitive["attributes"]["POSITION"])) == 4
+    assert not glb.document["materials"][0].get("doubleSided")
+
+
+def test_a_face_that_only_a_morph_target_opens_is_kept(tmp_path):
+    model = Tetrahedron()
+    model.attributes["POSITION"] = model.stored([*CORNERS, *[(0, 0, 2)] * 3])
+    target = {"POSITION": model.stored([*[(0, 0, 0)] * 4, *CORNERS[:3]])}
+    model.document["meshes"][0]["primitives"][0] |= {"indices": model.stored([*FACES, 4, 5, 6], "<u2")}
+    model.document["meshes"][0]["primitives"][0]["targets"] = [target]
+    assert model.prepared(tmp_path)["lods"][0]["triangles"] == 5
+
+
+def test_the_rotation_of_an_unlit_texture_goes_into_the_uvs(tmp_path):
+    model, uvs = Tetrahedron(), np.array([(0, 0), (1, 0), (0, 1), (1, 1)])
+    model.attributes["TEXCOORD_0"] = model.stored(uvs)
+    texture = {"index": 0, "extensions": {"KHR_texture_transform": {"rotation": 1}}}
+    material = {"pbrMetallicRoughness": {"baseColorTexture": texture}, "extensions": {"KHR_materials_unlit": {}}}
+    picture = "data:image/png;base64," + base64.b64encode(gradient("Paint").packed_file.data).decode()
+    model.document |= {"materials": [material], "textures": [{"source": 0}], "images": [{"uri": picture}]}
+    model.document["meshes"][0]["primitives"][0]["material"] = 0
+    found = audit_file(model.saved(tmp_path, (0,)), PROFILES["godot"]).findings
+    assert "turned-texture" in [each.check for each in found]
+    model.prepared(tmp_path)
+    written = json.dumps(glb_of(tmp_path).document["materials"])
+    assert "KHR_materials_unlit" in written and "rotation" not in written
 
 
 def skinned():
