@@ -1,5 +1,6 @@
 """An asset's animations, kept in one form whatever the importer made: a muted NLA track for each clip."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -235,7 +236,7 @@ def scale_keys(curves: Iterable[Any], factors: tuple[float, float]) -> None:
 
 def frame_range(tracks: Iterable[Track]) -> tuple[int, int]:
     ranges = [track.action.frame_range for track in tracks]
-    return int(min(each[0] for each in ranges) + 0.01), int(max(each[1] for each in ranges) + 0.01)
+    return math.floor(min(each[0] for each in ranges) + 0.01), math.floor(max(each[1] for each in ranges) + 0.01)
 
 
 @contextmanager
