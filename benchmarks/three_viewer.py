@@ -17,6 +17,7 @@ from PIL import Image
 from playwright.sync_api import Route, sync_playwright
 
 from ..core.paths import PACKAGE_ROOT
+from ..measure.fbx import Fbx
 
 THREE = PACKAGE_ROOT / "tests" / "node_modules" / "three"
 _SOFTWARE = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
@@ -62,8 +63,14 @@ def _fbx_header(path: Path) -> dict[str, Any]:
 
     roles = enumerate(("Coord", "Up", "Front"))
     axes = [np.eye(3)[setting(f"{role}Axis", usual)] * setting(f"{role}AxisSign", 1) for usual, role in roles]
+    takes = Fbx.read(path, skip=("Geometry", "AnimationCurve", "Connections")).takes
     metres = setting("UnitScaleFactor", 1) / 100
-    return {"axes": np.array(axes).tolist(), "metres": metres, "fromBlender": b"Blender (stable FBX IO)" in data}
+    return {
+        "axes": np.array(axes).tolist(),
+        "metres": metres,
+        "takes": takes,
+        "fromBlender": b"Blender (stable FBX IO)" in data,
+    }
 
 
 def _url(path: Path) -> str:

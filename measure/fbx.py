@@ -18,6 +18,7 @@ _MAGIC = b"Kaydara FBX Binary  \0\x1a\0"
 _SCALARS = {b"B": "<?", b"C": "<B", b"Z": "<b", b"Y": "<h", b"I": "<i", b"L": "<q", b"F": "<f", b"D": "<d"}
 _ARRAYS = {b"b": "<?", b"c": "<u1", b"i": "<i4", b"l": "<i8", b"f": "<f4", b"d": "<f8"}
 _ROTATION_ORDERS = ("XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX", "XYZ")
+_TICKS = 46_186_158_000  # In a second.
 _ZERO, _ONE = (0.0, 0.0, 0.0), (1.0, 1.0, 1.0)
 # In text: an array, a record's name, a string, a comment, or a brace or a bare value.
 _TOKEN = re.compile(r'\*\d+\s*\{(?:\s*a:)?([^}]*)\}|(\w+):|"([^"]*)"|;.*|([{}]|[^\s,{}]+)')
@@ -124,6 +125,13 @@ class Fbx:
     def unit_scale(self) -> float:
         """Centimetres in one of the file's units: 100 for a file in metres."""
         return float(self.settings.get("UnitScaleFactor", 1.0))
+
+    @property
+    def takes(self) -> dict[str, tuple[float, float]]:
+        """When each starts and stops, in seconds. Those that do not say are left out."""
+        given = {each.label: each.properties() for each in self.objects("AnimationStack")}
+        spans = {name: (each.get("LocalStart", 0), each.get("LocalStop", 0)) for name, each in given.items()}
+        return {name: (start / _TICKS, stop / _TICKS) for name, (start, stop) in spans.items() if start < stop}
 
     def objects(self, kind: str) -> list[Node]:
         """All objects of a class, such as `Geometry`, `Material` or `Deformer`."""

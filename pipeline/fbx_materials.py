@@ -11,6 +11,7 @@ import numpy as np
 
 from ..idioms.image_pixels import read_pixels
 from ..measure.fbx import Fbx
+from ..measure.mesh_arrays import Floats
 from .feeds import Feed, disconnect, feeds_of, shader_of
 from .model_files import PICTURES
 
@@ -82,16 +83,18 @@ def _mend_maps(material: bpy.types.Material, shader: bpy.types.Node) -> None:
     if colour and colour.texture and (space := colour.texture.image.colorspace_settings).is_data:
         space.name = "sRGB"  # It is the opacity map too.
     # The importers take a bump map's heights for directions, which lights every face from the side.
-    if normal and (pixels := _pixels(normal)) is not None and np.ptp(pixels[..., :3], axis=-1).max() < 0.02:
+    if normal and (pixels := _pixels(normal)) is not None and _is_grey(pixels):
         disconnect(normal.socket)
-    if alpha and alpha.texture and not (colour and colour.texture and colour.texture.image == alpha.texture.image):
-        # A map of opacity has it in its alpha or, if it has none, in its greys.
-        if (pixels := _pixels(alpha)) is not None:
-            output = alpha.texture.outputs["Alpha" if pixels[..., 3].min() < 1 else "Color"]
-            material.node_tree.links.new(output, shader.inputs["Alpha"])
-    elif alpha and alpha.texture and alpha.channel != 3:
-        material.node_tree.links.new(alpha.texture.outputs["Alpha"], shader.inputs["Alpha"])
+    # A map of opacity has it in its alpha or, if it has none and is not the colour too, in its greys.
+    if alpha and alpha.texture and (pixels := _pixels(alpha)) is not None:
+        is_colour = colour and colour.texture and colour.texture.image.filepath == alpha.texture.image.filepath
+        in_greys = not is_colour and pixels[..., 3].min() == 1 and _is_grey(pixels)
+        material.node_tree.links.new(alpha.texture.outputs["Color" if in_greys else "Alpha"], shader.inputs["Alpha"])
 
 
-def _pixels(feed: Feed) -> Any:
-    return read_pixels(feed.texture.image)[::2, ::2] if feed.texture and feed.texture.image.size[0] else None
+def _is_grey(pixels: Floats) -> bool:
+    return bool(np.ptp(pixels[..., :3], axis=-1).max() < 0.02)
+
+
+def _pixels(feed: Feed) -> Floats | None:
+    return read_pixels(feed.texture.image)[::4, ::4] if feed.texture and feed.texture.image.size[0] else None

@@ -52,6 +52,25 @@ Connections:  {
     C: "OO",3,2
 }
 """
+TAKE = """
+AnimationStack: {0}, "AnimStack::{4}", "" {{
+    Properties70:  {{
+        P: "LocalStart", "KTime", "Time", "",{5}
+        P: "LocalStop", "KTime", "Time", "",{6}
+    }}
+}}
+AnimationLayer: {1}, "AnimLayer::Base", "" {{
+}}
+AnimationCurveNode: {2}, "AnimCurveNode::T", "" {{
+}}
+AnimationCurve: {3}, "AnimCurve::", "" {{
+    KeyTime: *2 {{ a: 0,{7} }}
+    KeyValueFloat: *2 {{ a: 0,4 }}
+    KeyAttrFlags: *1 {{ a: 4 }}
+    KeyAttrDataFloat: *4 {{ a: 0,0,0,0 }}
+    KeyAttrRefCount: *1 {{ a: 2 }}
+}}
+"""
 
 
 def prepared(source, out):
@@ -133,6 +152,34 @@ def test_a_colour_texture_that_is_the_opacity_map_too_stays_in_srgb(tmp_path):
     material.node_tree.links.new(texture.outputs["Alpha"], shader(material).inputs["Alpha"])
     box("Crate", material=material)
     assert prepared(exported(tmp_path / "crate.fbx"), tmp_path).document["materials"][0]["alphaMode"] == "BLEND"
+
+
+def test_a_colour_texture_whose_alpha_hides_nothing_is_no_map_of_opacity(tmp_path):
+    material, grey = (
+        principled_material("Paint"),
+        png_image("Grey", np.full((4, 4, 4), (0.6, 0.6, 0.6, 1)), is_data=False),
+    )
+    texture = add_node(
+        material, "ShaderNodeTexImage", "Color", "Base Color", image=on_disk(grey, tmp_path / "grey.png")
+    )
+    material.node_tree.links.new(texture.outputs["Alpha"], shader(material).inputs["Alpha"])
+    box("Crate", material=material)
+    assert "alphaMode" not in prepared(exported(tmp_path / "crate.fbx"), tmp_path).document["materials"][0]
+
+
+@pytest.mark.skipif(bpy.app.version < (4, 5), reason="the older importer reads no text")
+def test_takes_that_are_spans_of_one_timeline(tmp_path):
+    second, objects, links = 46_186_158_000, "", ""
+    for key, name, start in (10, "Out", 0), (20, "Further", 1):
+        objects += TAKE.format(key, key + 1, key + 2, key + 3, name, start * second, (start + 1) * second, 2 * second)
+        links += f'C: "OO",{key + 1},{key}\nC: "OO",{key + 2},{key + 1}\n'
+        links += f'C: "OP",{key + 2},2,"Lcl Translation"\nC: "OP",{key + 3},{key + 2},"d|X"\n'
+    text = TEXT.replace("Objects:  {", "Objects:  {" + objects).replace("Connections:  {", "Connections:  {\n" + links)
+    (source := tmp_path / "tip.fbx").write_text(text)
+    glb = prepared(source, tmp_path)
+    for clip, places in zip(glb.document["animations"], ([1, 2], [0, 1]), strict=True):
+        times, values = (glb.accessor(clip["samplers"][0][each])[[0, -1], 0] for each in ("input", "output"))
+        assert times == approx([0, 1]) and values == approx(places, abs=1e-5), clip["name"]
 
 
 def test_a_rig_keeps_the_pose_of_its_file(tmp_path):
