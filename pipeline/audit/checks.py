@@ -116,6 +116,7 @@ _CHECKS = (
         "The shell faces inward, so an engine draws its far side. Flip its normals.",
         "Turn the inside-out shells outward",
         in_mesh=find_topology.inward_winding,
+        unmeant=unmeant.not_an_outline,
         fix=MeshFix(mesh_repairs.flip, flips_faces=True),
     ),
     AuditCheck(

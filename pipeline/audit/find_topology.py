@@ -81,13 +81,9 @@ def duplicate_faces(subject: Subject) -> Hit:
 def inward_winding(subject: Subject) -> Hit:
     """A shell with small holes is a mild case, since it may be a room. One that is buried is a cavity."""
     mesh, shells = subject.welded, subject.shells
-    if not len(shells):
+    if not len(shells) or not subject.inward_shells.any():
         return NOTHING
-    with np.errstate(invalid="ignore"):
-        areas = np.bincount(shells, geometry.face_areas(mesh))
-        inward = geometry.shell_volumes(mesh, shells) < -1e-6 * areas**1.5
-    if not inward.any():
-        return NOTHING
+    inward, areas = subject.inward_shells.copy(), np.bincount(shells, geometry.face_areas(mesh))
     edge_shells = np.zeros(len(mesh.edges), dtype=np.int64)
     edge_shells[mesh.corner_edges] = shells[mesh.corner_faces]
     rims = topology.open_edges(mesh)

@@ -17,7 +17,11 @@ def find(asset: Asset, check: str) -> Hits:
     entry = CHECKS[check]
     in_meshes = ((subject, find_in_mesh(subject, check)) for subject in asset.subjects)
     for where, hit in chain(in_meshes, entry.in_asset(asset) if entry.in_asset else ()):
-        if hit and hit.count and entry.unmeant and check not in asset.profile.chosen:
-            hit = entry.unmeant(asset, where, hit)
-        if hit and hit.count:
+        if hit and (hit := narrowed(asset, where, check, hit)).count:
             yield where, hit
+
+
+def narrowed(asset: Asset, subject: Subject, check: str, hit: Hit) -> Hit:
+    """Without what was done on purpose, unless the profile names the check."""
+    unmeant = CHECKS[check].unmeant
+    return unmeant(asset, subject, hit) if hit.count and unmeant and check not in asset.profile.chosen else hit

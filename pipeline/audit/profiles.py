@@ -38,7 +38,9 @@ PROFILES = {
     "unity": Profile("unity", "unity", _GAME, _BROKEN),
     "godot": Profile("godot", "godot", _GAME, _BROKEN),
     "unreal": Profile("unreal", "unreal", _GAME, _BROKEN),
-    "print": Profile("print", limits=Limits(max_triangles=5_000_000), severities=_PRINT, chosen=("open-edges",)),
+    "print": Profile(
+        "print", limits=Limits(max_triangles=5_000_000), severities=_PRINT, chosen=("open-edges", "inward-winding")
+    ),
 }
 # A built-in limit is a guess, so passing it warns. One that a person set is an error.
 _CHECK_OF_LIMIT = {

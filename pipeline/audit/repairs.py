@@ -11,7 +11,7 @@ from ...core.errors import UsageError
 from .asset import Asset
 from .check import MeshFix, ObjectFix
 from .checks import CHECKS
-from .finders import find, find_in_mesh
+from .finders import find, find_in_mesh, narrowed
 from .subject import Hit, Subject
 
 _MUST_NOT_GROW = ("open-edges", "overshared-edges")
@@ -45,11 +45,11 @@ def repair(asset: Asset, check: str, obj: Any) -> None:
     if isinstance(fix, ObjectFix):
         fix.apply(asset, subject)
     else:
-        _edit_mesh(replace(subject, mesh=obj.data), check, fix)
+        _edit_mesh(asset, replace(subject, mesh=obj.data), check, fix)
     bpy.context.view_layer.update()
 
 
-def _edit_mesh(subject: Subject, check: str, fix: MeshFix) -> None:
+def _edit_mesh(asset: Asset, subject: Subject, check: str, fix: MeshFix) -> None:
     """Try the edit on a scratch mesh, and keep it only if it mends something and opens nothing."""
     mesh, hit = subject.mesh, find_in_mesh(subject, check)
     assert hit is not None
@@ -61,7 +61,7 @@ def _edit_mesh(subject: Subject, check: str, fix: MeshFix) -> None:
         edited.from_mesh(trial)
         for elements in (edited.verts, edited.edges, edited.faces):
             elements.ensure_lookup_table()
-        fix.edit(edited, subject, hit)
+        fix.edit(edited, subject, narrowed(asset, subject, check, hit))
         edited.to_mesh(trial)
         after = replace(subject, mesh=trial)
         if _count(after, check) >= hit.count or any(

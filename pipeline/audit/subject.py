@@ -116,9 +116,16 @@ class Subject:
         return topology.closed_shells(self.welded, self.shells)
 
     @cached_property
+    def inward_shells(self) -> NDArray[np.bool_]:
+        """Those that face what they curve around, open or closed."""
+        with np.errstate(invalid="ignore"):
+            areas = np.bincount(self.shells, geometry.face_areas(self.welded))
+            return np.asarray(geometry.shell_volumes(self.welded, self.shells) < -1e-6 * areas**1.5)
+
+    @cached_property
     def hiding_shells(self) -> NDArray[np.bool_]:
-        """The closed shells that cannot be seen through."""
-        hiding = self.closed_shells.copy()
+        """The closed shells that cannot be seen through. An engine culls the near side of one that faces inward."""
+        hiding = self.closed_shells & ~self.inward_shells
         if clear := [index for index, material in enumerate(self.materials) if _is_see_through(material)]:
             hiding[self.shells[np.isin(self.face_slots[self.raw_faces], clear)]] = False
         return hiding

@@ -10,6 +10,7 @@ from ...measure.mesh_arrays import Floats
 from ...measure.skinning import armatures_of
 from ..loading import nodes_of
 from .asset import Asset
+from .outlines import outlines_of
 from .subject import FACE, NOTHING, Hit, Subject, is_lightmap, moved
 
 _SHEET = 0.4  # A shell whose openings have this share of its area encloses nothing. A dome's is a half.
@@ -32,6 +33,13 @@ def in_a_lightmap(asset: Asset, subject: Subject, hit: Hit) -> Hit:
     names = subject.mesh.uv_layers.keys()
     read = {node.uv_map for material in subject.used_materials for node in _nodes(material, "UVMAP")}
     return hit if any(map(is_lightmap, names)) or not (names[1] in read or armatures_of(subject.obj)) else NOTHING
+
+
+def not_an_outline(asset: Asset, subject: Subject, hit: Hit) -> Hit:
+    wrong = np.zeros_like(subject.inward_shells)
+    wrong[subject.shells[np.isin(subject.raw_faces, hit.elements)]] = True
+    wrong &= ~outlines_of(asset, subject, wrong)
+    return subject.shell_hit(wrong, mild=not (wrong & subject.closed_shells).any())
 
 
 def holes_in_sight(asset: Asset, subject: Subject, hit: Hit) -> Hit:

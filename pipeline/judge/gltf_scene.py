@@ -13,9 +13,10 @@ from ...measure import glb_pose
 from ...measure.glb import Glb
 from ...measure.mesh_arrays import Floats, Indices
 from ..engines import Target
+from .fine_shading import bitangent_side
 from .gltf_materials import read_material
 from .images import Images
-from .scene import PLAIN, Moment, Primitive, Scene, moments_of, unit, with_area
+from .scene import PLAIN, Material, Moment, Primitive, Scene, joint_points, moments_of, numbered, unit, with_area
 
 _PLAIN = replace(PLAIN, double_sided=False)
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
@@ -55,15 +56,18 @@ class GltfReader:
         names = shown([each.name for each in drawn])
         self._drawn = [each for each in drawn if each.name in names]
         self._clips = named_clips(glb)
+        self._joints = self._moving_joints()
+        self._posed = functools.lru_cache(1)(self._pose)
         self._frames = {
             name: [math.floor(seconds * rate + 0.01) for seconds in glb_pose.time_range(glb, animation)]
             for name, animation in self._clips.items()
         }
+        self._lengths = {name: end - start for name, (start, end) in self._frames.items()}
 
     @property
     def moments(self) -> list[Moment]:
         morphs = max((len(each.primitive.get("targets", ())) for each in self._drawn), default=0)
-        return moments_of({name: end - start for name, (start, end) in self._frames.items()}, morphs)
+        return moments_of(self._lengths, morphs)
 
     def scene(self, moments: Sequence[Moment], stance: Moment | None, images: Images, target: Target) -> Scene:
         """Drawn at `stance`, or as the file stores it. A clip that the file lacks gives no pose."""
@@ -94,15 +98,43 @@ class GltfReader:
                 stored = self._array(named["COLOR_0"])
                 colours["COLOR_0"] = np.pad(stored, ((0, 0), (0, 4 - stored.shape[1])), constant_values=1)[faces]
             look = material(drawn.primitive.get("material")) if colours or "material" in drawn.primitive else _PLAIN
-            primitives.append(Primitive(drawn.name, look, faces + start, normals, uvs, colours))
+            side = self._bitangent_side(drawn.primitive, look)
+            primitives.append(Primitive(drawn.name, look, faces + start, normals, uvs, colours, side))
             points.append(placed)
             start += len(placed)
+        standing = self._joint_matrices([stance])[0]
+        points.append(joint_points(standing, standing))
         poses: dict[Moment, Floats] = {}
         for clip, group in itertools.groupby(moments, lambda moment: moment.clip):
             if (own := list(group)) and (not clip or clip in self._clips):
-                parts = [np.empty((len(own), 0, 3), dtype=np.float32), *(each[1] for each in self._placed(own))]
+                parts = [*(each[1] for each in self._placed(own)), joint_points(self._joint_matrices(own), standing)]
                 poses |= zip(own, np.concatenate(parts, axis=1), strict=True)
-        return Scene(primitives, np.concatenate(points), poses)
+        joints = numbered([self._nodes[index].get("name", "") for index in self._joints], start)
+        return Scene(primitives, np.concatenate(points), poses, joints, self._lengths)
+
+    def _moving_joints(self) -> list[int]:
+        found: set[int] = set()
+        for drawn in self._drawn:
+            node, named = self._nodes[drawn.node], drawn.primitive["attributes"]
+            if "skin" in node and "JOINTS_0" in named:
+                used = np.bincount(self._array(named["JOINTS_0"])[self._array(named["WEIGHTS_0"]) > 0])
+                found.update(itertools.compress(self._glb.document["skins"][node["skin"]]["joints"], used))
+        return sorted(found)
+
+    def _joint_matrices(self, moments: Sequence[Moment | None]) -> Floats:
+        return np.broadcast_to(self._posed(*moments)[1][:, self._joints], (len(moments), len(self._joints), 4, 4))
+
+    def _bitangent_side(self, primitive: dict[str, Any], look: Material) -> float:
+        named, bumps = primitive["attributes"], look.inputs.get("Normal")
+        if not (bumps and bumps.texture and {"NORMAL", "TANGENT", bumps.texture.uv_map} <= named.keys()):
+            return 1.0
+        points, uvs, normals, tangents = (
+            self._array(named[key]) for key in ("POSITION", bumps.texture.uv_map, "NORMAL", "TANGENT")
+        )
+        faces = self._faces(primitive, len(points))
+        faces = faces[:: len(faces) // 1000 + 1]
+        given = points[faces].astype(np.float64), uvs[faces] * (1.0, -1.0), normals[faces[:, 0]], tangents[faces[:, 0]]
+        return bitangent_side(*given) if len(faces) else 1.0
 
     def _walk(self) -> Iterator[_Drawn]:
         document = self._glb.document
@@ -126,15 +158,19 @@ class GltfReader:
                 if primitive.get("mode", _TRIANGLES) >= _TRIANGLES and "POSITION" in primitive["attributes"]:
                     yield from (_Drawn(name, index, primitive, glb_pose.local_matrix(row)) for row in rows)
 
-    def _placed(self, moments: Sequence[Moment | None]) -> Iterator[tuple[_Drawn, Floats, Floats, Floats]]:
-        """At each of these moments, which are of one clip or of none: each primitive's vertices, the 3 x 4 matrix of
-        all or of each of them, and its morph weights. Matrices that do not change are given once."""
-        document, first, values = self._glb.document, moments[0], {}
+    def _pose(self, *moments: Moment | None) -> tuple[dict[tuple[int, str], Floats], Floats]:
+        """What the moments' clip sets, and the nodes' matrices in the asset's space."""
+        first, values = moments[0], {}
         if first and first.clip in self._clips:
             frames = self._frames[first.clip][0] + np.array([each.frame for each in moments if each])
             values = glb_pose.played(self._glb, self._clips[first.clip], frames / self._rate)
         worlds = self._matrix @ glb_pose.world_matrices(self._nodes, values)
-        worlds = worlds if values else worlds[None]
+        return values, worlds if values else worlds[None]
+
+    def _placed(self, moments: Sequence[Moment | None]) -> Iterator[tuple[_Drawn, Floats, Floats, Floats]]:
+        """At each of these moments, which are of one clip or of none: each primitive's vertices, the 3 x 4 matrix of
+        all or of each of them, and its morph weights. Matrices that do not change are given once."""
+        document, first, (values, worlds) = self._glb.document, moments[0], self._posed(*moments)
         joints = functools.cache(lambda skin: glb_pose.joint_matrices(self._glb, document["skins"][skin], worlds))
         for drawn in self._drawn:
             node, named = self._nodes[drawn.node], drawn.primitive["attributes"]
@@ -142,7 +178,9 @@ class GltfReader:
             weights = values.get((drawn.node, "weights"), np.tile(stored, (len(moments), 1)))
             if first and not first.clip:
                 targets = np.arange(len(drawn.primitive.get("targets", ())))
-                weights = np.array([targets == each.morph for each in moments if each], dtype=np.float64)
+                at_rest = np.pad(stored, (0, len(targets)))[: len(targets)]
+                rows = [at_rest if each.weighted else targets == each.morph for each in moments if each]
+                weights = np.array(rows, dtype=np.float64)
             local = self._morphed(drawn.primitive, "POSITION", weights)
             with np.errstate(invalid="ignore"):
                 if "skin" in node and "JOINTS_0" in named:

@@ -1,6 +1,7 @@
 """A model as an engine holds it: triangles with their materials, and where the vertices are at some moments."""
 
 import itertools
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -20,21 +21,31 @@ _MORPHS = 32
 
 @dataclass(frozen=True)
 class Moment:
-    """A frame of a clip, counted from its start, or else every mesh's morph target of this number at full weight."""
+    """A frame of a clip, counted from its start, or else every mesh's morph target of this number at full weight.
+
+    With neither it is the pose that the file stores, and with `weighted` the morph targets have their rest weights.
+    """
 
     clip: str = ""
     frame: int = 0
     morph: int = -1
+    weighted: bool = False
 
     def __str__(self) -> str:
-        return f"{self.clip}, frame {self.frame}" if self.morph < 0 else f"morph target {self.morph + 1}"
+        if self.morph >= 0:
+            return f"morph target {self.morph + 1}"
+        return f"{self.clip}, frame {self.frame}" if self.clip else "rest"
+
+
+REST, WEIGHTED = Moment(), Moment(weighted=True)
 
 
 def moments_of(lengths: dict[str, int], morphs: int) -> list[Moment]:
     """For clips of so many frames, and meshes with up to so many morph targets."""
     played = (Moment(clip, round(share * length)) for clip, length in lengths.items() for share in _MOMENTS)
     chosen = np.linspace(0, morphs - 1, min(morphs, _MORPHS)).round()
-    return [*dict.fromkeys(played), *(Moment(morph=int(index)) for index in chosen)]
+    morphed = [REST, WEIGHTED, *(Moment(morph=int(index)) for index in chosen)]
+    return [*dict.fromkeys(played), *(morphed if morphs else ())]
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,7 +106,10 @@ PLAIN = Material("no material", {"Base Color": Input(np.full(3, 0.8)), "Roughnes
 
 @dataclass(frozen=True, eq=False)
 class Primitive:
-    """The faces of one part that have one material. They index the scene's points; all else is by corner."""
+    """The faces of one part that have one material. They index the scene's points; all else is by corner.
+
+    `bitangent_side` is -1 if the file's tangents turn a normal map's green against V.
+    """
 
     part: str
     material: Material
@@ -103,15 +117,26 @@ class Primitive:
     normals: Floats
     uvs: dict[str, Floats]
     colours: dict[str, Floats]
+    bitangent_side: float = 1.0
+
+    @property
+    def base(self) -> str:
+        return self.part.removesuffix("_LOD0")
 
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """In the asset's space. `points` are as it is drawn, and `poses` has them at other moments."""
+    """In the asset's space. `points` are as it is drawn, and `poses` has them at other moments.
+
+    After the vertices come the `joint_points`. `joints` has the index of each whose name no other has.
+    `lengths` has the frames of each clip.
+    """
 
     primitives: list[Primitive]
     points: Floats
     poses: dict[Moment, Floats]
+    joints: dict[str, int] = field(default_factory=dict)
+    lengths: dict[str, int] = field(default_factory=dict)
 
     @cached_property
     def faces(self) -> Indices:
@@ -146,7 +171,29 @@ class Scene:
         ]
         moments = dict.fromkeys(moment for scene in scenes for moment in scene.poses)
         poses = {each: np.concatenate([scene.poses.get(each, scene.points) for scene in scenes]) for each in moments}
-        return cls(primitives, np.concatenate([np.empty((0, 3)), *(scene.points for scene in scenes)]), poses)
+        joints = {
+            name: index + start
+            for scene, start in zip(scenes, starts, strict=False)
+            for name, index in scene.joints.items()
+        }
+        points = np.concatenate([np.empty((0, 3)), *(scene.points for scene in scenes)])
+        return cls(primitives, points, poses, joints, {k: v for scene in scenes for k, v in scene.lengths.items()})
+
+
+def joint_points(matrices: Floats, at_stance: Floats) -> Floats:
+    """Three for each joint: its place, and a step from there along what X and Y were when it was drawn.
+
+    So they show how it turns, whatever axes a format gives its bones.
+    """
+    turns, places = matrices[..., :3, :3] @ np.linalg.pinv(np.nan_to_num(at_stance[:, :3, :3])), matrices[..., :3, 3]
+    points = np.stack([places, places + unit(turns[..., 0]), places + unit(turns[..., 1])], axis=-2)
+    return points.reshape(*places.shape[:-2], 3 * len(at_stance), 3).astype(np.float32)
+
+
+def numbered(names: Sequence[str], start: int) -> dict[str, int]:
+    """Where the `joint_points` begin of each name that occurs once."""
+    counts = Counter(names)
+    return {name: start + 3 * index for index, name in enumerate(names) if name and counts[name] == 1}
 
 
 def box_of(points: Floats) -> Floats:

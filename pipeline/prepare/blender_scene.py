@@ -9,11 +9,12 @@ from mathutils import Matrix
 
 from ...idioms.evaluated_mesh import evaluated_mesh
 from ...measure.mesh_arrays import Floats, MeshArrays
+from ...measure.skinning import armatures_of
 from ...measure.uv import corner_uvs
 from .. import attributes, clips
 from ..engines import Target
 from ..judge.images import Images
-from ..judge.scene import Moment, Primitive, Scene, box_of, moments_of, unit, with_area
+from ..judge.scene import Moment, Primitive, Scene, box_of, joint_points, moments_of, numbered, unit, with_area
 from . import inventory
 from .blender_materials import FIRST, Materials
 from .procedural import triangle_corners
@@ -25,30 +26,33 @@ class BlenderReader:
     def __init__(self, objects: Sequence[bpy.types.Object], meshes: Sequence[bpy.types.Object], matrix: Matrix) -> None:
         self._meshes, self._matrix, self._clips = meshes, matrix, clips.clips_of(objects)
         self._keys = [obj.data.shape_keys.key_blocks[1:] for obj in meshes if obj.data.shape_keys]
+        ranges = {name: clips.frame_range(tracks) for name, tracks in self._clips.items()}
+        self._lengths = {name: end - start for name, (start, end) in ranges.items()}
+        held = ((rig, group.name) for obj in meshes for rig in armatures_of(obj) for group in obj.vertex_groups)
+        self._joints = [(rig, bone) for rig, name in dict.fromkeys(held) if (bone := rig.pose.bones.get(name))]
 
     @property
     def moments(self) -> list[Moment]:
-        ranges = {name: clips.frame_range(tracks) for name, tracks in self._clips.items()}
-        return moments_of(
-            {name: end - start for name, (start, end) in ranges.items()}, max(map(len, [[], *self._keys]))
-        )
+        return moments_of(self._lengths, max(map(len, [[], *self._keys])))
 
     def scene(self, moments: Sequence[Moment], stance: Moment | None, images: Images, target: Target) -> Scene:
         """Drawn at `stance`, or as it stands. A clip that the objects lack gives no pose."""
         materials = Materials(self._meshes, images, target)
         primitives, start = [], 0
         with self._posed(stance):
-            points = self._points()
+            standing = self._joint_matrices()
+            points = np.concatenate([self._points(), joint_points(standing, standing)])
             for obj in self._meshes:
                 with evaluated_mesh(obj) as mesh:
                     primitives += self._primitives(obj, mesh, points, start, materials)
                     start += len(mesh.vertices)
         poses = {}
         for moment in moments:
-            if moment.morph >= 0 or moment.clip in self._clips:
+            if not moment.clip or moment.clip in self._clips:
                 with self._posed(moment):
-                    poses[moment] = self._points()
-        return Scene(primitives, points, poses)
+                    poses[moment] = np.concatenate([self._points(), joint_points(self._joint_matrices(), standing)])
+        joints = numbered([bone.name for _, bone in self._joints], start)
+        return Scene(primitives, points, poses, joints, self._lengths)
 
     def boxes(self, moments: Sequence[Moment]) -> dict[Moment, Floats]:
         """At those of the moments that are of the objects' clips."""
@@ -63,7 +67,7 @@ class BlenderReader:
         if moment and moment.clip in self._clips:
             stack.enter_context(clips.restoring(self._clips[moment.clip]))
             clips.show(self._clips[moment.clip], moment.frame)
-        elif moment:
+        elif moment and not moment.weighted:
             stack.enter_context(inventory.unmorphed(self._meshes))
             for key in (keys[moment.morph] for keys in self._keys if 0 <= moment.morph < len(keys)):
                 stack.callback(setattr, key, "slider_max", key.slider_max)
@@ -77,6 +81,9 @@ class BlenderReader:
             with evaluated_mesh(obj) as mesh:
                 found.append(MeshArrays.of(mesh, self._matrix @ obj.matrix_world).positions)
         return np.concatenate(found).astype(np.float32)
+
+    def _joint_matrices(self) -> Floats:
+        return np.array([self._matrix @ rig.matrix_world @ bone.matrix for rig, bone in self._joints]).reshape(-1, 4, 4)
 
     def _primitives(
         self, obj: bpy.types.Object, mesh: bpy.types.Mesh, points: Floats, start: int, materials: Materials

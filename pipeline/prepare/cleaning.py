@@ -1,7 +1,6 @@
 """Welding and mending a part, and keeping its skin within what an engine can play."""
 
 from itertools import compress
-from typing import NamedTuple
 
 import bmesh
 import bpy
@@ -25,13 +24,7 @@ _SAME_WAY = 0.99  # The cosine between two normals.
 _INWARD = f"{attributes.PREFIX}inward"
 
 
-class Cleaned(NamedTuple):
-    """`hidden_rim` is the length of the open edges of two-sided sheets, which look closed while their sides meet."""
-
-    hidden_rim: float
-
-
-def clean(obj: bpy.types.Object, report: PrepareReport) -> Cleaned:
+def clean(obj: bpy.types.Object, report: PrepareReport) -> None:
     mesh = obj.data
     arrays = MeshArrays.of(mesh)
     finite = np.asarray(np.isfinite(arrays.positions).all(axis=1))
@@ -52,8 +45,6 @@ def clean(obj: bpy.types.Object, report: PrepareReport) -> Cleaned:
         report.note(f"{obj.name}: {again.sum()} faces that only repeat another were removed.")
         arrays = MeshArrays.of(mesh)
     backs = _on_back_faces(arrays, places)
-    sheets = arrays.fan_triangles[backs[arrays.fan_triangles].all(axis=1)]
-    rim = topology.boundary_length(MeshArrays.from_triangles(arrays.positions, places[sheets])) if len(sheets) else 0.0
     with attributes.slightly_morphed(mesh):
         clean_mesh(mesh, distance, (2 * layers + backs).tolist())
     turned, left = _turn_outward(mesh, _culled_faces(obj)) if mesh.polygons else (0, 0)
@@ -64,7 +55,6 @@ def clean(obj: bpy.types.Object, report: PrepareReport) -> Cleaned:
             f"{obj.name}: {left} faces point inward or against their neighbours, and stay so. "
             "Their material is single-sided, so turning them would change the picture."
         )
-    return Cleaned(2 * rim)
 
 
 def remove_slivers(mesh: bpy.types.Mesh) -> None:

@@ -12,13 +12,14 @@ from ...core.text import listed
 from .. import clips
 from ..engines import Target
 from ..formats.gltf_data import read_gltf
-from ..judge import drawing
+from ..judge import drawing, rigging
+from ..judge.fine_shading import shading_faults
 from ..judge.gltf_scene import GltfReader
 from ..judge.images import Images
 from ..judge.pictures import Comparison, Worst
 from ..judge.places import Places
 from ..judge.sameness import look_the_same
-from ..judge.scene import Moment, Scene
+from ..judge.scene import REST, WEIGHTED, Moment, Scene
 from ..judge.visibility import undrawn_parts
 from .blender_scene import BlenderReader
 from .keeping import finest_of
@@ -31,6 +32,8 @@ RENDER_DIFFERENCE = 0.1
 MOST_HOLES = 0.1
 _UNMOVED = 0.2  # Percent of the diagonal, for what was not decimated.
 _MOST_DRIFT = 1.5  # Percent of the diagonal, for the same in motion.
+_MORPH_CHANGE, _DECIMATED_MORPH_CHANGE = 0.1, 0.5  # Of how far it moves a part.
+_LEAST_MORPH = 0.02  # Percent of the diagonal.
 _CORNER_SLACK = 3.0
 _BACKS_WORTH_A_NOTE = 0.02
 
@@ -59,19 +62,24 @@ class Reference:
             reader = BlenderReader(objects, [obj for obj in objects if obj.type == "MESH"], matrix)
         else:
             reader = GltfReader(glb, np.array(matrix), rate, finest_of)
+        is_static = options.engine == "unreal" and not any(obj.pose for obj in objects)
+        asked = () if is_static else options.clips
+        moments = [each for each in reader.moments if asked is None or each.clip in asked or not each.clip]
         kept = clips.clips_of(objects)
-        moments = [each for each in reader.moments if each.clip in kept or not each.clip]
         # A file's pose at rest is not what an engine shows of a model that has clips.
-        stance = next((each for each in moments if each.clip), Moment())
+        stance = next((each for each in moments if each.clip in kept), REST)
+        # Blender's importers do not show the pose that a file stores under its clips.
+        if stance.clip and REST not in moments and options.file_format == "glb" and not options.draco:
+            moments.append(REST)
         scene = reader.scene(moments, stance, images, Target())
         return cls(scene, moments, stance, rate, images, Target.of(options.engine, options.file_format))
 
-    def read(self, file: Written, objects: Sequence[bpy.types.Object]) -> Scene:
+    def read(self, file: Written, objects: Sequence[bpy.types.Object], drawn: Sequence[bpy.types.Object]) -> Scene:
         """The finest level of a file that was written. `objects` are its import, for what is not plain glTF."""
         glb = read_gltf(file.path) if file.path.suffix == ".glb" else None
         reader: GltfReader | BlenderReader
         if glb is None:
-            reader = BlenderReader(objects, [obj for obj in objects if file.levels.get(obj.name) == 0], Matrix())
+            reader = BlenderReader(objects, drawn, Matrix())
         else:
             others = {*file.colliders, *(name for name, level in file.levels.items() if level)}
             place = np.array(Matrix.Translation(file.offset))
@@ -91,6 +99,15 @@ def compare(
         drift = options.max_error if reshaped else _MOST_DRIFT
         worst, moment = places.in_motion(drift)
         yield _gate("motion", Worst(worst.value, f"{worst.name} at {moment}" if moment else ""), drift)
+    if before.joints.keys() & output.joints.keys() and before.poses:
+        yield _gate("joints", rigging.stray_joint(before, output, places.diagonal), _MOST_DRIFT)
+    if WEIGHTED in before.poses:
+        # A morph may go with the detail that it moved, so with as much as decimation took from the shape.
+        least, lost = (places.diagonal / 100 * each for each in (_LEAST_MORPH, max(_LEAST_MORPH, at_rest.value / 2)))
+        targets = [each for each in before.poses if each.morph >= 0]
+        for name, moments in ("rest_weights", [WEIGHTED]), ("morph_shapes", targets):
+            worst = rigging.changed_morph(before, output, moments, least, lost)
+            yield _gate(name, worst, _DECIMATED_MORPH_CHANGE if reshaped else _MORPH_CHANGE)
 
     is_same = target.back_faces and look_the_same(before, output, places.diagonal)
     colour = holes = Worst()
@@ -113,8 +130,8 @@ def compare(
     report.worst_part = colour.name
     yield _gate("render", colour, RENDER_DIFFERENCE)
     yield _gate("holes", holes, MOST_HOLES)
-    unseen = undrawn_parts(output)
-    yield PrepareGate("visible", len(unseen), "== 0", not unseen, listed(unseen))
+    for name, faults in ("visible", undrawn_parts(output)), ("shading", shading_faults(before, output)):
+        yield PrepareGate(name, len(faults), "== 0", not faults, listed(faults))
 
 
 def _gate(name: str, worst: Worst, bound: float) -> PrepareGate:

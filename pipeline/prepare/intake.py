@@ -4,14 +4,19 @@ from collections.abc import Sequence
 
 import bpy
 import numpy as np
+from numpy.typing import NDArray
 
 from ...core.errors import UsageError
 from ...core.text import listed
 from ...idioms.edit_bones import editing_bones
-from ...measure.mesh_arrays import MeshArrays
+from ...measure import geometry
+from ...measure.mesh_arrays import Floats, MeshArrays
 from .. import clips, stance
+from ..audit.asset import Asset, Source
+from ..audit.outlines import outlines_of
+from ..audit.profiles import load_profile
+from ..audit.subject import Subject
 from ..loading import images_of, materials_of
-from ..looks import has_telling_paint
 from . import shaders, textures, translating
 from .keeping import Own, set_apart
 from .options import Options
@@ -22,6 +27,8 @@ from .report import PrepareReport
 _NAME_BYTES = 47
 # Blender squares lengths and areas in 32 bits, which overflow not far beyond this.
 _FURTHEST = 1e9
+# Of a material's area. Less may be an eye socket or a sleeve.
+_OUTLINE_SHARE = 0.25
 
 
 def take_in(
@@ -65,14 +72,32 @@ def take_in(
     textures.keep_alpha_apart(images_of(meshes))
     for material in materials_of(meshes):
         translating.keep_one_output(material)
-        translating.drop_idle_alpha(material, report)
-        if options.file_format == "fbx" and not has_telling_paint(material, (obj.data for obj in meshes)):
-            shaders.drop_paint(material, report)
     if options.engine == "unreal":
         for obj in objects:
             if obj.pose:
                 _give_one_root(obj, report)
     return objects, own
+
+
+def cull_outlines(meshes: Sequence[bpy.types.Object], report: PrepareReport) -> None:
+    """For OBJ, which engines draw single-sided and Blender double-sided. So an outline would hide the model."""
+    asset = Asset(meshes, load_profile("general"), Source())
+    inward = {subject: subject.inward_shells for subject in asset.subjects if len(subject.shells)}
+    if not _materials_mainly_on(inward):
+        return
+    for material in _materials_mainly_on({each: outlines_of(asset, each, inward[each]) for each in inward}):
+        material.use_backface_culling = True
+        report.note(f"{material.name} draws an outline, and is single-sided, as engines draw the input.")
+
+
+def _materials_mainly_on(shells: dict[Subject, NDArray[np.bool_]]) -> list[bpy.types.Material]:
+    areas: dict[bpy.types.Material, Floats] = {}
+    for subject, chosen in shells.items():
+        sizes = np.nan_to_num(geometry.face_areas(subject.welded.transformed(subject.matrices[0])))
+        for slot, material in enumerate(subject.materials):
+            own = sizes * (subject.face_slots[subject.raw_faces] == slot)
+            areas[material] = areas.get(material, 0) + np.array([own @ chosen[subject.shells], own.sum()])
+    return [material for material, (part, whole) in areas.items() if material and part > _OUTLINE_SHARE * whole]
 
 
 def _give_one_root(rig: bpy.types.Object, report: PrepareReport) -> None:

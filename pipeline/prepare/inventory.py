@@ -20,6 +20,9 @@ from .cleaning import WELD_WITHIN
 from .parts import diagonal_of, triangles_of
 from .realising import ancestors
 
+_FOLDED = np.radians(165)
+_COLOURS = 3000
+
 
 @dataclass
 class Inventory:
@@ -86,13 +89,19 @@ def boundary_length(triangles: Floats, within: float = WELD_WITHIN) -> float:
     return topology.boundary_length(MeshArrays.from_triangles(welded.positions, single))
 
 
+def folded_length(triangles: Floats, within: float) -> float:
+    """The rims of two-sided sheets, which look closed only for as long as their sides meet."""
+    welded = topology.welded(MeshArrays.from_triangles(triangles), within * diagonal_of(triangles))
+    return float(geometry.edge_lengths(welded)[np.abs(geometry.dihedral_angles(welded)) > _FOLDED].sum())
+
+
 def without_number(name: str) -> str:
     """Blender numbers a material that comes in with a second file."""
     return re.sub(r"\.\d{3,}$", "", name)
 
 
 def mean_colours(mesh: bpy.types.Mesh) -> dict[str, Floats]:
-    """Of each colour attribute, by area."""
+    """Of each colour attribute, by area: the mean, and the lowest and highest that two thirds of the area can have."""
     if not attributes.colour_names(mesh):
         return {}
     arrays, means = MeshArrays.of(mesh), {}
@@ -100,5 +109,8 @@ def mean_colours(mesh: bpy.types.Mesh) -> dict[str, Floats]:
     for name in attributes.colour_names(mesh):
         colours = attributes.read(mesh, name)[:, :3].clip(0, 1)
         at_corners = colours[arrays.corner_verts] if mesh.attributes[name].domain == "POINT" else colours
-        means[name] = np.average(at_corners, axis=0, weights=weights)
+        spread = np.searchsorted(np.cumsum(weights), (np.arange(_COLOURS) + 0.5) / _COLOURS * weights.sum())
+        ranked, third = np.sort(at_corners.take(spread, axis=0, mode="clip"), axis=0), _COLOURS // 3
+        mean = np.average(at_corners, axis=0, weights=weights)
+        means[name] = np.array([mean, ranked[:-third].mean(axis=0), ranked[third:].mean(axis=0)])
     return means

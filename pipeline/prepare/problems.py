@@ -18,6 +18,10 @@ _SENTENCES = {
     "cracks": "{detail} has cracks in LOD{level}: the open edges are {value:.3g} m long, and may be {bound:.3g} m",
     "places": "{detail} has changed shape, by {value:,.1f}% of the model's size",
     "motion": "{detail} is not where it should be: it strays by {value:,.1f}% of the model's size",
+    "joints": "The joint {detail} is not where it should be: it strays by {value:,.1f}% of the model's size",
+    "rest_weights": "The morph targets of {detail} have other weights at rest",
+    "morph_shapes": "{detail} moves the mesh differently: its reach is off by {value:.0%}",
+    "shading": "The shading has changed: {detail}",
     "render": "{detail} looks different: its colour or shading is off by {value:.0%}",
     "holes": "{detail} has holes: {value:.0%} of it is seen through, since its faces face away",
     "visible": "Nothing is drawn of {detail}: the alpha is 0 everywhere",
@@ -29,12 +33,12 @@ _SENTENCES = {
     "skins": "These bones or skins are lost: {detail}",
     "morph_targets": "These morph targets are lost: {detail}",
     "animations": "These clips are lost or changed: {detail}",
-    "texture_size": "A texture is {value:,.0f} pixels on a side, and --max-texture allows {bound:,.0f}",
-    "collider_closed": "The collider is not closed: {value:,.0f} of its edges do not join two faces",
-    "collider_convex": "The collider is not convex: it has a dent {value:.3g} m deep",
-    "collider_triangles": "A piece of the collider has {value:,.0f} triangles, and may have {bound:,.0f}",
-    "collider_contains": "The model sticks out of its collider by {value:.3g} m",
-    "collider_kept": "The model's own collider has moved by {value:.3g} m",
+    "texture_size": "The texture {detail} is {value:,.0f} pixels on a side, and --max-texture allows {bound:,.0f}",
+    "collider_closed": "The collider {detail} is not closed: {value:,.0f} of its edges do not join two faces",
+    "collider_convex": "The collider {detail} is not convex: it has a dent {value:.3g} m deep",
+    "collider_triangles": "The collider {detail} has {value:,.0f} triangles, and may have {bound:,.0f}",
+    "collider_contains": "{detail} sticks out of the collider by {value:.3g} m",
+    "collider_kept": "The model's own collider {detail} has moved by {value:.3g} m",
     "audit": "The audit finds errors in {detail}",
 }
 _RESIZED = 1.2  # Less may be decimation's doing.
@@ -89,6 +93,11 @@ def most_cracked(
     return names[int(growth.argmax())]
 
 
+def part_at(point: Floats, scenes: Sequence[Scene]) -> str:
+    scene = Scene.joined(scenes)
+    return scene.primitives[scene.owners[Surface(scene.corners).nearest(point[None])[1][0]]].base
+
+
 def _owners(meshes: Sequence[Floats]) -> Indices:
     return np.repeat(np.arange(len(meshes)), [len(mesh) for mesh in meshes])
 
@@ -99,6 +108,6 @@ def _some_points(triangles: Floats) -> Floats:
 
 
 def _box(scene: Scene, part: str) -> Floats | None:
-    is_own = np.array([each.part.removesuffix("_LOD0") == part for each in scene.primitives], dtype=bool)
+    is_own = np.array([each.base == part for each in scene.primitives], dtype=bool)
     points = scene.corners[is_own[scene.owners]].reshape(-1, 3)
     return np.array([points.min(axis=0), points.max(axis=0)]) if len(points) else None

@@ -32,11 +32,11 @@ class ReadBack:
     """All in the asset's own space. `levels` has, for each LOD, the triangles of each of its meshes."""
 
     levels: list[list[Floats]]
-    colliders: list[MeshArrays] = field(default_factory=list)
-    concave_colliders: list[MeshArrays] = field(default_factory=list)
+    colliders: list[tuple[str, MeshArrays]] = field(default_factory=list)
+    concave_colliders: list[tuple[str, MeshArrays]] = field(default_factory=list)
     findings: list[tuple[str, AuditFinding]] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
-    largest_texture: int = 0
+    largest_texture: tuple[int, str] = (0, "")
     inventory: Inventory | None = None
     scenes: list[Scene] = field(default_factory=list)
     boxes: dict[Moment, Floats] = field(default_factory=dict)  # In the clips that have files of their own.
@@ -49,14 +49,15 @@ def read_back(files: Sequence[Written], options: Options, reference: Reference, 
         objects, finest = [], []
         for file in main:
             own = _measure(file, options, found)
+            drawn = [obj for obj in own if obj.type == "MESH" and file.levels.get(obj.name) == 0]
             textures.keep_alpha_apart(images_of(own))
             if options.flip_green:
                 engine_maps.flip_green(materials_of(own))
-            found.scenes.append(reference.read(file, own))
+            found.scenes.append(reference.read(file, own, drawn))
             objects += own
-            finest += [obj for obj in own if file.levels.get(obj.name) == 0]
+            finest += drawn
         found.inventory = Inventory.of(objects, finest)
-        found.largest_texture = max((side for image in images_of(finest) for side in size_of(image)), default=0)
+        found.largest_texture = max(((max(size_of(each)), each.name) for each in images_of(finest)), default=(0, ""))
     for file in files:
         if file not in main:
             with room():
@@ -64,7 +65,7 @@ def read_back(files: Sequence[Written], options: Options, reference: Reference, 
         for path in file.clip_files.values():
             with room():
                 objects = _import(path)
-                finest = [obj for obj in objects if file.levels.get(obj.name) == 0]
+                finest = [obj for obj in objects if obj.type == "MESH" and file.levels.get(obj.name) == 0]
                 reader = BlenderReader(objects, finest, Matrix.Translation(file.offset))
                 found.inventory.clips |= clips.clips_of(objects).keys()
                 found.boxes |= reader.boxes(reference.moments)
@@ -111,7 +112,7 @@ def _measure(file: Written, options: Options, found: ReadBack) -> list[bpy.types
     for name, obj in meshes.items():
         if name in file.colliders:
             (found.colliders if role_of(name).convex else found.concave_colliders).append(
-                MeshArrays.of(obj.data, obj.matrix_world)
+                (name, MeshArrays.of(obj.data, obj.matrix_world))
             )
         else:  # A mesh that should not be there is drawn too, and so counts against the budget.
             found.levels[file.levels.get(name, 0)].append(inventory.world_triangles(obj, Matrix()))

@@ -11,12 +11,15 @@ import numpy as np
 from mathutils import Matrix
 
 from ...core.errors import UsageError
+from ...core.text import listed
 from ...core.versions import Version
 from ...measure.mesh_arrays import Floats
 from .. import attributes, clips
 from ..engines import Target
+from ..judge.fine_shading import with_green_down
 from ..limits import MAX_ELEMENTS
 from ..loading import images_in, images_of, is_missing, materials_of
+from ..looks import has_telling_paint
 from ..presets import PRESETS
 from . import (
     cleaning,
@@ -34,7 +37,7 @@ from . import (
     workbench,
 )
 from .comparing import Reference
-from .gates import COLOUR_DIFFERENCE, Intent, judge
+from .gates import Intent, judge
 from .inventory import Inventory
 from .layouts import Arranger
 from .morph_normals import Normals
@@ -98,8 +101,11 @@ def make_asset(
         options = replace(options, budget=None, lods=(1.0,))
     coarse = own.coarse
     meshes = [obj for obj in objects if obj.type == "MESH"]
+    if source_format == "obj":
+        intake.cull_outlines(meshes, report)
     matrix = placing.placement(_checked_points(meshes, coarse, report), options, file_up, unit)
     reference = Reference.of(source, [obj for obj in objects if obj not in coarse], matrix, options)
+    _keep_green(meshes, reference, report)
     _translate_materials(meshes, reference.target, options, report)
     if options.engine == "godot":
         translating.fit_lamps_to_godot(objects, source_format, options.file_format, report)
@@ -117,17 +123,15 @@ def make_asset(
     taken = placing.place(
         objects, matrix, options.origin != "keep", report.name, sharers if options.can_share else None
     )
-    cleaned = []
     for part in parts:
         attributes.transform(part.source, taken[part.node])
-        cleaned.append(cleaning.clean(part.node, report))
+        cleaning.clean(part.node, report)
     if flat := [part.name for part in parts if not part.source.polygons]:
         raise UsageError(f"its mesh {flat[0]} has no face with an area")
     clean_triangles = sum(len(part.source.polygons) for part in parts)
     targets = [max(round(share * (options.budget or clean_triangles)), 1) for share in options.lods]
     begin("Reducing and baking")
     held = make_levels(parts, targets, options, report)
-    _allow_for_lost_paint([part for part in parts if part.node not in coarse], before, report)
     keeping.move_to_finest(parts, own)
     _finish(parts, report)
     nodes, materials = [obj for obj in taken if obj not in coarse], materials_of(meshes)
@@ -151,11 +155,19 @@ def make_asset(
 
     begin("Judging")
     kept = arranger.renamed, not arranger.splits_parts, bool(arranger.pieces), [each.shape for each in colliders]
-    intent = Intent(surfaces, names, before, reference, cleaned, targets, clean_triangles, made, held, *kept)
+    intent = Intent(surfaces, names, before, reference, targets, clean_triangles, made, held, *kept)
     judge(intent, read_back(files, options, reference, room), options, report, illustrated)
     report.files = sorted(path.name for path in folder.iterdir())
     (folder / delivery.report_name(report.name)).write_text(json.dumps(report.to_json(), indent=1) + "\n", "utf-8")
     return report
+
+
+def _keep_green(meshes: Sequence[bpy.types.Object], reference: Reference, report: PrepareReport) -> None:
+    """Blender drops a file's tangents and makes its own, with green along V."""
+    names = with_green_down(reference.scene)
+    if materials := [each for each in materials_of(meshes) if each.name in names]:
+        engine_maps.flip_green(materials)
+        report.note(f"The tangents of {listed(names)} turned green down. The normal map does that now.")
 
 
 def _translate_materials(
@@ -163,6 +175,9 @@ def _translate_materials(
 ) -> None:
     is_fbx = options.file_format == "fbx"
     for material in materials_of(meshes):
+        translating.drop_idle_alpha(material, report)
+        if is_fbx and not has_telling_paint(material, (obj.data for obj in meshes)):
+            shaders.drop_paint(material, report)
         if is_fbx or not shaders.is_unlit(material):
             shaders.make_principled(material, report)
     translating.translate(meshes, target, report)
@@ -197,19 +212,6 @@ def _checked_points(
     if not len(points):
         raise UsageError("has no mesh with faces")
     return points.reshape(-1, 3)
-
-
-def _allow_for_lost_paint(parts: Sequence[Part], before: Inventory, report: PrepareReport) -> None:
-    """Small faces take their colours with them as they collapse. That moves the mean, and is no lost attribute."""
-    for part in parts:
-        wanted, (whole, finest) = before.colours[part.name], map(inventory.mean_colours, (part.source, part.levels[0]))
-        for name in sorted(wanted.keys() & whole.keys() & finest.keys()):
-            shift = finest[name] - whole[name]
-            wanted[name] = wanted[name] + shift
-            if (most := np.abs(shift).max()) > COLOUR_DIFFERENCE:
-                report.note(
-                    f"{part.name}: decimation removed painted detail, and the mean of {name} moved by {most:.2f}."
-                )
 
 
 def _finish(parts: Sequence[Part], report: PrepareReport) -> None:

@@ -21,10 +21,12 @@ from audit_models import (
 from mathutils import Matrix
 
 from witness.core.errors import UsageError
+from witness.measure import geometry
 from witness.measure.mesh_arrays import MeshArrays
+from witness.pipeline.audit.asset import Asset, Source
 from witness.pipeline.audit.auditing import audit_objects
 from witness.pipeline.audit.checks import CHECKS
-from witness.pipeline.audit.profiles import profile_from
+from witness.pipeline.audit.profiles import load_profile, profile_from
 from witness.pipeline.audit.repairs import repair
 from witness.pipeline.audit.selecting import elements_of, select_only
 
@@ -224,6 +226,19 @@ def test_a_board_whose_ends_are_in_a_frame_is_not_buried(joined, size, place, bu
             mesh.from_mesh(board.data)
         bpy.data.objects.remove(board)
     assert found().get("buried-shells", 0) == buried
+
+
+@pytest.mark.parametrize(("inner", "profile", "count"), [(0.9, "general", 1), (0.3, "general", 2), (0.9, "print", 2)])
+def test_a_shell_close_around_another_is_an_outline_which_the_fix_leaves(inner, profile, count):
+    bpy.ops.mesh.primitive_uv_sphere_add(radius=inner)
+    bpy.ops.mesh.primitive_uv_sphere_add()
+    hull = bpy.context.object
+    with editing(hull) as mesh:
+        bmesh.ops.create_cube(mesh, size=1, matrix=Matrix.Translation((3, 0, 0)))
+    hull.data.flip_normals()
+    assert found(profile)["inward-winding"] == count
+    repair(Asset(everything(), load_profile(profile), Source()), "inward-winding", hull)
+    assert (geometry.shell_volumes(MeshArrays.of(hull.data)) > 0).sum() == count
 
 
 def test_a_cavity_is_not_inside_out_and_a_room_only_warns():

@@ -110,7 +110,9 @@ def test_a_texture_that_was_not_shrunk_and_uvs_that_were_not_written(tmp_path, m
     sphere("Ball", segments=8, material=textured())
     monkeypatch.setattr(textures, "shrink", lambda *_: None)
     export_with(monkeypatch, export_texcoords=False)
-    assert failed(attempt(tmp_path, "godot", max_texture=8)) == {"texture_size", "audit", "render"}
+    report = attempt(tmp_path, "godot", max_texture=8)
+    assert failed(report) == {"texture_size", "audit", "render"}
+    assert report.gate("texture_size").problem.startswith("The texture Paint colour is 32 pixels")
 
 
 def test_a_torus_is_no_collider(tmp_path, monkeypatch):
@@ -121,7 +123,9 @@ def test_a_torus_is_no_collider(tmp_path, monkeypatch):
 
     monkeypatch.setattr(layouts, "pieces_around", smaller_and_open)
     gates = {f"collider_{name}" for name in ("closed", "convex", "triangles", "contains")}
-    assert failed(attempt(tmp_path, "godot", collider="convex")) == gates | {"audit"}
+    report = attempt(tmp_path, "godot", collider="convex")
+    assert failed(report) == gates | {"audit"}
+    assert all(("Torus" if "contains" in gate else "Prop_01") in report.gate(gate).problem for gate in gates)
 
 
 @settings(max_examples=60)

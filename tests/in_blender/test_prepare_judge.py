@@ -113,10 +113,43 @@ def outlined(joined=False):
 )
 def test_an_outline_shell_goes_on_facing_inward(engine, budget, joined, tmp_path):
     outlined(joined)
-    report = attempt(tmp_path, engine, budget=budget)
-    assert failed(report) == {"audit"}
-    assert [each["object"] for each in report.findings if each["check"] == "inward-winding"] == ["Outline"]
+    report = prepared(tmp_path, engine, budget=budget)
+    assert not {each["check"] for each in report.findings} & {"inward-winding", "buried-shells"}
     assert any("Outline" in note and "stay so" in note for note in report.notes)
+
+
+@pytest.mark.parametrize(("suffix", "is_open"), [("fbx", False), ("obj", True)])
+def test_an_outline_in_a_format_that_engines_draw_single_sided(suffix, is_open, tmp_path):
+    outlined()
+    for obj in bpy.context.scene.objects if is_open else ():
+        with edited(obj.data) as bm:
+            bmesh.ops.delete(bm, geom=[each for each in bm.verts if each.co.z < -0.6])
+    export = bpy.ops.export_scene.fbx if suffix == "fbx" else bpy.ops.wm.obj_export
+    export(filepath=str(source := tmp_path / f"ball.{suffix}"))
+    report = prepare_job.run("Prop", str(source), str(tmp_path / "Prop"), {"engine": "godot", "origin": "keep"})
+    assert report["status"] == "pass"
+    assert [material_in(tmp_path, name).get("doubleSided", False) for name in ("Body", "Outline")] == [
+        suffix == "obj",
+        False,
+    ]
+    assert np.linalg.det(glb_of(tmp_path).corners("Outline", "POSITION")).max() < 0
+
+
+def test_a_room_that_came_facing_inward_only_warns(tmp_path):
+    material = principled_material("Plaster")
+    material.use_backface_culling = True
+    box("Room", material=material).data.flip_normals()
+    findings = prepared(tmp_path, "godot").findings
+    assert [each["severity"] for each in findings if each["check"] == "inward-winding"] == ["warning"]
+
+
+def test_the_judge_sees_an_input_before_its_alpha_is_dropped(tmp_path, monkeypatch):
+    button(material := principled_material("Smoke", (0.9, 0.9, 0.9)))
+    shader(material).inputs["Alpha"].default_value = 0.2
+    monkeypatch.setattr(
+        translating, "drop_idle_alpha", lambda each, _: translating._set(shader(each).inputs["Alpha"], 1)
+    )
+    assert "render" in failed(attempt(tmp_path, "godot"))
 
 
 def test_the_judge_makes_no_allowance_for_turned_faces(tmp_path, monkeypatch):

@@ -105,4 +105,5 @@ def test_a_lod_or_a_collider_that_moved_fails(tmp_path, monkeypatch):
     export_with(monkeypatch, shift)
     bpy.data.objects["Barrel_LOD2"].data.transform(Matrix.Translation((0, 0, -2)))
     bpy.data.objects["Barrel_LOD2"].location.z = 2
-    assert failed(attempt(tmp_path, "godot", keep=("lods", "colliders"))) == {"collider_kept", "lod2_error"}
+    report = attempt(tmp_path, "godot", keep=("lods", "colliders"))
+    assert failed(report) == {"collider_kept", "lod2_error"} and "Prop_01" in report.gate("collider_kept").problem
