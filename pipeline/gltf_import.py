@@ -1,7 +1,11 @@
 """Blender's glTF importer, kept from the mistakes that it makes with poses."""
 
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import bpy
 import numpy as np
@@ -12,6 +16,7 @@ from ..measure.skinning import armatures_of
 from .clips import restore_names, tracks_of, unplayed
 from .formats.gltf import has_morph_clips, has_parts_on_joints, laid_out_as_gltf, read_document
 from .formats.gltf_data import read_gltf
+from .idle_joints import binds_at_several_scales, with_idle_joints_rebound
 from .joint_scales import apply_joint_scales
 
 
@@ -21,11 +26,10 @@ def import_gltf(filepath: str) -> set[str]:
     document = read_document(path)
     with laid_out_as_gltf():
         on_joints, scaled = has_parts_on_joints(document), _scaled_joints(document)
-        guess = not (document.get("skins") and _binds_at_several_scales(path))
         names = [str(each["name"]) for each in document.get("animations", ()) if each.get("name")]
         morphs_skin = document.get("skins") and has_morph_clips(document)
-    with unplayed(before):
-        result: set[str] = bpy.ops.import_scene.gltf(filepath=filepath, guess_original_bind_pose=guess)
+    with _with_bind_pose(path, document) as (given, guess), unplayed(before):
+        result: set[str] = bpy.ops.import_scene.gltf(filepath=str(given), guess_original_bind_pose=guess)
     restore_names(set(bpy.data.objects) - before, names)
     if on_joints:
         _restore_bone_lengths(set(bpy.data.objects) - before)
@@ -64,15 +68,24 @@ def _scaled_joints(document: dict[str, Any]) -> set[int]:
     return {index for index in joints if abs(np.linalg.det(local_matrix(document["nodes"][index])) - 1) > 1e-3}
 
 
-def _binds_at_several_scales(path: Path) -> bool:
-    """A bone has no scale at rest, so no armature can take such a bind pose."""
-    if (glb := read_gltf(path, with_images=False)) is None:
-        return False
-    binds = (
-        glb.accessor(skin["inverseBindMatrices"]) for skin in glb.document["skins"] if "inverseBindMatrices" in skin
-    )
-    scales = (np.cbrt(np.abs(np.linalg.det(each.reshape(-1, 4, 4)))) for each in binds)
-    return any(each.max() > 1.01 * each.min() for each in scales)
+@contextmanager
+def _with_bind_pose(path: Path, document: dict[str, Any]) -> Iterator[tuple[Path, bool]]:
+    """The file to import, and whether an armature can take its bind pose. If not, it is bound anew as it stands."""
+    with laid_out_as_gltf():
+        glb = read_gltf(path, with_images=False) if document.get("skins") else None
+        fits, mended = glb is None or not binds_at_several_scales(glb), None
+        if not fits:
+            with suppress(OSError):  # A texture is missing.
+                mended = (whole := read_gltf(path)) and with_idle_joints_rebound(whole)
+    if not mended:
+        yield path, fits
+        return
+    for image in mended.document.get("images", ()):
+        if not (uri := image.pop("uri", "data:")).startswith("data:"):
+            image.setdefault("name", Path(unquote(uri)).stem)
+    with tempfile.TemporaryDirectory(prefix="witness-") as folder:
+        mended.save(copy := Path(folder, f"{path.stem}.glb"))
+        yield copy, True
 
 
 def _restore_bone_lengths(objects: set[bpy.types.Object]) -> None:

@@ -232,6 +232,22 @@ def test_an_fbx_file_has_that_pose_too(has_clip, tmp_path):
     assert fbx.model("Hips").world_matrix[:3, 3] == pytest.approx([0, 1.5, 7 * has_clip], abs=1e-4)
 
 
+def test_a_joint_that_nothing_follows_does_not_spoil_the_bind_pose(tmp_path):
+    model = bent({"rotation": [0, 0, 0.8, 0.6]}, False)
+    model.attributes["JOINTS_0"] = model.stored([(0, 1, 0, 0)] * 4, "<u2")
+    model.attributes["WEIGHTS_0"] = model.stored([(1, 0, 0, 0), (0.5, 0.5, 0, 0), (0, 1, 0, 0), (1, 0, 0, 0)])
+    binds = np.array([np.eye(4), np.eye(4), np.diag([100, 100, 100, 1])])
+    binds[1, 3, 1] = -0.5
+    model.document["skins"] = [{"joints": [1, 2, 3], "inverseBindMatrices": model.stored(binds)}]
+    model.document["nodes"][2]["children"] = [3]
+    model.document["nodes"].append({"name": "End", "translation": [0, 0.5, 0]})
+    model.clip("Straighten", "rotation", [(0, 0, 0.8, 0.6), (0, 0, 0, 1)])
+    model.document["animations"][0]["channels"][0]["target"]["node"] = 2
+    model.prepared(tmp_path, (0, 1))
+    corners = glb_of(tmp_path).corners("Part", "POSITION").reshape(-1, 3)
+    assert {*map(tuple, corners.round(4).tolist())} == {*CORNERS}
+
+
 @pytest.mark.parametrize("mesh_name", ["Part", "Shape", None])
 def test_a_skin_whose_morph_target_has_a_clip_keeps_its_name(mesh_name, tmp_path):
     model = skinned()
