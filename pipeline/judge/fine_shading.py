@@ -1,4 +1,4 @@
-"""Faults that are too fine for a small picture to show: facets, bumps that became dents, and small lights gone out."""
+"""Faults that are too fine for a small picture to show: facets, dents for bumps, mirror writing, lights gone out."""
 
 from collections import defaultdict
 from dataclasses import dataclass
@@ -30,6 +30,8 @@ def shading_faults(before: Scene, after: Scene) -> list[str]:
     for name in sorted(given.keys() & made.keys()):
         if _has_gone_out(given[name], made[name]):
             faults.append(f"{name} no longer glows")
+        if _is_mirrored(given[name], made[name]):
+            faults.append(f"the texture of {name} is mirrored")
         if _is_green_flipped(given[name], made[name]):
             faults.append(f"the normal map of {name} has its green flipped")
     return faults
@@ -79,6 +81,16 @@ class _Coat:
         texels = given.texture.at(self._uvs(given.texture))[:, :3] if given.texture else np.ones((1, 3))
         return float((texels * given.factor).max(axis=1).mean())
 
+    def handedness(self, texture: Texture) -> float:
+        """1 if the texture reads as it is stored on all of the area, and -1 if it is mirrored on all."""
+        signed, whole = 0.0, 1e-30
+        for each in (each for each in self.primitives if texture.uv_map in each.uvs):
+            step = len(each.faces) // _SAMPLES + 1
+            uvs, areas = each.uvs[texture.uv_map][::step], step * _areas(self.points[each.faces[::step]])
+            turns = np.linalg.det(np.nan_to_num(uvs[:, 1:] - uvs[:, :1]) @ texture.transform[:, :2].T)
+            signed, whole = signed + areas @ (np.sign(turns) * (np.abs(turns) > 1e-9)), whole + areas.sum()
+        return float(signed / whole)
+
     def twist(self, texture: Texture) -> float:
         """Over real bumps, red changes along V as green does along U. This is their correlation, which flipped green
         makes negative. It needs no second map to compare with, so new UVs and a new bake do not disturb it."""
@@ -112,6 +124,17 @@ def _has_gone_out(before: _Coat, after: _Coat) -> bool:
     if not np.any(old.factor) or (is_same_map and np.max(new.factor) > _LEFT * np.max(old.factor)):
         return False  # With no need to decode the map.
     return before.glow > _LEAST_GLOW and after.glow < _LEFT * before.glow
+
+
+def _is_mirrored(before: _Coat, after: _Coat) -> bool:
+    """Only the same picture can tell, since a bake lays out its own."""
+    old, new = before.texture("Base Color"), after.texture("Base Color")
+    if not old or not new:
+        return False
+    if old.pixels != new.pixels and not np.array_equal(old.pixels()[::7, ::7, :3], new.pixels()[::7, ::7, :3]):
+        return False
+    first, second = before.handedness(old), after.handedness(new)
+    return abs(first) > _CLEAR and abs(first + second) < _CLEAR * abs(first)
 
 
 def _is_green_flipped(before: _Coat, after: _Coat) -> bool:

@@ -57,6 +57,7 @@ class GltfReader:
         self._drawn = [each for each in drawn if each.name in names]
         self._clips = named_clips(glb)
         self._joints = self._moving_joints()
+        self._pivots = {e.node: e.name for e in self._drawn if self._clips and "skin" not in self._nodes[e.node]}
         self._posed = functools.lru_cache(1)(self._pose)
         self._frames = {
             name: [math.floor(seconds * rate + 0.01) for seconds in glb_pose.time_range(glb, animation)]
@@ -109,7 +110,9 @@ class GltfReader:
             if (own := list(group)) and (not clip or clip in self._clips):
                 parts = [*(each[1] for each in self._placed(own)), joint_points(self._joint_matrices(own), standing)]
                 poses |= zip(own, np.concatenate(parts, axis=1), strict=True)
-        joints = numbered([self._nodes[index].get("name", "") for index in self._joints], start)
+        joints = numbered(
+            [self._nodes[index].get("name", "") for index in self._joints], [*self._pivots.values()], start
+        )
         return Scene(primitives, np.concatenate(points), poses, joints, self._lengths)
 
     def _moving_joints(self) -> list[int]:
@@ -122,7 +125,8 @@ class GltfReader:
         return sorted(found)
 
     def _joint_matrices(self, moments: Sequence[Moment | None]) -> Floats:
-        return np.broadcast_to(self._posed(*moments)[1][:, self._joints], (len(moments), len(self._joints), 4, 4))
+        nodes = [*self._joints, *self._pivots]
+        return np.broadcast_to(self._posed(*moments)[1][:, nodes], (len(moments), len(nodes), 4, 4))
 
     def _bitangent_side(self, primitive: dict[str, Any], look: Material) -> float:
         named, bumps = primitive["attributes"], look.inputs.get("Normal")

@@ -15,7 +15,10 @@ _LEVER = 0.05  # Of the model's size: how far from a joint its turn is measured.
 
 
 def stray_joint(before: Scene, after: Scene, diagonal: float) -> Worst:
-    """Of those that both name, the one that is ever furthest from its place, in percent of the posed model's size."""
+    """Of those that both name, the one that is ever furthest from its place, in percent of the posed model's size.
+
+    A part's pivot may be moved, so only its turn counts. That shows even in a wheel, which keeps its shape.
+    """
     names = sorted(before.joints.keys() & after.joints.keys())
     moments = [each for each in before.poses if each.morph < 0 and each in after.poses]
     if not names or not moments:
@@ -24,14 +27,15 @@ def stray_joint(before: Scene, after: Scene, diagonal: float) -> Worst:
     old, new = (
         np.array([side.poses[each][own] for each in moments]) for side, own in zip((before, after), rows, strict=True)
     )
-    sizes = np.maximum(np.linalg.norm(np.ptp(old[:, :, 0], axis=1), axis=1), diagonal)
-    shifts = np.linalg.norm((new - old)[:, :, 0], axis=2) / sizes[:, None]
+    sizes = np.maximum([np.linalg.norm(np.ptp(before.boxes[each], axis=0)) for each in moments], diagonal)
+    shifts = np.linalg.norm((new - old)[:, :, 0], axis=2) / sizes[:, None] * [not each.is_pivot for each in names]
     turns = np.linalg.norm((new - old)[:, :, 1:] - (new - old)[:, :, :1], axis=3).max(axis=2)
     # A joint that is scaled to nothing, to hide a part, points nowhere.
     spans = (np.linalg.norm(each[:, :, 1:] - each[:, :, :1], axis=3).min(axis=2) for each in (old, new))
     gaps = np.nan_to_num(np.maximum(shifts, _LEVER * turns * (np.minimum(*spans) > 0.5)), nan=1)
     moment, joint = np.unravel_index(gaps.argmax(), gaps.shape)
-    return Worst(100 * float(gaps.max()), f"{names[joint]} at {moments[moment]}")
+    name, is_pivot = names[joint]
+    return Worst(100 * float(gaps.max()), f"The {'pivot of' if is_pivot else 'joint'} {name} at {moments[moment]}")
 
 
 def changed_morph(before: Scene, after: Scene, moments: Sequence[Moment], least: float, least_lost: float) -> Worst:

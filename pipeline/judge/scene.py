@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,6 +39,13 @@ class Moment:
 
 
 REST, WEIGHTED = Moment(), Moment(weighted=True)
+
+
+class Joint(NamedTuple):
+    """Of a skin, or the pivot of a part that moves as a whole."""
+
+    name: str
+    is_pivot: bool = False
 
 
 def moments_of(lengths: dict[str, int], morphs: int) -> list[Moment]:
@@ -135,7 +143,7 @@ class Scene:
     primitives: list[Primitive]
     points: Floats
     poses: dict[Moment, Floats]
-    joints: dict[str, int] = field(default_factory=dict)
+    joints: dict[Joint, int] = field(default_factory=dict)
     lengths: dict[str, int] = field(default_factory=dict)
 
     @cached_property
@@ -190,10 +198,11 @@ def joint_points(matrices: Floats, at_stance: Floats) -> Floats:
     return points.reshape(*places.shape[:-2], 3 * len(at_stance), 3).astype(np.float32)
 
 
-def numbered(names: Sequence[str], start: int) -> dict[str, int]:
-    """Where the `joint_points` begin of each name that occurs once."""
+def numbered(joints: Sequence[str], parts: Sequence[str], start: int) -> dict[Joint, int]:
+    """Where the `joint_points` begin of each that has its name to itself."""
+    names = [*(Joint(name) for name in joints), *(Joint(name.removesuffix("_LOD0"), True) for name in parts)]
     counts = Counter(names)
-    return {name: start + 3 * index for index, name in enumerate(names) if name and counts[name] == 1}
+    return {name: start + 3 * index for index, name in enumerate(names) if name.name and counts[name] == 1}
 
 
 def box_of(points: Floats) -> Floats:

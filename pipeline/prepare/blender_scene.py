@@ -30,6 +30,7 @@ class BlenderReader:
         self._lengths = {name: end - start for name, (start, end) in ranges.items()}
         held = ((rig, group.name) for obj in meshes for rig in armatures_of(obj) for group in obj.vertex_groups)
         self._joints = [(rig, bone) for rig, name in dict.fromkeys(held) if (bone := rig.pose.bones.get(name))]
+        self._pivots = [obj for obj in meshes if self._clips and not armatures_of(obj)]
 
     @property
     def moments(self) -> list[Moment]:
@@ -51,7 +52,7 @@ class BlenderReader:
             if not moment.clip or moment.clip in self._clips:
                 with self._posed(moment):
                     poses[moment] = np.concatenate([self._points(), joint_points(self._joint_matrices(), standing)])
-        joints = numbered([bone.name for _, bone in self._joints], start)
+        joints = numbered([bone.name for _, bone in self._joints], [obj.name for obj in self._pivots], start)
         return Scene(primitives, points, poses, joints, self._lengths)
 
     def boxes(self, moments: Sequence[Moment]) -> dict[Moment, Floats]:
@@ -83,7 +84,9 @@ class BlenderReader:
         return np.concatenate(found).astype(np.float32)
 
     def _joint_matrices(self) -> Floats:
-        return np.array([self._matrix @ rig.matrix_world @ bone.matrix for rig, bone in self._joints]).reshape(-1, 4, 4)
+        worlds = [rig.matrix_world @ bone.matrix for rig, bone in self._joints]
+        worlds += [obj.matrix_world for obj in self._pivots]
+        return np.array([self._matrix @ each for each in worlds]).reshape(-1, 4, 4)
 
     def _primitives(
         self, obj: bpy.types.Object, mesh: bpy.types.Mesh, points: Floats, start: int, materials: Materials

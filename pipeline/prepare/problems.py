@@ -18,7 +18,7 @@ _SENTENCES = {
     "cracks": "{detail} has cracks in LOD{level}: the open edges are {value:.3g} m long, and may be {bound:.3g} m",
     "places": "{detail} has changed shape, by {value:,.1f}% of the model's size",
     "motion": "{detail} is not where it should be: it strays by {value:,.1f}% of the model's size",
-    "joints": "The joint {detail} is not where it should be: it strays by {value:,.1f}% of the model's size",
+    "joints": "{detail} is misplaced or turned wrongly, by {value:,.1f}% of the model's size",
     "rest_weights": "The morph targets of {detail} have other weights at rest",
     "morph_shapes": "{detail} moves the mesh differently: its reach is off by {value:.0%}",
     "shading": "The shading has changed: {detail}",

@@ -54,6 +54,19 @@ def speck_of_light():
     sphere("Ship", segments=24, material=material)
 
 
+def wheel():
+    animate(sphere("Wheel", segments=24), "rotation_euler", [(0, 0, 0), (0, 0, 3)], "Spin")
+
+
+def lettered():
+    """Both halves are alike but for a small mark."""
+    pixels = np.ones((32, 32, 4))
+    pixels[16:18, 7:9, :3] = pixels[18, 7, :3] = 0.7
+    material = principled_material("Sign")
+    add_node(material, "ShaderNodeTexImage", "Color", "Base Color", image=png_image("Mark", pixels, is_data=False))
+    sphere("Ball", segments=24, material=material)
+
+
 def two_parts():
     sphere("Ball", segments=24, material=principled_material("Paint"))
     box("Lid", (1, 1, 1), (0, 0, 2))
@@ -64,6 +77,7 @@ def two_parts():
     [
         (two_parts, ["part_dropped", "Lid"], "names", "Lid"),
         (two_parts, ["normals_flat"], "shading", "Ball is faceted"),
+        (lettered, ["mirrored"], "shading", "texture of Sign is mirrored"),
         (bumpy, ["green_flipped"], "shading", "Stone has its green flipped"),
         (bumpy, ["bitangents_flipped"], "shading", "Stone has its green flipped"),
         (speck_of_light, ["emission_lost", "Hull"], "shading", "Hull no longer glows"),
@@ -73,6 +87,7 @@ def two_parts():
         (worm, ["joint_moved", "Bone1"], "joints", "Bone1 at"),
         (worm, ["rest_pose_changed", "Bone1"], "joints", "Bone1 at"),
         (worm, ["clip_reversed", "Bow"], "joints", "Bone1 at Bow"),
+        (wheel, ["clip_reversed", "Spin"], "joints", "pivot of Wheel"),
         (worm, ["clip_cut_short", "Bow"], "animations", "Bow lasts 7 frames instead of 10"),
     ],
 )
