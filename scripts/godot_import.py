@@ -20,7 +20,28 @@ from typing import Any
 DESCRIBE = """extends SceneTree
 
 func place(node: Node) -> Transform3D:
+    if node is BoneAttachment3D:  # It follows its bone only in a running scene.
+        var skeleton = node.get_parent()
+        return place(skeleton) * skeleton.get_bone_global_pose(skeleton.find_bone(node.bone_name))
     return place(node.get_parent()) * node.transform if node is Node3D else Transform3D()
+
+func posed(node: MeshInstance3D, arrays: Array) -> PackedVector3Array:
+    var points = arrays[Mesh.ARRAY_VERTEX]
+    var skeleton = node.get_parent()
+    if node.skin == null or not skeleton is Skeleton3D or arrays[Mesh.ARRAY_BONES] == null:
+        return place(node) * points
+    var moves = []
+    for bind in node.skin.get_bind_count():
+        var name = node.skin.get_bind_name(bind)
+        var bone = skeleton.find_bone(name) if name else node.skin.get_bind_bone(bind)
+        moves.append(skeleton.get_bone_global_pose(bone) * node.skin.get_bind_pose(bind))
+    var each = arrays[Mesh.ARRAY_BONES].size() / points.size()
+    var moved = PackedVector3Array()
+    moved.resize(points.size())
+    for index in arrays[Mesh.ARRAY_BONES].size():
+        var point = moves[arrays[Mesh.ARRAY_BONES][index]] * points[index / each]
+        moved[index / each] += point * arrays[Mesh.ARRAY_WEIGHTS][index]
+    return place(skeleton) * moved
 
 func _init():
     for path in OS.get_cmdline_user_args():
@@ -34,7 +55,7 @@ func _init():
             for surface in node.mesh.get_surface_count():
                 var arrays = node.mesh.surface_get_arrays(surface)
                 triangles += arrays[Mesh.ARRAY_INDEX].size() / 3
-                var points = place(node) * arrays[Mesh.ARRAY_VERTEX]
+                var points = posed(node, arrays)
                 var first = AABB(points[0], Vector3())
                 boxes.append(Array(points).reduce(func(box, point): return box.expand(point), first))
         var box = boxes.reduce(func(all, each): return all.merge(each))

@@ -142,7 +142,9 @@ def test_merge_joins_what_stands_still_and_leaves_what_moves(tmp_path):
 def test_a_morph_target_stores_only_the_normals_that_it_turns(tmp_path):
     ball = sphere("Ball", segments=24)
     ball.shape_key_add(name="Basis")
-    ball.shape_key_add(name="Dent").data[30].co *= 0.8
+    dent = ball.shape_key_add(name="Dent")
+    dent.value = 0
+    dent.data[30].co *= 0.8
     prepared(tmp_path, "godot")
     glb = glb_of(tmp_path)
     index = glb.primitives("Ball")[0]["targets"][0]["NORMAL"]
