@@ -8,6 +8,7 @@ import subprocess
 import sys
 import textwrap
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -129,9 +130,12 @@ def processes_mentioning(folder):
     """The ids of the processes whose command line names a path under this folder."""
     import psutil
 
-    return [
-        each.pid for each in psutil.process_iter(["cmdline"]) if str(folder) in " ".join(each.info["cmdline"] or ())
-    ]
+    found = []
+    for each in psutil.process_iter():
+        with suppress(psutil.Error, OSError):  # Under wine, one that is just ending gives the second.
+            if str(folder) in " ".join(each.cmdline()):
+                found.append(each.pid)
+    return found
 
 
 def write_files(folder, files):

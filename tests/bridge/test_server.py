@@ -1,6 +1,7 @@
 """The MCP server, with its own background Blender."""
 
 import json
+import shutil
 import sys
 import tomllib
 
@@ -194,7 +195,8 @@ def test_an_assistant_edits_compares_and_edits_again(assistant, tmp_path):
     assert (proved["verdict"], proved["not_run"]) == ("same", []) and "1 of 1 changed" in proved["summary"]
 
     assert "give one" in assistant.refused("compare", path=str(after), against=str(before), since="HEAD")["error"]
-    assert "not in a git repository" in assistant.refused("compare", path=str(after), since="HEAD")["error"]
+    cause = "not in a git repository" if shutil.which("git") else "needs git"
+    assert cause in assistant.refused("compare", path=str(after), since="HEAD")["error"]
     assert "does not exist" in assistant.refused("compare", path=str(after), use=[str(tmp_path / "no.py")])["error"]
 
 
@@ -278,8 +280,9 @@ def test_answers_are_bounded_and_names_stay_data(assistant):
 
 def test_a_killed_server_leaves_no_blender(tmp_path):
     with connect(tmp_path / "link", "--blender", "5.2", TMPDIR=tmp_path) as assistant:
-        server = int(assistant.ok("run", code="print(__import__('os').getppid())")["output"])
-        psutil.Process(server).kill()
+        worker = psutil.Process(int(assistant.ok("run", code="print(__import__('os').getpid())")["output"]))
+        # On Windows a venv's launcher stands between the two.
+        next(each for each in worker.parents() if "mcp" in each.cmdline()).kill()
         wait_until(lambda: not processes_mentioning(tmp_path) and not list(tmp_path.glob("witness-*")))
 
 

@@ -150,7 +150,8 @@ def test_all_that_blender_lists_is_read_and_the_rest_is_named(tmp_path, version)
     variables = {f"BLENDER_{name}": tmp_path / place for name, place in places.items()}
 
     _, report = witness_json("check-installed", "--blender", version, **variables)
-    listed = call([wheel_python(version), "-c", _BLENDERS_OWN_LIST], **variables).stdout.rpartition("listed")[2].split()
+    printed = call([wheel_python(version), "-c", _BLENDERS_OWN_LIST], **variables).stdout
+    listed = printed.rpartition("listed")[2].splitlines()[0].split()  # On Windows, Blender says more as it ends.
     assert sorted(each["module"] for each in report["addons"]) == sorted(listed) and len(listed) == 6
     named = [os.path.relpath(each.split(" h")[0], tmp_path).replace(os.sep, "/") for each in report["left_out"]]
     assert named == ["profile/scripts/startup", "profile/scripts/addons/modules", "studio/addons/twice.py"]
