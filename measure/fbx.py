@@ -6,6 +6,7 @@ import struct
 import zlib
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +55,7 @@ class Node:
         return {row[0]: row[4] if len(row) == 5 else tuple(row[4:]) for row in rows}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Model:
     """An object. `kind` is `Mesh`, `Null`, `LimbNode` and so on; `rotation` is in degrees; all are local."""
 
@@ -68,15 +69,23 @@ class Model:
 
     @property
     def matrix(self) -> NDArray[np.float64]:
-        """From its own space to its parent's. Pivots and offsets, which Blender never writes, are left out."""
+        """From its own space to its parent's."""
         given = self.node.properties()
         turn = _euler(self.rotation, _ROTATION_ORDERS[given.get("RotationOrder", 0)])
         turn = _euler(given.get("PreRotation", _ZERO)) @ turn @ _euler(given.get("PostRotation", _ZERO)).T
-        matrix = np.eye(4)
-        matrix[:3, :3], matrix[:3, 3] = turn * self.scale, self.translation
-        return matrix
+        names = "RotationOffset", "RotationPivot", "ScalingOffset", "ScalingPivot"
+        offset, pivot, scaling_offset, scaling_pivot = (np.array(given.get(name, _ZERO)) for name in names)
+        scaled = scaling_offset + scaling_pivot * (1 - np.array(self.scale))
+        return _matrix(turn * self.scale, self.translation + offset + pivot + turn @ (scaled - pivot))
 
     @property
+    def geometry_matrix(self) -> NDArray[np.float64]:
+        """What moves its mesh, and not its children."""
+        given = self.node.properties()
+        turn = _euler(given.get("GeometricRotation", _ZERO))
+        return _matrix(turn * given.get("GeometricScaling", _ONE), given.get("GeometricTranslation", _ZERO))
+
+    @cached_property
     def world_matrix(self) -> NDArray[np.float64]:
         return self.parent.world_matrix @ self.matrix if self.parent else self.matrix
 
@@ -145,12 +154,12 @@ class Fbx:
     def attached(self, owner: Node, kind: str) -> list[Node]:
         """The objects of a class that are connected to another, in order: a model's materials, for one."""
         by_id = {node.values[0]: node for node in self.objects(kind)}
-        return [by_id[child] for child, parent in self._links() if parent == owner.values[0] and child in by_id]
+        return [by_id[child] for child, parent in self.links() if parent == owner.values[0] and child in by_id]
 
     def models(self) -> list[Model]:
         """Parents come before their children."""
         nodes = {node.values[0]: node for node in self.objects("Model")}
-        parents = {child: parent for child, parent in self._links() if child in nodes and parent in nodes}
+        parents = {child: parent for child, parent in self.links() if child in nodes and parent in nodes}
         made: dict[int, Model] = {}
 
         def build(key: int) -> Model:
@@ -189,7 +198,7 @@ class Fbx:
             raise KeyError(f"{model_name} has no geometry")
         return next(iter(geometries[0].child(array).values), ())
 
-    def _links(self) -> list[tuple[int, int]]:
+    def links(self) -> list[tuple[int, int]]:
         """Each connection of one object to another, as (child, parent)."""
         rows = [row.values for row in self.root.child("Connections").all("C")]
         return [(row[1], row[2]) for row in rows if row[0] == "OO"]
@@ -266,6 +275,12 @@ def _number(word: str) -> Any:
         return float(word) if "." in word or "e" in word.lower() or "n" in word.lower() else int(word)
     except ValueError:
         return math.nan if "#" in word or "nan" in word else word
+
+
+def _matrix(linear: NDArray[np.float64], translation: Any) -> NDArray[np.float64]:
+    matrix = np.eye(4)
+    matrix[:3, :3], matrix[:3, 3] = linear, translation
+    return matrix
 
 
 def _euler(degrees: Triple, order: str = "XYZ") -> NDArray[np.float64]:

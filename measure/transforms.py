@@ -60,7 +60,11 @@ def _quaternions(axes: Floats) -> Floats:
 
 def _filled(values: Floats, otherwise: tuple[int, ...]) -> Floats:
     """A moment that is not finite takes the last that is, or else the first."""
-    if (known := np.asarray(np.isfinite(values).all(axis=-1))).all():
+    if (known := np.asarray(np.isfinite(values).all(axis=-1), dtype=bool)).all():
         return values
     sources = np.maximum.accumulate(np.where(known, np.arange(known.shape[1]), known.argmax(axis=1)[:, None]), axis=1)
-    return np.where(known.any(axis=1)[:, None, None], np.take_along_axis(values, sources[..., None], axis=1), otherwise)
+    return np.where(
+        np.any(known, axis=1, keepdims=True)[..., None],
+        np.take_along_axis(values, sources[..., None], axis=1),
+        otherwise,
+    )

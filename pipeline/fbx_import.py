@@ -1,6 +1,7 @@
 """Blender's FBX importers, made to give what the file says: its takes by name, its pose and its materials."""
 
 import math
+import tempfile
 from pathlib import Path
 
 import bpy
@@ -10,23 +11,37 @@ from ..core.errors import UsageError
 from ..core.versions import Version
 from ..measure.fbx import Fbx
 from . import clips
+from .fbx_joints import as_bones, helper_joints
 from .fbx_materials import find_textures, mend_materials
 from .limits import Unreadable
 
-_BULK = ("Geometry", "Model", "AnimationCurve", "AnimationCurveNode", "Deformer", "Pose", "Video", "Takes")
+BULK = ("Geometry", "AnimationCurve", "AnimationCurveNode", "Indexes", "Weights", "Pose", "Video", "Takes")
 
 
 def import_fbx(filepath: str) -> set[str]:
     """In place of the operator, for a file from any program."""
     path, has_ufbx = Path(filepath), bpy.app.version >= (4, 5)
     try:
-        fbx = Fbx.read(path, skip=(*_BULK, "Connections") if has_ufbx else _BULK)
+        fbx = Fbx.read(path, skip=BULK)
     except UsageError as error:
         raise Unreadable(str(error).removeprefix(f"{path} ")) from None
     if not has_ufbx and (fbx.is_text or fbx.version < 7100):
         kind = "a text FBX file" if fbx.is_text else "older than FBX 7.1"
         raise Unreadable(f"is {kind}, which this Blender ({Version(bpy.app.version)}) cannot read; --blender 4.5 can")
     before = {*bpy.data.objects, *bpy.data.materials, *bpy.data.images, *bpy.data.actions}
+    with tempfile.TemporaryDirectory(prefix="witness-") as folder:
+        if helpers := helper_joints(fbx):
+            filepath = str(Path(folder, path.name))
+            Path(filepath).write_bytes(as_bones(path.read_bytes(), helpers))
+        result = _import_with_takes(filepath, fbx, before)
+    if helpers and not any(obj.vertex_groups for obj in set(bpy.data.objects) - before):
+        raise Unreadable("has a skin that is moved by helpers instead of bones, and Blender's importer loses it")
+    find_textures(set(bpy.data.images) - before, path.parent)
+    mend_materials(fbx, set(bpy.data.materials) - before)
+    return result
+
+
+def _import_with_takes(filepath: str, fbx: Fbx, before: set[bpy.types.ID]) -> set[str]:
     result: set[str]
     if bpy.app.version >= (4, 5):
         with clips.unplayed(before):
@@ -35,8 +50,6 @@ def import_fbx(filepath: str) -> set[str]:
     else:
         result = import_plain_fbx(filepath)
         _drop_layer_names(fbx, [action for action in set(bpy.data.actions) - before if action.name.count("|") > 1])
-    find_textures(set(bpy.data.images) - before, path.parent)
-    mend_materials(fbx, set(bpy.data.materials) - before)
     return result
 
 

@@ -1,6 +1,7 @@
 """The materials of an imported FBX file as engines read them, and its textures where engines look for them."""
 
 import os
+import re
 from collections.abc import Collection, Iterator
 from itertools import islice
 from pathlib import Path, PureWindowsPath
@@ -10,12 +11,15 @@ import bpy
 import numpy as np
 
 from ..idioms.image_pixels import read_pixels
-from ..measure.fbx import Fbx
+from ..measure.fbx import Fbx, Node
 from ..measure.mesh_arrays import Floats
 from .feeds import Feed, disconnect, feeds_of, shader_of
 from .model_files import PICTURES
 
 _TEXTURE_FOLDERS = ("texture", "tex", "material", "image", "map")
+_OPACITY = re.compile("transparen|opacity|cutout|alpha", re.IGNORECASE)
+# Of a texture's texels. With more between clear and solid, or fewer solid, its alpha is likely to hold gloss or glow.
+_MOST_BETWEEN, _LEAST_SOLID = 0.15, 0.05
 _MOST_FOLDERS = 500  # A model may lie at the top of a whole disk.
 
 
@@ -47,15 +51,22 @@ def mend_materials(fbx: Fbx, materials: Collection[bpy.types.Material]) -> None:
     nodes, template = fbx.objects("Material"), fbx.template("Material")
     # Names are cut short and numbered, but the materials are made in the file's order.
     ordered = sorted(materials, key=lambda material: material.session_uid)
-    by_name = {node.label: node for node in nodes}
+    by_name, stated = {node.label: node for node in nodes}, with_opacity_maps(fbx)
     for index, material in enumerate(ordered):
         material.use_backface_culling = True  # FBX has no double-sided materials.
         if (shader := shader_of(material)) is None:
             continue
-        _mend_maps(material, shader)
         node = nodes[index] if len(nodes) == len(ordered) else by_name.get(material.name)
+        _mend_maps(material, shader, states_opacity=node is None or node in stated)
         if node and str(next(iter(node.child("ShadingModel").values), "")).lower() in ("phong", "lambert"):
             _mend_phong(shader, node.properties(), template, fbx.is_from_blender)
+
+
+def with_opacity_maps(fbx: Fbx) -> list[Node]:
+    """Blender's importers make the other materials see-through too, if their colour texture has alpha."""
+    links = (link.values for link in fbx.root.child("Connections").all("C"))
+    mapped = {values[2] for values in links if len(values) > 3 and _OPACITY.search(values[3])}
+    return [each for each in fbx.objects("Material") if each.values[0] in mapped]
 
 
 def _mend_phong(shader: bpy.types.Node, own: dict[str, Any], template: dict[str, Any], from_blender: bool) -> None:
@@ -77,7 +88,7 @@ def _mend_phong(shader: bpy.types.Node, own: dict[str, Any], template: dict[str,
             inputs["Roughness"].default_value = 1
 
 
-def _mend_maps(material: bpy.types.Material, shader: bpy.types.Node) -> None:
+def _mend_maps(material: bpy.types.Material, shader: bpy.types.Node, states_opacity: bool) -> None:
     feeds = {name: feed for name, feed in feeds_of(material).items() if feed.texture}
     normal, alpha, colour = (feeds.get(name) for name in ("Normal", "Alpha", "Base Color"))
     if colour and colour.texture and (space := colour.texture.image.colorspace_settings).is_data:
@@ -89,7 +100,21 @@ def _mend_maps(material: bpy.types.Material, shader: bpy.types.Node) -> None:
     if alpha and alpha.texture and (pixels := _pixels(alpha)) is not None:
         is_colour = colour and colour.texture and colour.texture.image.filepath == alpha.texture.image.filepath
         in_greys = not is_colour and pixels[..., 3].min() == 1 and _is_grey(pixels)
-        material.node_tree.links.new(alpha.texture.outputs["Color" if in_greys else "Alpha"], shader.inputs["Alpha"])
+        tree, source = material.node_tree, alpha.texture.outputs["Color" if in_greys else "Alpha"]
+        if states_opacity or not is_colour:
+            tree.links.new(source, alpha.socket)
+        elif _is_cut_out(pixels[..., 3]):  # Leaves keep their outline. Blended, a body's far side would show through.
+            test = tree.nodes.new("ShaderNodeMath")
+            test.operation = "ROUND"
+            tree.links.new(source, test.inputs[0])
+            tree.links.new(test.outputs[0], alpha.socket)
+        else:
+            disconnect(alpha.socket)
+
+
+def _is_cut_out(alphas: Floats) -> bool:
+    solid, clear = np.mean(alphas > 0.9), np.mean(alphas < 0.1)
+    return bool(clear > 0 and solid > _LEAST_SOLID and 1 - solid - clear < _MOST_BETWEEN)
 
 
 def _is_grey(pixels: Floats) -> bool:

@@ -93,21 +93,21 @@ def compare(
     """`reshaped` says that LOD0 was decimated, and `illustrated` that the report is to have its pictures."""
     before, target = reference.scene, reference.target
     places = Places(before, output)
-    at_rest = _gate("places", places.at_rest(_CORNER_SLACK), options.max_error if reshaped else _UNMOVED)
+    at_rest = worst_gate("places", places.at_rest(_CORNER_SLACK), options.max_error if reshaped else _UNMOVED)
     yield misplaced(at_rest, before, output)
     if before.poses.keys() & output.poses.keys():
         drift = options.max_error if reshaped else _MOST_DRIFT
         worst, moment = places.in_motion(drift)
-        yield _gate("motion", Worst(worst.value, f"{worst.name} at {moment}" if moment else ""), drift)
+        yield worst_gate("motion", Worst(worst.value, f"{worst.name} at {moment}" if moment else ""), drift)
     if before.joints.keys() & output.joints.keys() and before.poses:
-        yield _gate("joints", rigging.stray_joint(before, output, places.diagonal), _MOST_DRIFT)
+        yield worst_gate("joints", rigging.stray_joint(before, output, places.diagonal), _MOST_DRIFT)
     if WEIGHTED in before.poses:
         # A morph may go with the detail that it moved, so with as much as decimation took from the shape.
         least, lost = (places.diagonal / 100 * each for each in (_LEAST_MORPH, max(_LEAST_MORPH, at_rest.value / 2)))
         targets = [each for each in before.poses if each.morph >= 0]
         for name, moments in ("rest_weights", [WEIGHTED]), ("morph_shapes", targets):
             worst = rigging.changed_morph(before, output, moments, least, lost)
-            yield _gate(name, worst, _DECIMATED_MORPH_CHANGE if reshaped else _MORPH_CHANGE)
+            yield worst_gate(name, worst, _DECIMATED_MORPH_CHANGE if reshaped else _MORPH_CHANGE)
 
     is_same = target.back_faces and look_the_same(before, output, places.diagonal)
     colour = holes = Worst()
@@ -128,12 +128,12 @@ def compare(
             )
         report.pictures = comparison.sheets() if illustrated else {}
     report.worst_part = colour.name
-    yield _gate("render", colour, RENDER_DIFFERENCE)
-    yield _gate("holes", holes, MOST_HOLES)
+    yield worst_gate("render", colour, RENDER_DIFFERENCE)
+    yield worst_gate("holes", holes, MOST_HOLES)
     for name, faults in ("visible", undrawn_parts(output)), ("shading", shading_faults(before, output)):
         yield PrepareGate(name, len(faults), "== 0", not faults, listed(faults))
 
 
-def _gate(name: str, worst: Worst, bound: float) -> PrepareGate:
+def worst_gate(name: str, worst: Worst, bound: float) -> PrepareGate:
     holds = bool(worst.value <= bound)
     return PrepareGate(name, float(f"{worst.value:.6g}"), f"<= {bound:.4g}", holds, "" if holds else worst.name)

@@ -16,6 +16,7 @@ _SENTENCES = {
     "error": "{detail} loses its shape in LOD{level}: it is off by {value:,.1f}% of the model's size, and "
     "--max-error allows {bound:.3g}%",
     "cracks": "{detail} has cracks in LOD{level}: the open edges are {value:.3g} m long, and may be {bound:.3g} m",
+    "import": "Blender's importer misreads {detail}: it is {value:,.1f}% of the model's size out of place",
     "places": "{detail} has changed shape, by {value:,.1f}% of the model's size",
     "motion": "{detail} is not where it should be: it strays by {value:,.1f}% of the model's size",
     "joints": "{detail} is misplaced or turned wrongly, by {value:,.1f}% of the model's size",

@@ -13,6 +13,8 @@ from .. import clips, stance
 from ..audit.asset import Source
 from ..audit.auditing import audit_objects
 from ..audit.findings import AuditFinding
+from ..fbx_import import BULK
+from ..fbx_materials import with_opacity_maps
 from ..feeds import disconnect, feeds_of
 from ..judge.scene import Moment, Scene
 from ..loading import images_of, import_into_scene, materials_of, size_of
@@ -84,14 +86,10 @@ def _import(path: Path) -> list[bpy.types.Object]:
 
 
 def _undo_guessed_alpha(objects: Sequence[bpy.types.Object], path: Path) -> None:
-    """Blender's importer makes a material see-through if its colour texture has alpha, whatever the file says."""
     alphas = {each.name: feed for each in materials_of(objects) if (feed := feeds_of(each).get("Alpha"))}
     if not alphas:
         return
-    fbx = Fbx.read(path)
-    links = (link.values for link in fbx.root.child("Connections").all("C"))
-    clear = {values[2] for values in links if values[3:] == ["TransparencyFactor"]}
-    said = {without_number(each.label) for each in fbx.objects("Material") if each.values[0] in clear}
+    said = {without_number(each.label) for each in with_opacity_maps(Fbx.read(path, skip=BULK))}
     for name, feed in alphas.items():
         if without_number(name) not in said:
             disconnect(feed.socket)

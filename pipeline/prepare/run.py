@@ -38,6 +38,7 @@ from . import (
 )
 from .comparing import Reference
 from .gates import Intent, judge
+from .import_gate import import_gate
 from .inventory import Inventory
 from .layouts import Arranger
 from .morph_normals import Normals
@@ -96,6 +97,8 @@ def make_asset(
     unit, scene.unit_settings.scale_length = scene.unit_settings.scale_length, 1.0
     sharers = sharing.mesh_sharers(objects)
     source_format = source.suffix.lower()[1:] if source else ""
+    if source and source_format == "fbx":
+        report.gates.append(import_gate(source, objects))
     objects, own = intake.take_in(objects, spare_actions, options, report, source_format)
     if own.lods:
         options = replace(options, budget=None, lods=(1.0,))

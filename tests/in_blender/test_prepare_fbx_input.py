@@ -10,8 +10,11 @@ from witness.core.errors import UsageError
 from witness.idioms.png_image import png_image
 from witness.idioms.principled_material import principled_material
 from witness.measure.fbx import Fbx
+from witness.measure.fbx_pose import standing_vertices
 from witness.measure.png import Png
 from witness.modeling.shapes import box
+from witness.pipeline import fbx_import
+from witness.pipeline.fbx_joints import as_bones
 from witness.pipeline.loading import images_of, load
 from witness.worker.jobs import prepare
 
@@ -22,6 +25,11 @@ FBXHeaderExtension:  {
 GlobalSettings:  {
     Properties70:  {
         P: "UpAxis", "int", "Integer", "",1
+        P: "UpAxisSign", "int", "Integer", "",1
+        P: "FrontAxis", "int", "Integer", "",2
+        P: "FrontAxisSign", "int", "Integer", "",1
+        P: "CoordAxis", "int", "Integer", "",0
+        P: "CoordAxisSign", "int", "Integer", "",1
         P: "UnitScaleFactor", "double", "Number", "",50
     }
 }
@@ -201,3 +209,67 @@ def test_vertex_colours_show_in_godot_as_those_of_the_input_would(tmp_path):
     glb = prepared(exported(tmp_path / "crate.fbx"), tmp_path)
     assert np.allclose(glb.corners("Crate", "COLOR_0")[..., :3], (1, 0, 0))
     assert "COLOR_0" not in glb.primitives("Bare")[0]["attributes"] or glb.corners("Bare", "COLOR_0").min() == 1
+
+
+@pytest.fixture
+def worm_on_helpers(tmp_path, monkeypatch):
+    """Its joints are Nulls, and the first stands a metre from where it was bound."""
+    from io_scene_fbx.encode_bin import FBXElem
+
+    rig, skin = worm()
+    skin.data.materials.clear()
+    rig.animation_data_clear()
+    bpy.data.batch_remove(list(bpy.data.actions))
+    rig.pose.bones[0].location = (0, 100, 0)
+    add = FBXElem.add_string
+    with monkeypatch.context() as patch:
+        patch.setattr(FBXElem, "add_string", lambda self, data: add(self, b"Null" if data == b"LimbNode" else data))
+        return exported(tmp_path / "worm.fbx")
+
+
+def test_a_skin_that_helpers_move(worm_on_helpers, tmp_path):
+    assert Fbx.read(worm_on_helpers).model("Bone0").kind == "Null"
+    glb = prepared(worm_on_helpers, tmp_path)
+    joints = {glb.document["nodes"][index]["name"] for index in glb.document["skins"][0]["joints"]}
+    assert joints >= {"Bone0", "Bone1"}
+    assert world_matrices(glb)["Bone0"][1, 3] == approx(1, abs=1e-4)
+
+
+def test_helpers_become_bones_in_a_text_file_too():
+    text = (
+        b'Model: 12, "Model::Null", "Null" {\n}\nModel: 2, "Model::Jaw", "Null" {\n}\nNodeAttribute: 7, "", "Null" {\n}'
+    )
+    assert as_bones(text, {2, 7}) == text.replace(b'Jaw", "Null', b'Jaw", "Limb').replace(b'"", "Null', b'"", "Limb')
+
+
+def test_a_mistake_of_the_importer_fails_a_gate(worm_on_helpers, tmp_path, monkeypatch):
+    monkeypatch.setattr(fbx_import, "helper_joints", lambda fbx: set())
+    report = prepare.run("Prop", str(worm_on_helpers), str(tmp_path / "Prop"), {"engine": "godot"})
+    (problem,) = [gate["problem"] for gate in report["gates"] if not gate["ok"]]
+    assert problem.startswith("Blender's importer misreads Skin: it is 9")
+
+
+def test_pivots_and_a_mesh_s_own_offset(tmp_path):
+    given = {"Lcl Translation": "1,0,0", "Lcl Rotation": "0,0,90", "Lcl Scaling": "2,2,2", "RotationPivot": "1,0,0"}
+    given |= {"ScalingPivot": "0,0,1", "GeometricTranslation": "0,3,0"}
+    rows = "".join(f'P: "{name}", "", "", "",{value}\n' for name, value in given.items())
+    (source := tmp_path / "tip.fbx").write_text(
+        TEXT.replace('Tip", "Mesh" {', f'Tip", "Mesh" {{Properties70: {{{rows}}}')
+    )
+    # The first vertex goes to (0, 3, 0), (0, 6, -1), (-5, -1, -1) and (-4, -1, -1), in units of 50 cm with Y up.
+    assert dict(standing_vertices(Fbx.read(source)))["Tip"][0] == approx([-2, 0.5, -0.5])
+    if bpy.app.version >= (4, 5):
+        prepared(source, tmp_path)
+
+
+@pytest.mark.parametrize(("alphas", "mode"), [((0, 1, 1, 1), "MASK"), ((0.2, 0.4, 0.6, 1), None), ((0, 0, 0, 0), None)])
+def test_alpha_that_the_file_does_not_call_opacity_only_cuts_out(alphas, mode, tmp_path):
+    pixels = np.ones((16, 16, 4))
+    pixels[..., 3] = np.repeat(alphas, 4)
+    material, image = (
+        principled_material("Paint"),
+        on_disk(png_image("Leaf", pixels, is_data=False), tmp_path / "a.png"),
+    )
+    add_node(material, "ShaderNodeTexImage", "Color", "Base Color", image=image)
+    box("Crate", material=material)
+    assert prepared(exported(tmp_path / "crate.fbx"), tmp_path).document["materials"][0].get("alphaMode") == mode
