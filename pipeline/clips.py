@@ -323,7 +323,7 @@ def _found(owner: bpy.types.ID, spare: Sequence[bpy.types.Action], is_only_rig: 
         # An object's mark is also on the takes of its camera or light, which it cannot play.
         slots = (slot for slot in getattr(action, "slots", ()) if slot.target_id_type in (owner.id_type, "UNSPECIFIED"))
         track = Track(action.name.removeprefix(prefix), owner, action, next(slots, None))
-        if bpy.app.version < (4, 4) and action.id_root not in (owner.id_type, ""):
+        if bpy.app.version < (4, 4) and action.id_root not in (owner.id_type, "", "UNSPECIFIED"):
             continue
         poses = is_only_rig and any(curve.data_path.startswith("pose.bones") for curve in track.fcurves)
         if action.name.startswith(prefix) or poses:

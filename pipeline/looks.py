@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ..idioms.image_pixels import read_pixels
+from ..measure.mesh_arrays import MeshArrays
 from ..measure.srgb import to_srgb
 from . import attributes
 from .feeds import Feed, as_fed, feeds_of, shader_of, source_of
@@ -13,7 +14,8 @@ from .judge import shading
 from .loading import is_missing
 
 _FAINT_SHEEN = 0.01
-_FAINT_PAINT = 0.15  # The root mean square of its distance from white, in sRGB.
+# The root mean square of its distance from white, in sRGB. It is below what `prepare`'s pictures may differ by.
+_FAINT_PAINT = 0.07
 
 
 def idle_alpha(material: bpy.types.Material) -> Feed | None:
@@ -43,9 +45,13 @@ def has_telling_paint(material: bpy.types.Material, meshes: Iterable[bpy.types.M
     feed = feeds_of(material).get("Base Color")
     layers = {source.node.layer_name for socket in (feed.painted if feed else ()) if (source := source_of(socket))}
     for mesh in (each for each in meshes if layers and material.name in each.materials):
-        for name in attributes.colour_names(mesh):
+        arrays = MeshArrays.of(mesh)
+        slots = [index for index, each in enumerate(mesh.materials) if each == material]
+        corners = np.flatnonzero(np.isin(attributes.material_indices(mesh), slots)[arrays.corner_faces])
+        for name in attributes.colour_names(mesh) if len(corners) else ():
             if name in layers or ("" in layers and name == mesh.color_attributes.default_color_name):
-                gaps = 1 - to_srgb(attributes.read(mesh, name)[:, :3].clip(0, 1)).min(axis=1)
+                own = arrays.corner_verts[corners] if mesh.attributes[name].domain == "POINT" else corners
+                gaps = 1 - to_srgb(attributes.read(mesh, name)[own, :3].clip(0, 1)).min(axis=1)
                 if np.sqrt(np.mean(gaps**2)) > _FAINT_PAINT:
                     return True
     return False

@@ -265,6 +265,15 @@ def test_a_look_that_the_engine_would_not_show(look, engine, tmp_path, monkeypat
     assert "render" in failed(attempt(tmp_path, engine))
 
 
+@pytest.mark.parametrize(("shade", "is_baked"), [(0.72, True), (0.95, False)])
+def test_faint_paint_is_baked_if_the_picture_would_change(shade, is_baked, tmp_path):
+    material = principled_material("Steel", (1, 1, 1))
+    painted(material, ball := sphere("Ball", segments=12, material=material))
+    (colours,) = ball.data.color_attributes
+    colours.data.foreach_set("color", [shade, shade, shade, 1] * len(colours.data))
+    assert bool(prepared(tmp_path, "unity", bake_size=128).bake) == is_baked
+
+
 def test_vertex_colours_are_baked_beside_a_part_that_has_none(tmp_path):
     box("Base", (1, 1, 0.1), (0, 0, -2), textured())
     material = principled_material("Cloth")

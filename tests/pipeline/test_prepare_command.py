@@ -254,3 +254,34 @@ def test_a_real_godot_shows_the_asset_and_the_check_can_fail(tmp_path):
     done = call(check)
     assert done.returncode == 1
     assert all(words in done.stdout for words in ("height are", "base is at", "0 convex shapes", "not imported"))
+
+
+TWO_CLIPS = """
+import tempfile
+from pathlib import Path
+
+import bpy
+
+from witness.pipeline.prepare.options import Options
+from witness.pipeline.prepare.run import prepare
+
+bpy.ops.mesh.primitive_cube_add()
+door = bpy.context.object
+for name, x in ("Open", 2), ("Slam", -1):
+    for frame in 1, 9:
+        door.location.x = x * (frame > 1)
+        door.keyframe_insert("location", frame=frame)
+    data = door.animation_data
+    data.action.name = name
+    data.nla_tracks.new().strips.new(name, 1, data.action)
+    data.nla_tracks[-1].mute, data.action = True, None
+report = prepare([door], "Door", Path(tempfile.mkdtemp()), Options("unity"))
+assert report.ok and report.gate("motion"), [*map(str, report.failures)]
+"""
+
+
+@pytest.mark.parametrize("version", ["4.2", "4.3"])
+def test_every_take_is_found_by_a_blender_without_slots(version, tmp_path):
+    write_files(tmp_path, {"door.py": TWO_CLIPS})
+    done = witness("try", "door.py", "--blender", version, cwd=tmp_path)
+    assert done.returncode == 0, done.stdout + done.stderr
