@@ -8,7 +8,7 @@ import numpy as np
 
 from ...measure.mesh_arrays import Floats
 from .rigging import group_of, shared_parts
-from .scene import Input, Primitive, Scene, Texture
+from .scene import Input, Primitive, Scene, Texture, unit
 
 _SAMPLES = 1000
 _CURVED = np.radians(0.5)  # Between the normals at a face's corners.
@@ -86,8 +86,11 @@ class _Coat:
         signed, whole = 0.0, 1e-30
         for each in (each for each in self.primitives if texture.uv_map in each.uvs):
             step = len(each.faces) // _SAMPLES + 1
-            uvs, areas = each.uvs[texture.uv_map][::step], step * _areas(self.points[each.faces[::step]])
+            corners = self.points[each.faces[::step]]
+            uvs, areas = each.uvs[texture.uv_map][::step], step * _areas(corners)
             turns = np.linalg.det(np.nan_to_num(uvs[:, 1:] - uvs[:, :1]) @ texture.transform[:, :2].T)
+            if each.material.double_sided:  # It is seen from outside, however it is wound.
+                turns = turns * _outward(corners, areas)
             signed, whole = signed + areas @ (np.sign(turns) * (np.abs(turns) > 1e-9)), whole + areas.sum()
         return float(signed / whole)
 
@@ -163,6 +166,14 @@ def _correlation(first: Floats, second: Floats) -> float:
 def _areas(corners: Floats) -> Floats:
     crossed = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     return np.asarray(np.nan_to_num(np.linalg.norm(crossed, axis=1), posinf=0) / 2, dtype=np.float64)
+
+
+def _outward(corners: Floats, areas: Floats) -> Floats:
+    """-1 for the faces that clearly look towards the middle of them all, and else 1."""
+    middles = np.nan_to_num(corners.mean(axis=1))
+    spokes = middles - np.average(middles, axis=0, weights=areas + 1e-30)
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    return np.where(np.einsum("ij,ij->i", unit(normals), unit(spokes)) < -0.01, -1.0, 1.0)
 
 
 def _curved_shares(scene: Scene, parts: list[str]) -> dict[str, float]:
