@@ -18,8 +18,9 @@ from ..measure.mesh_arrays import Floats, Indices, MeshArrays
 from .clips import Track, tracks_of
 
 PREFIX = "carried "
-# A colour, since Decimate interpolates no vectors on corners. Its alpha marks flat shading.
+# A colour, since Decimate interpolates no vectors on corners.
 _NORMAL = f"{PREFIX}normal"
+_AGAINST, _SMOOTH, _FLAT = 0.0, 0.5, 1.0  # How a normal stood to its face, kept as its alpha.
 _BASIS = f"{PREFIX}basis"
 FIELDS = {"FLOAT_VECTOR": ("vector", 3), "FLOAT_COLOR": ("color", 4), "BYTE_COLOR": ("color", 4)}
 
@@ -96,7 +97,8 @@ def carry(obj: bpy.types.Object) -> Morphs:
     normals = np.nan_to_num(normals)
     along = (normals * face_normals(arrays)[arrays.corner_faces]).sum(axis=1)
     flat = np.logical_and.reduceat(along > 0.99999, arrays.face_starts)[arrays.corner_faces]
-    write(mesh, _NORMAL, np.column_stack([normals * 0.5 + 0.5, flat]), "FLOAT_COLOR", "CORNER")
+    kind = np.where(along < 0, _AGAINST, np.where(flat, _FLAT, _SMOOTH))
+    write(mesh, _NORMAL, np.column_stack([normals * 0.5 + 0.5, kind]), "FLOAT_COLOR", "CORNER")
     for name in ("custom_normal", "sharp_edge", "sharp_face"):
         if name in mesh.attributes:
             mesh.attributes.remove(mesh.attributes[name])
@@ -143,9 +145,10 @@ def restore_normals(mesh: bpy.types.Mesh) -> None:
         return np.asarray(np.logical_and.reduceat(holds, arrays.face_starts)[arrays.corner_faces, None])
 
     faces, normals = face_normals(arrays)[arrays.corner_faces], _unit(stored[:, :3] * 2.0 - 1)
-    # A face that was turned outward takes its normals with it.
-    normals = np.where(in_whole_face((normals * faces).sum(axis=1) < 0), -normals, normals)
-    flat = in_whole_face(stored[:, 3] > 0.99) | ~normals.any(axis=1, keepdims=True)
+    # A face that was turned outward takes its normals with it. Those that came against their face, as on foliage, stay.
+    turned = in_whole_face((normals * faces).sum(axis=1) < 0) & ~in_whole_face(stored[:, 3] < _SMOOTH / 2)
+    normals = np.where(turned, -normals, normals)
+    flat = in_whole_face(stored[:, 3] > _FLAT - 0.005) | ~normals.any(axis=1, keepdims=True)
     mesh.shade_smooth()
     mesh.normals_split_custom_set(np.where(flat, faces, normals).tolist())
 

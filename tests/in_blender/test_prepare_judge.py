@@ -274,6 +274,14 @@ def test_faint_paint_is_baked_if_the_picture_would_change(shade, is_baked, tmp_p
     assert bool(prepared(tmp_path, "unity", bake_size=128).bake) == is_baked
 
 
+def test_normals_that_an_artist_turned_against_their_face_stay(tmp_path):
+    """As on a tree's lower leaves, which are all lit from above."""
+    crown = sphere("Crown", segments=12, material=principled_material("Leaf")).data
+    crown.normals_split_custom_set([(0, 0, 1)] * len(crown.loops))
+    prepared(tmp_path, "godot")
+    assert glb_of(tmp_path).corners("Crown", "NORMAL")[..., 1].min() > 0.99
+
+
 def test_vertex_colours_are_baked_beside_a_part_that_has_none(tmp_path):
     box("Base", (1, 1, 0.1), (0, 0, -2), textured())
     material = principled_material("Cloth")
