@@ -10,7 +10,7 @@ import numpy as np
 from ..core.errors import UsageError
 from ..core.versions import Version
 from ..measure.fbx import Fbx
-from . import clips
+from . import clip_keys, clips
 from .fbx_joints import as_bones, helper_joints
 from .fbx_materials import find_textures, mend_materials
 from .limits import Unreadable
@@ -82,7 +82,7 @@ def _trim(action: bpy.types.Action, start: float, stop: float) -> None:
         return
     linear = bpy.types.Keyframe.bl_rna.properties["interpolation"].enum_items["LINEAR"].value
     for curve in (curve for bag in action.layers[0].strips[0].channelbags for curve in bag.fcurves):
-        keys = clips.read_keys(points := curve.keyframe_points, "co")
+        keys = clip_keys.read_keys(points := curve.keyframe_points, "co")
         if cuts:
             inside = keys[(keys[:, 0] > start + 0.01) & (keys[:, 0] < stop - 0.01)]
             keys = np.vstack([(start, curve.evaluate(start)), inside, (stop, curve.evaluate(stop))])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..idioms.edit_bones import editing_bones
 from ..idioms.foreach import read_positions, write_positions
 from ..measure.skinning import SkinWeights, armatures_of
-from . import clips
+from . import clip_keys, clips
 
 _LEAST_SCALE = 1e-6  # Less is a way to hide a part.
 
@@ -68,6 +68,6 @@ def _apply(rig: bpy.types.Object, name: str, below: set[str], skins: dict[bpy.ty
     for track in clips.tracks_of([rig]):
         for curve in track.fcurves:
             if curve.data_path in factors:
-                clips.scale_keys([curve], (1, factors[curve.data_path]))
+                clip_keys.scale_keys([curve], (1, factors[curve.data_path]))
         track.action.update_tag()
     bpy.context.view_layer.update()

@@ -11,7 +11,7 @@ from ...core.text import listed
 from ...idioms.edit_bones import editing_bones
 from ...measure import geometry
 from ...measure.mesh_arrays import Floats, MeshArrays
-from .. import clips, stance
+from .. import clip_keys, clips, stance
 from ..audit.asset import Asset, Source
 from ..audit.outlines import outlines_of
 from ..audit.profiles import load_profile
@@ -45,10 +45,10 @@ def take_in(
         stance.key_into_clips(objects)
         if long := clips.shorten_names(objects):
             report.note(f"Blender's FBX exporter cuts the name of a take at 63 bytes: {listed(long)}.")
-    if clips.fit_frame_rate(objects):
+    if clip_keys.fit_frame_rate(objects):
         clips.gather(objects, (), keeps_pose=True)  # The strips still have their old lengths.
     if source_format in ("glb", "gltf"):
-        clips.follow_arcs(objects)
+        clip_keys.follow_arcs(objects)
     objects, own = set_apart(objects, options.keep, report)
     _note_what_no_file_holds(objects, report)
     given = set(bpy.data.materials)

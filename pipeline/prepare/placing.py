@@ -9,7 +9,7 @@ from mathutils import Matrix, Vector
 from ...core.errors import UsageError
 from ...idioms.objects import create_object
 from ...measure.mesh_arrays import Floats
-from .. import clips
+from .. import clip_keys, clips
 from .options import Options
 from .realising import ancestors, parents_first
 
@@ -132,7 +132,7 @@ def _scale_keys(obj: bpy.types.Object, path: str, factor: float, scaled: set[int
         )
         fresh = {each.as_pointer(): each for each in curves if each.as_pointer() not in scaled}
         scaled.update(fresh)
-        clips.scale_keys(fresh.values(), (1, factor))
+        clip_keys.scale_keys(fresh.values(), (1, factor))
         track.action.update_tag()  # Or 4.2 goes on playing the old keys.
         obj.update_tag()
 
