@@ -3,6 +3,7 @@
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
+from .corners import triangle_crosses
 from .mesh_arrays import Floats, Indices
 
 
@@ -47,7 +48,7 @@ class Surface:
 def barycentric(triangles: Floats, points: Floats) -> Floats:
     """The weights of each triangle's corners at the foot of its point. Outside the triangle, some are negative."""
     spokes = triangles - points[:, None]
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    normals = triangle_crosses(triangles)
     weights = np.einsum("ijk,ik->ij", np.cross(spokes[:, (1, 2, 0)], spokes[:, (2, 0, 1)]), normals)
     weights[~(weights.sum(axis=1) > 0)] = 1  # A triangle of no area.
     return np.asarray(weights / weights.sum(axis=1, keepdims=True))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ...measure.corners import triangle_crosses
 from ...measure.mesh_arrays import Floats, Indices
 from .. import raster
 from .asset import Asset
@@ -110,7 +111,7 @@ def _view(surface: Floats, marks: list[_Mark], eye: Floats) -> Floats:
 
 def _clay(triangles: Floats) -> tuple[Floats, Floats]:
     """The shaded pixels, and the depth at each."""
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    normals = triangle_crosses(triangles)
     facing = normals @ _LIGHT * -np.sign(normals[:, 2]) / np.maximum(np.linalg.norm(normals, axis=1), 1e-30)
     tones = 0.58 + 0.42 * facing.clip(0, 1)
     # The tone rides in the fraction of the rounded depth, so that one minimum settles both.

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ...measure.corners import triangle_crosses
 from ...measure.mesh_arrays import Floats
 from .rigging import group_of, shared_parts
 from .scene import Input, Primitive, Scene, Texture, unit
@@ -164,7 +165,7 @@ def _correlation(first: Floats, second: Floats) -> float:
 
 
 def _areas(corners: Floats) -> Floats:
-    crossed = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    crossed = triangle_crosses(corners)
     return np.asarray(np.nan_to_num(np.linalg.norm(crossed, axis=1), posinf=0) / 2, dtype=np.float64)
 
 
@@ -172,7 +173,7 @@ def _outward(corners: Floats, areas: Floats) -> Floats:
     """-1 for the faces that clearly look towards the middle of them all, and else 1."""
     middles = np.nan_to_num(corners.mean(axis=1))
     spokes = middles - np.average(middles, axis=0, weights=areas + 1e-30)
-    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    normals = triangle_crosses(corners)
     return np.where(np.einsum("ij,ij->i", unit(normals), unit(spokes)) < -0.01, -1.0, 1.0)
 
 

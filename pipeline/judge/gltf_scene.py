@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from ...measure import glb_pose
+from ...measure.corners import triangle_crosses
 from ...measure.glb import Glb
 from ...measure.mesh_arrays import Floats, Indices
 from ..engines import Target
@@ -87,10 +88,7 @@ class GltfReader:
                 turn = linear if linear.ndim == 3 else np.linalg.pinv(linear).T
                 normals = unit(np.einsum("...ij,...j->...i", turn, normals))[faces]
             else:
-                corners = placed[faces]
-                normals = unit(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]))[:, None][
-                    :, [0] * 3
-                ]
+                normals = unit(triangle_crosses(placed[faces]))[:, None].repeat(3, axis=1)
             uvs = {
                 key: self._array(named[key])[faces] * (1, -1) + (0, 1) for key in named if key.startswith("TEXCOORD_")
             }

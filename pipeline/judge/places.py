@@ -9,6 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ...measure.corners import triangle_crosses
 from ...measure.mesh_arrays import Floats, Indices
 from ...measure.surface_distance import Surface, barycentric
 from .pictures import Worst
@@ -70,7 +71,7 @@ class _Samples:
         names, parts = np.unique([each.part for each in own.primitives], return_inverse=True)
         order = np.argsort(parts[own.owners], kind="stable")
         corners = own.corners[order].astype(np.float64)
-        areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+        areas = np.linalg.norm(triangle_crosses(corners), axis=1)
         totals = np.bincount(parts[own.owners[order]], areas, len(names))
         counts = np.where(totals > 0, _LEAST_SAMPLES + _SAMPLES * totals / (totals.sum() or 1), 0).astype(np.int64)
         starts, part = np.append(0, np.cumsum(counts)), np.repeat(np.arange(len(names)), counts)

@@ -14,12 +14,13 @@ from ...idioms.image_pixels import read_pixels
 from ...idioms.objects import create_object
 from ...idioms.png_image import png_image
 from ...idioms.principled_material import principled_material
+from ...measure.corners import diagonal_of
 from ...measure.mesh_arrays import MeshArrays
 from ...measure.surface_distance import Surface, surface_error
 from ...measure.uv import corner_uvs
 from .. import attributes
 from ..feeds import Feed, disconnect, feeds_of, output_of, shader_of, source_of
-from .parts import Part, diagonal_of, triangles_of
+from .parts import Part, triangles_of
 from .report import Bake, PrepareReport
 from .workbench import scratch_scene
 

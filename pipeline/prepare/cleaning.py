@@ -12,10 +12,10 @@ from ...idioms.clean_mesh import clean_mesh
 from ...idioms.limit_weights import limit_influences, normalise_weights
 from ...measure import geometry, topology
 from ...measure.clusters import lowest_nearby
+from ...measure.corners import diagonal_of
 from ...measure.mesh_arrays import Floats, Indices, MeshArrays
 from ...measure.skinning import SkinWeights
 from .. import attributes
-from .parts import diagonal_of
 from .report import PrepareReport
 
 WELD_WITHIN = 1e-6  # Of the part's diagonal.

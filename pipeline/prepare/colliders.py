@@ -7,7 +7,7 @@ import bmesh
 import numpy as np
 
 from ...idioms.convex_collider import Faces, Points, convex_collider
-from .parts import diagonal_of
+from ...measure.corners import diagonal_of, triangle_crosses
 
 Piece = tuple[Points, Faces]
 MAX_PIECES = 8
@@ -36,7 +36,7 @@ def _box(points: Points) -> Piece:
 def _is_convex(triangles: Points) -> bool:
     """Whether the surface is a hull already, as most small parts are. Cutting it up would take a second each."""
     triangles = triangles - triangles.mean(axis=(0, 1))
-    normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+    normals = triangle_crosses(triangles)
     distances = (normals * triangles[:, 0]).sum(axis=1)
     reach = distances + 1e-3 * diagonal_of(triangles) * np.linalg.norm(normals, axis=1)
     is_solid = distances.sum() / 6 >= (1 - _WORTH_A_PIECE) * _volume(triangles) > 0
@@ -64,7 +64,7 @@ def _cells(triangles: Points) -> list[Points]:
 def _candidate_cuts(triangles: Points) -> list[tuple[int, float, float]]:
     """Each is an axis, a place on it, and a slight bias for the middle of a long axis, which settles ties."""
     low, high = triangles.min(axis=(0, 1)), triangles.max(axis=(0, 1))
-    facing = np.abs(np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]))
+    facing = np.abs(triangle_crosses(triangles))
     cuts = []
     for axis in np.flatnonzero(high > low).tolist():
         extent, along = high[axis] - low[axis], triangles[:, :, axis]
@@ -84,7 +84,7 @@ def _halves(triangles: Points, axis: int, at: float) -> tuple[Points, Points]:
     heights[np.abs(heights) < 1e-6 * diagonal_of(triangles)] = 0
     above, below = (heights > 0).any(axis=1), (heights < 0).any(axis=1)
     # One that lies in the plane belongs to the side that it faces away from.
-    upward = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])[:, axis] > 0
+    upward = triangle_crosses(triangles)[:, axis] > 0
     crossing, level = above & below, ~above & ~below
     whole_below = (below & ~above) | (level & upward)
     cut, heights = triangles[crossing], heights[crossing]

@@ -12,10 +12,10 @@ from mathutils import Matrix
 from ...idioms.bmesh_edit import edited
 from ...idioms.lod_chain import lod_chain
 from ...measure import geometry, topology
+from ...measure.corners import diagonal_of
 from ...measure.mesh_arrays import Indices, MeshArrays
 from .. import attributes
 from .cleaning import mark_inside_out, remove_slivers, reverse_inside_out
-from .parts import diagonal_of
 from .refitting import Refitter
 from .sharing import alike_meshes
 from .workbench import empty_scene

@@ -8,6 +8,7 @@ from mathutils.kdtree import KDTree
 
 from ...core.text import listed
 from ...measure import geometry, topology
+from ...measure.corners import diagonal_of
 from ...measure.mesh_arrays import Floats, MeshArrays
 from ...measure.surface_distance import Surface, surface_error
 from ..audit.findings import AuditFinding
@@ -19,7 +20,6 @@ from .cleaning import WELD_WITHIN
 from .comparing import Reference, compare
 from .inventory import Inventory, boundary_length, folded_length, without_number
 from .options import Options
-from .parts import diagonal_of
 from .problems import explained, most_changed, most_cracked, part_at
 from .reading_back import ReadBack
 from .report import Collider, Lod, PrepareGate, PrepareReport

@@ -7,13 +7,13 @@ import bpy
 import numpy as np
 
 from ...idioms.evaluated_mesh import evaluated_mesh
+from ...measure.corners import diagonal_of
 from ...measure.fbx import Fbx
 from ...measure.fbx_pose import standing_vertices
 from ...measure.mesh_arrays import MeshArrays
 from ..judge.pictures import Worst
 from .comparing import worst_gate
 from .inventory import unmorphed
-from .parts import diagonal_of
 from .report import PrepareGate
 
 _MOST_ASTRAY = 1.0  # Percent of the diagonal.

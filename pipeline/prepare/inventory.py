@@ -11,13 +11,14 @@ from mathutils import Matrix
 
 from ...idioms.evaluated_mesh import evaluated_mesh
 from ...measure import geometry, topology
+from ...measure.corners import diagonal_of
 from ...measure.mesh_arrays import Floats, MeshArrays
 from ...measure.skinning import armatures_of
 from .. import attributes, clips, stance
 from ..feeds import MAIN, feeds_of
 from ..loading import materials_of
 from .cleaning import WELD_WITHIN
-from .parts import diagonal_of, triangles_of
+from .parts import triangles_of
 from .realising import ancestors
 
 _FOLDED = np.radians(165)

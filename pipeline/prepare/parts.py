@@ -31,7 +31,3 @@ def triangles_of(mesh: bpy.types.Mesh, matrix: Matrix | None = None) -> Floats:
     triangles = arrays.positions[corners].reshape(-1, 3, 3).astype(np.float64)
     faces = np.repeat(np.arange(len(arrays.face_starts)), arrays.face_sizes - 2)
     return triangles[~np.isin(faces, faces[~np.isfinite(triangles).all(axis=(1, 2))])]
-
-
-def diagonal_of(points: Floats) -> float:
-    return float(np.linalg.norm(np.ptp(points.reshape(-1, 3), axis=0))) if points.size else 0.0

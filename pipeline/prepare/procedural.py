@@ -11,6 +11,7 @@ import numpy as np
 from ...idioms import exr_bake
 from ...idioms.image_pixels import read_pixels
 from ...idioms.objects import create_object
+from ...measure.corners import diagonal_of
 from ...measure.mesh_arrays import Floats, Indices, MeshArrays
 from ...measure.srgb import to_srgb
 from ...measure.uv import corner_uvs
@@ -18,7 +19,6 @@ from .. import attributes
 from ..feeds import feeds_of, shader_of, source_of
 from ..judge.images import Pixels
 from .baking import joined, show
-from .parts import diagonal_of
 from .workbench import scratch_scene
 
 UV_MAP = "judged cells"

@@ -12,11 +12,12 @@ from numpy.typing import NDArray
 
 from ...measure import geometry
 from ...measure.clusters import lowest_nearby
+from ...measure.corners import diagonal_of
 from ...measure.mesh_arrays import Floats, Indices, MeshArrays
 from ...measure.surface_distance import Surface, barycentric
 from ...measure.uv import UVTriangles, corner_uvs
 from .. import attributes
-from .parts import diagonal_of, triangles_of
+from .parts import triangles_of
 
 _Mask = NDArray[np.bool_]
 _ISLAND = f"{attributes.PREFIX}island"
